@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(repnet VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Distributed vehicle representations for DIS exercises")
+
+option(REPNET_BUILD_TOOLS "Build the programs, which need Assimp and OpenSceneGraph"
+       ${PROJECT_IS_TOP_LEVEL})
+option(REPNET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(REPNET_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REPNET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+include(cmake/toolchain.cmake)
+include(cmake/targets.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+# What a vendor links. A folder uses only the folders above it.
+add_subdirectory(rep_format)
+add_subdirectory(rep_protocol)
+add_subdirectory(rep_client_lib)
+
+if(REPNET_BUILD_TOOLS)
+  add_subdirectory(lod_generator)
+  add_subdirectory(osg_scene)
+  add_subdirectory(converters)
+  add_subdirectory(rep_server)
+  add_subdirectory(sim_host_example)
+  add_subdirectory(image_generator)
+  add_subdirectory(samples)
+  add_subdirectory(cli)
+endif()
+
+if(REPNET_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+if(REPNET_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,18 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+
+file(GLOB common_sources CONFIGURE_DEPENDS src/common/*.cpp)
+add_library(cli_common STATIC ${common_sources})
+repnet_configure(cli_common)
+target_include_directories(cli_common PUBLIC src)
+target_compile_definitions(cli_common PRIVATE REPNET_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cli_common PUBLIC rep_format fmt::fmt PRIVATE CLI11::CLI11)
+
+# repnet_program(NAME FOLDER libraries...)
+function(repnet_program name folder)
+  file(GLOB sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
+  add_executable(${name} ${sources})
+  repnet_configure(${name})
+  target_link_libraries(${name} PRIVATE cli_common ${ARGN})
+endfunction()

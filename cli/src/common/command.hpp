@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <list>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "repnet/error.hpp"
+#include "repnet/limits.hpp"
+
+namespace repnet::cli {
+
+/// Takes an option's text, or says what is wrong with it.
+using Setter = std::function<Result<>(const std::string&)>;
+
+// Stock setters. The target must outlive the parsing.
+[[nodiscard]] Setter into(std::string& target);
+[[nodiscard]] Setter into(std::filesystem::path& target);
+[[nodiscard]] Setter into(double& target, double min, double max);
+[[nodiscard]] Setter into(std::uint32_t& target, std::uint32_t min, std::uint32_t max);
+
+template <class T, class... Bounds>
+[[nodiscard]] Setter into(std::optional<T>& target, Bounds... bounds) {
+  return [&target, bounds...](const std::string& text) {
+    return into(target.emplace(), bounds...)(text);
+  };
+}
+
+template <class T, class... Bounds>
+[[nodiscard]] Setter into(std::vector<T>& target, Bounds... bounds) {
+  return [&target, bounds...](const std::string& text) {
+    return into(target.emplace_back(), bounds...)(text);
+  };
+}
+
+/// Sets `target` to what `parse` makes of the text: `parsed(type, EntityType::parse)`.
+template <class Target, class Parse>
+[[nodiscard]] Setter parsed(Target& target, Parse parse) {
+  return [&target, parse](const std::string& text) -> Result<> {
+    auto value = parse(text);
+    if (!value) return value.error();
+    target = *std::move(value);
+    return {};
+  };
+}
+
+struct Option {
+  std::string names;       ///< "-o,--output", or "FILE" for a positional argument.
+  std::string value_name;  ///< Empty for a flag or a positional argument.
+  std::string help;
+  Setter set;
+  bool is_flag = false;
+  bool is_required = false;
+  bool is_repeatable = false;
+
+  Option& required() {
+    is_required = true;
+    return *this;
+  }
+  Option& repeatable() {
+    is_repeatable = true;
+    return *this;
+  }
+};
+
+/// A subcommand, as plain data. CLI11 is slow to compile, so one file alone includes it.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;  ///< Closes --help.
+  std::list<Option> options;
+  std::function<Result<>()> run;  ///< An error is printed and gives exit status 1.
+  std::string program;  ///< If set, this program beside our own gets the arguments instead.
+
+  Option& argument(std::string placeholder, Setter set, std::string help);
+  Option& option(std::string names, std::string value_name, Setter set, std::string help);
+  Option& flag(std::string names, bool& target, std::string help);
+  /// Adds --limit NAME=VALUE.
+  void limits(Limits& target);
+};
+
+/// Parses the arguments and runs the chosen command. Returns the exit status: 0 done, 1 failed,
+/// 2 bad usage.
+[[nodiscard]] int run_program(std::span<const Command> commands, int argc, char** argv);
+
+/// The folder that holds the running program.
+[[nodiscard]] std::filesystem::path program_folder();
+
+}  // namespace repnet::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "repnet/convert/vehicle.hpp"
+#include "repnet/representation.hpp"
+#include "repnet/texture_codec.hpp"
+
+namespace repnet::convert {
+
+struct AssembleOptions {
+  /// The levels after level 0, as shares of its triangles. Empty asks for the default chain.
+  std::vector<double> level_shares;
+  bool best_effort = false;  ///< Slower, for closer outlines.
+  TextureQuality texture_quality;
+  unsigned threads = 0;  ///< 0 is one a core. The result does not depend on it.
+  Limits limits;
+};
+
+/// Completes each state's chain of levels and codes the blobs. The same vehicle and options give
+/// the same checksum.
+Result<Representation> assemble(const Vehicle& vehicle, const AssembleOptions& options = {});
+
+}  // namespace repnet::convert

@@ -1,0 +1,11 @@
+find_package(glm REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
+pkg_check_modules(repnet_format_deps REQUIRED IMPORTED_TARGET GLOBAL
+                  libarchive libpng libwebp libxxhash libzstd)
+
+repnet_library(rep_format
+  PUBLIC glm::glm
+  PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenSSL::Crypto
+          PkgConfig::repnet_format_deps Threads::Threads)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "repnet/image.hpp"
+#include "repnet/mesh.hpp"
+#include "repnet/representation.hpp"
+
+namespace repnet {
+
+/// One level of one state, decoded and ready to draw. Levels and vehicles share equal meshes and
+/// images, so a renderer can key its GPU copies on these pointers.
+struct Model {
+  std::shared_ptr<const Mesh> mesh;
+  std::vector<std::shared_ptr<const Image>> textures;  ///< By the mesh's texture slots.
+};
+
+/// Fails if the mesh names a part, a zone or a texture slot that the description lacks.
+Result<> check_fit(const Mesh& mesh, const Level& level, const Description& description);
+
+/// Decodes one of the representation's own levels.
+Result<Model> decode_level(const Representation& representation, const Level& level,
+                           const Limits& limits = {});
+
+}  // namespace repnet

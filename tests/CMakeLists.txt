@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Tests are many and short, so compiling them takes longer than running them unoptimised.
+add_compile_options(-O0)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+repnet_configure(test_support)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC rep_format fmt::fmt GTest::gmock GTest::gtest rapidcheck)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+  "REPNET_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";REPNET_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+# repnet_tests(FOLDER [LIBRARIES libraries...] [NEEDS targets...] [SERIAL])
+# Builds tests/FOLDER as FOLDER_tests. SERIAL is for tests that keep every core busy.
+function(repnet_tests folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SERIAL" "" "LIBRARIES;NEEDS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  repnet_configure(${folder}_tests)
+  target_include_directories(${folder}_tests PRIVATE ${PROJECT_SOURCE_DIR}/${folder}/src)
+  target_link_libraries(${folder}_tests PRIVATE test_support GTest::gtest_main ${arg_LIBRARIES})
+  if(arg_NEEDS)
+    add_dependencies(${folder}_tests ${arg_NEEDS})
+  endif()
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 300 RUN_SERIAL ${arg_SERIAL} ENVIRONMENT "RC_PARAMS=seed=1278")
+endfunction()
+
+repnet_tests(rep_format LIBRARIES nlohmann_json::nlohmann_json)
