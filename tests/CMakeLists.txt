@@ -33,3 +33,4 @@ function(repnet_tests folder)
 endfunction()
 
 repnet_tests(rep_format LIBRARIES nlohmann_json::nlohmann_json)
+repnet_tests(converters LIBRARIES converters nlohmann_json::nlohmann_json)

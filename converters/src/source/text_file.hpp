@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "repnet/bytes.hpp"
+#include "repnet/error.hpp"
+
+namespace repnet::convert {
+
+/// Text as people save it, made UTF-8 with no byte-order mark and with "\n" ending its lines.
+/// Reads UTF-8, UTF-16 of either order with or without a mark, and otherwise Windows-1252, which
+/// extends Latin-1.
+[[nodiscard]] std::string decode_text(ByteView bytes);
+
+/// The decoded text of a file that people type. One over 64 MiB is refused.
+Result<std::string> read_text_file(const std::filesystem::path& file);
+
+/// The pieces of `text` between any of the `separators`, without the empty ones.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text,
+                                                  std::string_view separators);
+
+}  // namespace repnet::convert
