@@ -1,0 +1,58 @@
+#include "repnet/model.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "repnet/mesh_codec.hpp"
+#include "repnet/texture_codec.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet {
+namespace {
+
+Result<> check_index(std::string_view kind, std::size_t index, std::size_t count) {
+  if (index < count) return {};
+  return Error{
+      .code = Errc::malformed,
+      .cause = fmt::format("a mesh names {} {}, but the description has {}", kind, index, count),
+      .remedy = "pack the model again"};
+}
+
+}  // namespace
+
+Result<> check_fit(const Mesh& mesh, const Level& level, const Description& description) {
+  for (const Material& material : mesh.materials) {
+    if (!material.texture) continue;
+    REPNET_CHECK(check_index("texture slot", *material.texture, level.textures.size()));
+  }
+  for (const Primitive& primitive : mesh.primitives) {
+    if (primitive.part) {
+      REPNET_CHECK(check_index("part", at(*primitive.part), description.parts.size()));
+    }
+    if (primitive.zone) {
+      REPNET_CHECK(check_index("zone", at(*primitive.zone), description.zones.size()));
+    }
+  }
+  return {};
+}
+
+Result<Model> decode_level(const Representation& representation, const Level& level,
+                           const Limits& limits) {
+  REPNET_TRY(Mesh mesh, decode_mesh(representation.blob(level.mesh).bytes(), limits));
+  REPNET_CHECK(check_fit(mesh, level, representation.description()));
+  Model model{.mesh = std::make_shared<const Mesh>(std::move(mesh))};
+
+  std::map<BlobIndex, std::shared_ptr<const Image>> images;
+  for (const BlobIndex texture : level.textures) {
+    std::shared_ptr<const Image>& shared = images[texture];
+    if (!shared) {
+      REPNET_TRY(Image image, decode_texture(representation.blob(texture).bytes(), limits));
+      shared = std::make_shared<const Image>(std::move(image));
+    }
+    model.textures.push_back(shared);
+  }
+  return model;
+}
+
+}  // namespace repnet

@@ -1,0 +1,184 @@
+#include "repnet/plain_glb.hpp"
+
+#include <fmt/format.h>
+
+#include <glm/geometric.hpp>
+#include <map>
+
+#include "mesh/gltf.hpp"
+#include "repnet/normals.hpp"
+#include "repnet/text.hpp"
+#include "repnet/texture_codec.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet {
+namespace {
+
+using gltf::Json;
+
+constexpr unsigned vertex_target = 34962;
+constexpr unsigned index_target = 34963;
+
+Error missing(std::string_view kind, std::size_t index) {
+  return {.code = Errc::invalid_argument,
+          .cause = fmt::format("the model lacks {} {}, which it names", kind, index),
+          .remedy = "give the mesh with its own parts and textures"};
+}
+
+class PlainWriter {
+ public:
+  Result<Bytes> write(const Model& model, std::span<const Part> parts, std::string_view name) {
+    document_["asset"] = {{"generator", "repnet"}, {"version", "2.0"}};
+    document_["scene"] = 0;
+    add("scenes", {{"nodes", {0}}});
+    add("nodes", {{"name", to_utf8(name)}});
+    for (std::size_t i = 0; i < parts.size(); ++i) REPNET_CHECK(add_node(parts, i));
+
+    Mesh mesh = *model.mesh;
+    rebuild_normals(mesh);  // Without them a glTF viewer shades every face flat.
+    for (const Material& material : mesh.materials) REPNET_CHECK(add_material(material, model));
+    for (Primitive& primitive : mesh.primitives) {
+      if (primitive.indices.empty()) continue;
+      if (primitive.material >= mesh.materials.size()) {
+        return missing("material", primitive.material);
+      }
+      if (primitive.part && at(*primitive.part) >= parts.size()) {
+        return missing("part", at(*primitive.part));
+      }
+      if (mesh.materials[primitive.material].texture) {
+        primitive.uvs.resize(primitive.positions.size(), glm::vec2{0});
+      }
+      add_primitive(std::move(primitive), parts);
+    }
+
+    if (!binary_.empty()) add("buffers", {{"byteLength", binary_.size()}});
+    Bytes glb = gltf::join_glb(document_, binary_);
+    if (glb.size() <= std::numeric_limits<std::uint32_t>::max()) return glb;
+    return Error{.code = Errc::limit_exceeded,
+                 .cause = "the model is over the 4 GiB that a GLB can hold",
+                 .remedy = "export a coarser level"};
+  }
+
+ private:
+  /// Node 0 is the hull, and node i + 1 is part i.
+  static std::size_t node_of(std::optional<PartIndex> part) { return part ? at(*part) + 1 : 0; }
+
+  static glm::vec3 pivot_of(std::optional<PartIndex> part, std::span<const Part> parts) {
+    return part ? parts[at(*part)].pivot : glm::vec3{0};
+  }
+
+  Result<> add_node(std::span<const Part> parts, std::size_t index) {
+    const Part& part = parts[index];
+    if (part.parent && at(*part.parent) >= index) return missing("earlier part", at(*part.parent));
+    Json node{{"name", to_utf8(part.name)},
+              {"translation", gltf::numbers(part.pivot - pivot_of(part.parent, parts))}};
+    if (part.dis_class != part_class::none) node["extras"]["dis_class"] = part.dis_class;
+    const std::size_t added = add("nodes", std::move(node));
+    document_["nodes"][node_of(part.parent)]["children"].push_back(added);
+    return {};
+  }
+
+  Result<> add_material(const Material& material, const Model& model) {
+    Json json = gltf::material_json(material);
+    if (const auto slot = material.texture) {
+      if (*slot >= model.textures.size() || !model.textures[*slot]) {
+        return missing("texture", *slot);
+      }
+      REPNET_TRY(const std::size_t image, add_image(*model.textures[*slot]));
+      const std::size_t sampler =
+          add_once("samplers", {{"wrapS", gltf::wrap_code(material.wrap_u)},
+                                {"wrapT", gltf::wrap_code(material.wrap_v)}});
+      json["pbrMetallicRoughness"]["baseColorTexture"]["index"] =
+          add_once("textures", {{"sampler", sampler}, {"source", image}});
+    }
+    add("materials", std::move(json));
+    return {};
+  }
+
+  Result<std::size_t> add_image(const Image& image) {
+    if (const auto known = images_.find(&image); known != images_.end()) return known->second;
+    REPNET_TRY(const Bytes png, encode_png(image));
+    return images_[&image] = add("images", {{"bufferView", add("bufferViews", store(png))},
+                                            {"mimeType", "image/png"}});
+  }
+
+  void add_primitive(Primitive primitive, std::span<const Part> parts) {
+    Bounds bounds;
+    for (glm::vec3& position : primitive.positions) {
+      position -= pivot_of(primitive.part, parts);
+      bounds.include(position);
+    }
+    for (glm::vec3& normal : primitive.normals) {
+      normal = glm::length(normal) > 0 ? glm::normalize(normal) : glm::vec3{0, 1, 0};
+    }
+    for (glm::vec4& colour : primitive.colours) colour = glm::clamp(colour, 0.0F, 1.0F);
+
+    Json json{{"material", primitive.material}, {"indices", add_indices(primitive)}};
+    const auto add_attribute = [&](const char* name, const auto& values, Json accessor) {
+      if (values.empty()) return;
+      json["attributes"][name] =
+          add_accessor(values, gltf::f32, vertex_target, std::move(accessor));
+    };
+    add_attribute(
+        "POSITION", primitive.positions,
+        {{"type", "VEC3"}, {"min", gltf::numbers(bounds.min)}, {"max", gltf::numbers(bounds.max)}});
+    add_attribute("NORMAL", primitive.normals, {{"type", "VEC3"}});
+    add_attribute("TEXCOORD_0", primitive.uvs, {{"type", "VEC2"}});
+    add_attribute("COLOR_0", primitive.colours, {{"type", "VEC4"}});
+
+    Json& node = document_["nodes"][node_of(primitive.part)];
+    if (!node.contains("mesh")) node["mesh"] = add("meshes", {{"name", node["name"]}});
+    document_["meshes"][node["mesh"].get<std::size_t>()]["primitives"].push_back(std::move(json));
+  }
+
+  std::size_t add_indices(const Primitive& primitive) {
+    const Json scalar{{"type", "SCALAR"}};
+    if (primitive.positions.size() > 0xFFFF) {
+      return add_accessor(primitive.indices, gltf::u32, index_target, scalar);
+    }
+    const std::vector<std::uint16_t> narrow(primitive.indices.begin(), primitive.indices.end());
+    return add_accessor(narrow, gltf::u16, index_target, scalar);
+  }
+
+  template <class T>
+  std::size_t add_accessor(const std::vector<T>& values, unsigned type, unsigned target,
+                           Json accessor) {
+    Json view = store(gltf::bytes_of(values));
+    view["target"] = target;
+    accessor["bufferView"] = add("bufferViews", std::move(view));
+    accessor["componentType"] = type;
+    accessor["count"] = values.size();
+    return add("accessors", std::move(accessor));
+  }
+
+  /// Appends to the buffer, and returns a view of what was appended.
+  Json store(ByteView bytes) {
+    return {{"buffer", 0},
+            {"byteOffset", gltf::append_aligned(binary_, bytes)},
+            {"byteLength", bytes.size()}};
+  }
+
+  std::size_t add_once(const char* table, Json row) {
+    const auto [entry, is_new] = shared_rows_.try_emplace(row.dump());
+    if (is_new) entry->second = add(table, std::move(row));
+    return entry->second;
+  }
+
+  std::size_t add(const char* table, Json row) {
+    return gltf::add_row(document_, table, std::move(row));
+  }
+
+  Json document_;
+  Bytes binary_;
+  std::map<const Image*, std::size_t> images_;
+  std::map<std::string, std::size_t> shared_rows_;
+};
+
+}  // namespace
+
+Result<Bytes> to_plain_glb(const Model& model, std::span<const Part> parts, std::string_view name) {
+  if (!model.mesh) return missing("mesh", 0);
+  return PlainWriter{}.write(model, parts, name);
+}
+
+}  // namespace repnet
