@@ -1,0 +1,164 @@
+#include "repnet/convert/assemble.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "assemble/code_mesh.hpp"
+#include "assemble/looks.hpp"
+#include "assemble/parallel.hpp"
+#include "assemble/texture_sizes.hpp"
+#include "repnet/lod/bake.hpp"
+#include "repnet/lod/chain.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::convert {
+namespace {
+
+/// A level that keeps its textures, and so serves every look of its geometry.
+struct SharedLevel {
+  CodedMesh mesh;
+  std::vector<std::uint32_t> slots;  ///< For each of its own slots, the geometry's.
+  std::vector<float> metres_per_uv;  ///< By its own slots.
+};
+
+struct Chain {
+  std::vector<SharedLevel> shared;
+  Mesh finest;
+  lod::ChainLevel coarsest;  ///< Baked anew for each look.
+};
+
+struct TextureSize {
+  std::uint32_t image = 0;
+  int halvings = 0;
+  auto operator<=>(const TextureSize&) const = default;
+};
+
+SharedLevel code_shared(lod::ChainLevel level) {
+  SharedLevel shared;
+  renumber_slots(level.mesh, shared.slots);
+  shared.metres_per_uv = metres_per_uv(level.mesh);
+  shared.mesh = code_mesh(std::move(level.mesh), level.error_m);
+  return shared;
+}
+
+Result<Chain> make_chain(const Geometry& geometry, const Vehicle& vehicle,
+                         const AssembleOptions& options) {
+  auto levels = lod::build_chain(geometry.levels, vehicle.description.parts,
+                                 {options.level_shares, options.best_effort});
+  if (!levels) {
+    Error error = levels.error();
+    if (error.code == Errc::malformed) error.cause = "in " + geometry.name + ", " + error.cause;
+    return error;
+  }
+  Chain chain{.finest = levels->front().mesh, .coarsest = std::move(levels->back())};
+  levels->pop_back();
+  for (lod::ChainLevel& level : *levels) chain.shared.push_back(code_shared(std::move(level)));
+  chain.shared.front().mesh.error_m = 0;  // Errors are measured from level 0.
+  return chain;
+}
+
+/// Turns looks into blobs and lists of levels. Blobs are numbered in the order of the looks.
+class Assembly {
+ public:
+  Assembly(const Vehicle& vehicle, const AssembleOptions& options, std::vector<Chain> chains)
+      : vehicle_{vehicle}, options_{options}, chains_{std::move(chains)} {}
+
+  Result<Representation> build(const Wardrobe& wardrobe) {
+    const std::vector<Look>& looks = wardrobe.looks;
+    REPNET_CHECK(code_textures(looks));
+    REPNET_TRY(const std::vector<CodedMesh> baked,
+               map_in_parallel<CodedMesh>(looks.size(), options_.threads,
+                                          [&](std::size_t i) { return bake(looks[i]); }));
+    std::vector<std::vector<Level>> levels;
+    for (std::size_t i = 0; i < looks.size(); ++i) levels.push_back(add_levels(looks[i], baked[i]));
+
+    Description description = vehicle_.description;
+    description.bounds = chains_.front().finest.bounds();
+    description.states.clear();
+    for (std::size_t i = 0; i < wardrobe.states.size(); ++i) {
+      const auto& [visual, infrared] = wardrobe.states[i];
+      State& state = description.states.emplace_back(vehicle_.states[i].state);
+      state.levels = levels[visual];
+      state.infrared_levels = infrared ? levels[*infrared] : std::vector<Level>{};
+    }
+    return builder_.build(std::move(description), options_.limits);
+  }
+
+ private:
+  [[nodiscard]] std::vector<TextureSize> sizes_for(const Look& look,
+                                                   const SharedLevel& level) const {
+    std::vector<TextureSize> sizes;
+    for (std::size_t slot = 0; slot < level.slots.size(); ++slot) {
+      const std::uint32_t image = look.images[level.slots[slot]];
+      sizes.push_back({image, halvings_for(vehicle_.images[image].image, level.metres_per_uv[slot],
+                                           level.mesh.error_m)});
+    }
+    return sizes;
+  }
+
+  Result<> code_textures(const std::vector<Look>& looks) {
+    std::vector<TextureSize> sizes;
+    for (const Look& look : looks) {
+      for (const SharedLevel& level : chains_[look.geometry].shared) {
+        for (const TextureSize& size : sizes_for(look, level)) place_of(size, sizes);
+      }
+    }
+    const auto code = [&](std::size_t i) {
+      const auto& [name, image] = vehicle_.images[sizes[i].image];
+      const TextureQuality& quality = options_.texture_quality;
+      if (sizes[i].halvings == 0) return encode_texture(image, quality).in(name);
+      return encode_texture(shrink(image, sizes[i].halvings), quality).in(name);
+    };
+    REPNET_TRY(std::vector<Bytes> blobs,
+               map_in_parallel<Bytes>(sizes.size(), options_.threads, code));
+    for (std::size_t i = 0; i < sizes.size(); ++i) textures_[sizes[i]] = std::move(blobs[i]);
+    return {};
+  }
+
+  [[nodiscard]] CodedMesh bake(const Look& look) const {
+    std::vector<const Image*> images;
+    images.reserve(look.images.size());
+    for (const std::uint32_t image : look.images) images.push_back(&vehicle_.images[image].image);
+    const Chain& chain = chains_[look.geometry];
+    return code_mesh(lod::bake_colours(chain.coarsest.mesh, chain.finest, images),
+                     chain.coarsest.error_m);
+  }
+
+  std::vector<Level> add_levels(const Look& look, const CodedMesh& baked) {
+    std::vector<Level> levels;
+    const auto add = [&](const CodedMesh& mesh) -> Level& {
+      const float error_m = std::max(mesh.error_m, levels.empty() ? 0 : levels.back().error_m);
+      return levels.emplace_back(Level{.mesh = builder_.add(mesh.blob, media_type::mesh),
+                                       .triangles = mesh.triangles,
+                                       .error_m = error_m});
+    };
+    for (const SharedLevel& shared : chains_[look.geometry].shared) {
+      Level& level = add(shared.mesh);
+      for (const TextureSize& size : sizes_for(look, shared)) {
+        level.textures.push_back(builder_.add(textures_.at(size), media_type::texture));
+      }
+    }
+    add(baked);
+    return levels;
+  }
+
+  const Vehicle& vehicle_;
+  const AssembleOptions& options_;
+  std::vector<Chain> chains_;
+  std::map<TextureSize, Bytes> textures_;
+  RepresentationBuilder builder_;
+};
+
+}  // namespace
+
+Result<Representation> assemble(const Vehicle& vehicle, const AssembleOptions& options) {
+  REPNET_TRY(const Wardrobe wardrobe, sort_looks(vehicle, options.limits));
+  const auto chain_of = [&](std::size_t i) {
+    return make_chain(wardrobe.geometries[i], vehicle, options);
+  };
+  REPNET_TRY(std::vector<Chain> chains,
+             map_in_parallel<Chain>(wardrobe.geometries.size(), options.threads, chain_of));
+  return Assembly{vehicle, options, std::move(chains)}.build(wardrobe);
+}
+
+}  // namespace repnet::convert

@@ -1,0 +1,128 @@
+#include "assemble/code_mesh.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <limits>
+#include <numbers>
+
+#include "repnet/mesh_codec.hpp"
+#include "repnet/normals.hpp"
+
+namespace repnet::convert {
+namespace {
+
+constexpr float finest_steps_across = 16384;
+constexpr float steps_within_error = 12;
+constexpr float finest_uv_step = 1.0F / 4096;
+/// Any coarser, and a face may show the next picture of its atlas.
+constexpr float coarsest_uv_step = 1.0F / 512;
+/// Root mean square. It changes diffuse shading by 7% at the most.
+constexpr float normal_tolerance_deg = 4;
+
+/// A power of two, so that the grids of states and revisions coincide.
+float power_of_two_under(float value) {
+  return std::ldexp(1.0F, std::ilogb(value));
+}
+
+bool has_normals(const Primitive& primitive) {
+  return !primitive.normals.empty();
+}
+
+/// Drops normals at the crease angle that rebuilds the most of them.
+void drop_rebuildable_normals(Mesh& mesh) {
+  if (std::ranges::none_of(mesh.primitives, has_normals)) return;
+  std::vector<float> angles{mesh.crease_angle_deg};
+  // A primitive that came without normals depends on the angle that it came with.
+  if (std::ranges::all_of(mesh.primitives, has_normals)) {
+    angles.insert(angles.end(), {1, 30, 60, 80, 180});
+  }
+
+  std::vector<float> best_errors;
+  std::size_t fewest_kept = std::numeric_limits<std::size_t>::max();
+  for (const float angle : angles) {
+    std::vector<float> errors = rebuilt_normal_errors_deg(mesh, angle);
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+      if (errors[i] > normal_tolerance_deg) kept += mesh.primitives[i].normals.size();
+    }
+    if (kept >= fewest_kept) continue;
+    fewest_kept = kept;
+    best_errors = std::move(errors);
+    mesh.crease_angle_deg = angle;
+    if (kept == 0) break;
+  }
+  for (std::size_t i = 0; i < best_errors.size(); ++i) {
+    if (best_errors[i] <= normal_tolerance_deg) mesh.primitives[i].normals.clear();
+  }
+}
+
+Quantisation quantisation_for(const Mesh& mesh, float error_m) {
+  const glm::vec3 size = mesh.bounds().size();
+  const float finest_step = std::max({size.x, size.y, size.z}) / finest_steps_across;
+  Quantisation quantisation{
+      .position_step_m = power_of_two_under(std::max(finest_step, error_m / steps_within_error)),
+      .uv_step = finest_uv_step};
+  if (error_m == 0) return quantisation;
+
+  quantisation.colour_bits = 6;
+  quantisation.uv_step = coarsest_uv_step;
+  for (const float span_m : metres_per_uv(mesh)) {
+    if (std::isinf(span_m)) continue;
+    quantisation.uv_step =
+        std::clamp(quantisation.position_step_m / span_m, finest_uv_step, quantisation.uv_step);
+  }
+  return quantisation;
+}
+
+/// Up to three figures, since the description pays for each.
+float round_up(float value) {
+  if (value <= 0) return 0;
+  const double unit = std::pow(10.0, std::floor(std::log10(value)) - 2);
+  return static_cast<float>(std::ceil(value / unit) * unit);
+}
+
+}  // namespace
+
+CodedMesh code_mesh(Mesh mesh, float error_m) {
+  drop_rebuildable_normals(mesh);
+  const Quantisation quantisation = quantisation_for(mesh, error_m);
+  const float half_diagonal = quantisation.position_step_m * std::numbers::sqrt3_v<float> / 2;
+  return {encode_mesh(mesh, quantisation), static_cast<std::uint32_t>(mesh.triangle_count()),
+          round_up(error_m + half_diagonal)};
+}
+
+std::vector<float> metres_per_uv(const Mesh& mesh) {
+  struct Areas {
+    double surface = 0;
+    double uv = 0;
+  };
+  std::vector<Areas> slots;
+  for (const Primitive& primitive : mesh.primitives) {
+    const auto& slot = mesh.materials[primitive.material].texture;
+    if (!slot) continue;
+    slots.resize(std::max<std::size_t>(slots.size(), *slot + 1));
+    if (primitive.uvs.empty()) continue;
+    for (std::size_t i = 0; i < primitive.indices.size(); i += 3) {
+      const auto sides = [&](const auto& values) {
+        const auto& origin = values[primitive.indices[i]];
+        return std::array{values[primitive.indices[i + 1]] - origin,
+                          values[primitive.indices[i + 2]] - origin};
+      };
+      const auto [a, b] = sides(primitive.positions);
+      const auto [u, v] = sides(primitive.uvs);
+      slots[*slot].surface += glm::length(glm::cross(a, b));
+      slots[*slot].uv += std::abs(u.x * v.y - u.y * v.x);
+    }
+  }
+  std::vector<float> spans;
+  spans.reserve(slots.size());
+  for (const Areas& areas : slots) {
+    spans.push_back(areas.uv > 0 ? static_cast<float>(std::sqrt(areas.surface / areas.uv))
+                                 : std::numeric_limits<float>::infinity());
+  }
+  return spans;
+}
+
+}  // namespace repnet::convert

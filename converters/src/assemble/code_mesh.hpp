@@ -1,0 +1,22 @@
+#pragma once
+
+#include "repnet/bytes.hpp"
+#include "repnet/mesh.hpp"
+
+namespace repnet::convert {
+
+struct CodedMesh {
+  Bytes blob;
+  std::uint32_t triangles = 0;
+  float error_m = 0;  ///< The level's own, and what rounding has added to it.
+};
+
+/// Codes a level as coarsely as its error allows, leaving out the normals that a crease angle
+/// rebuilds. Level 0 has an error of 0.
+[[nodiscard]] CodedMesh code_mesh(Mesh mesh, float error_m);
+
+/// For each texture slot, the metres of surface that one unit of UV spans, on average over the
+/// surface. Infinite if the UVs span nothing.
+[[nodiscard]] std::vector<float> metres_per_uv(const Mesh& mesh);
+
+}  // namespace repnet::convert

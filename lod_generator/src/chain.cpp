@@ -1,0 +1,128 @@
+#include "repnet/lod/chain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "budgets.hpp"
+#include "collapser.hpp"
+#include "dress.hpp"
+#include "fold_parts.hpp"
+#include "gauge.hpp"
+#include "importance.hpp"
+#include "repnet/lod/clean.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::lod {
+namespace {
+
+constexpr std::size_t fewest_levels = 3;
+
+/// One of the modeller's levels, and the levels to make from it.
+struct Stage {
+  Mesh mesh;
+  std::vector<std::size_t> budgets;
+};
+
+Result<> check_parts(const Mesh& mesh, std::span<const Part> parts) {
+  const auto fault = [](std::string cause) {
+    return Error{.code = Errc::malformed,
+                 .cause = std::move(cause),
+                 .remedy = "list every moving part, each after its parent"};
+  };
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (!parts[i].parent || at(*parts[i].parent) < i) continue;
+    return fault(fmt::format("part '{}' does not come after its parent", parts[i].name));
+  }
+  for (const Primitive& primitive : mesh.primitives) {
+    if (!primitive.part || at(*primitive.part) < parts.size()) continue;
+    return fault(fmt::format("a surface moves with part {}, but there are {} parts",
+                             at(*primitive.part), parts.size()));
+  }
+  return {};
+}
+
+/// A later level that is empty, or no lighter than the one before, is of no use and is left out.
+Result<std::vector<Stage>> usable_levels(std::span<const Mesh> own_levels,
+                                         std::span<const Part> parts) {
+  std::vector<Stage> stages;
+  for (const Mesh& own : own_levels) {
+    if (!stages.empty() && own.triangle_count() == 0) continue;
+    REPNET_CHECK(check_parts(own, parts));
+    REPNET_TRY(Mesh mesh, clean(own));
+    if (stages.empty() || mesh.triangle_count() < stages.back().mesh.triangle_count()) {
+      stages.push_back({std::move(mesh)});
+    }
+  }
+  return stages;
+}
+
+Result<std::vector<Stage>> plan_stages(std::span<const Mesh> own_levels,
+                                       std::span<const Part> parts,
+                                       std::span<const double> shares) {
+  REPNET_TRY(std::vector<Stage> stages,
+             usable_levels(shares.empty() ? own_levels : own_levels.first(1), parts));
+  Stage& last = stages.back();
+  if (!shares.empty()) {
+    REPNET_TRY(last.budgets, budgets_for_shares(last.mesh.triangle_count(), shares));
+    return stages;
+  }
+  std::size_t planned = stages.size();
+  for (std::size_t i = 0; i + 1 < stages.size(); ++i) {
+    stages[i].budgets =
+        budgets_between(stages[i].mesh.triangle_count(), stages[i + 1].mesh.triangle_count());
+    planned += stages[i].budgets.size();
+  }
+  last.budgets = budgets_below(last.mesh.triangle_count(),
+                               fewest_levels - std::min(planned, fewest_levels - 1));
+  return stages;
+}
+
+std::vector<Mesh> simplify(const Surface& surface, const Survey& survey,
+                           std::span<const std::size_t> budgets, bool ends_chain) {
+  Collapser collapser{surface, point_quadrics(surface, survey)};
+  std::vector<Mesh> meshes;
+  for (const std::size_t budget : budgets) {
+    if (ends_chain && meshes.size() + 1 == budgets.size()) collapser.make_two_sided();
+    collapser.reduce_to(budget);
+    Mesh mesh = dress(collapser.shape(), surface, collapser.merged_wedges());
+    // Only if the last few faces fell into a line.
+    if (mesh.primitives.empty()) mesh = meshes.empty() ? *surface.mesh : meshes.back();
+    meshes.push_back(std::move(mesh));
+  }
+  return meshes;
+}
+
+}  // namespace
+
+Result<std::vector<ChainLevel>> build_chain(std::span<const Mesh> own_levels,
+                                            std::span<const Part> parts,
+                                            const ChainOptions& options) {
+  if (own_levels.empty()) {
+    return Error{.code = Errc::invalid_argument,
+                 .cause = "there is no mesh to make levels from",
+                 .remedy = "give at least the full model"};
+  }
+  REPNET_TRY(std::vector<Stage> stages, plan_stages(own_levels, parts, options.shares));
+
+  std::vector<ChainLevel> chain;
+  std::optional<Gauge> gauge;
+  for (Stage& stage : stages) {
+    std::vector<Mesh> made;
+    if (!gauge || !stage.budgets.empty()) {
+      const Surface surface{stage.mesh, Frame::around(stage.mesh)};
+      const Survey survey{surface};
+      made = simplify(surface, survey, stage.budgets, &stage == &stages.back());
+      if (!gauge) gauge.emplace(surface, survey);
+    }
+    chain.push_back({std::move(stage.mesh)});
+    for (Mesh& mesh : made) chain.push_back({std::move(mesh)});
+  }
+  chain.back().mesh = fold_parts(std::move(chain.back().mesh), parts, coarsest_moving_parts);
+  for (std::size_t i = 1; i < chain.size(); ++i) {
+    chain[i].error_m = std::max(chain[i - 1].error_m, gauge->error_m(chain[i].mesh));
+  }
+  return chain;
+}
+
+}  // namespace repnet::lod

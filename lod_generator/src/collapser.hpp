@@ -1,0 +1,79 @@
+#pragma once
+
+#include <vector>
+
+#include "groups.hpp"
+#include "quadric.hpp"
+#include "surface.hpp"
+
+namespace repnet::lod {
+
+/// Simplifies a surface by collapsing its cheapest edges. No edge is ever locked, whatever meets
+/// there, so any budget is reached. Work goes in rounds over the cheapest few in a hundred, which
+/// is nearly as good as a priority queue and takes linear time.
+class Collapser {
+ public:
+  /// @pre `surface` outlives this, and has a face.
+  Collapser(const Surface& surface, std::vector<Quadric> quadrics);
+
+  /// Goes on from the last call until 1 to `budget` faces are left.
+  void reduce_to(std::size_t budget);
+
+  /// From now on every face shows both sides, so two back to back count as one.
+  void make_two_sided();
+
+  /// What is left. Each face names its wedges by the lowest of those merged into them.
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+
+  /// For each wedge of the surface, the wedge that stands for it in `shape()`.
+  [[nodiscard]] std::vector<std::uint32_t> merged_wedges();
+
+ private:
+  struct Candidate {
+    float cost = 0;
+    std::uint32_t kept = 0;
+    std::uint32_t lost = 0;
+    bool is_exact = false;  ///< Otherwise the cost leaves out flips, and may be higher.
+
+    bool operator<(const Candidate& other) const;
+  };
+
+  struct Plan {
+    glm::vec3 place{0};
+    float cost = 0;
+  };
+
+  /// A face by its other two points, as seen from one of its corners.
+  struct Fan {
+    std::uint32_t low = 0;
+    std::uint32_t high = 0;
+    std::uint32_t face = 0;
+    bool is_reversed = false;
+    auto operator<=>(const Fan&) const = default;
+  };
+
+  bool run_round(std::size_t budget);
+  void list_candidates();
+  float keep_cheapest(std::size_t count);
+  [[nodiscard]] Plan estimate(const Candidate& edge) const;
+  [[nodiscard]] Plan plan(const Candidate& edge) const;
+  [[nodiscard]] float flipped_area(const Candidate& edge, const glm::vec3& place) const;
+  [[nodiscard]] bool would_empty(const Candidate& edge) const;
+  void collapse(const Candidate& edge, const glm::vec3& place);
+  void add_to_fan(std::uint32_t face, std::uint32_t point);
+  void drop_repeats_in_fan();
+  void drop(Face& face);
+  void keep_largest(std::size_t count);
+  void compact();
+
+  const Surface& surface_;
+  Shape shape_;
+  std::vector<Quadric> quadrics_;
+  DisjointSets wedges_;
+  std::size_t face_count_;
+  Incidence incidence_;
+  std::vector<Candidate> candidates_;
+  std::vector<Fan> fan_;
+};
+
+}  // namespace repnet::lod

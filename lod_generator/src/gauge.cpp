@@ -1,0 +1,80 @@
+#include "gauge.hpp"
+
+#include <algorithm>
+
+namespace repnet::lod {
+namespace {
+
+constexpr std::size_t sample_count = 3000;
+/// Aims above the 99% that is promised, to allow for the luck of sampling.
+constexpr std::size_t samples_beyond_error = sample_count * 6 / 1000;
+constexpr float worst_over_error = 4;
+
+std::vector<glm::vec3> sample_by_area(const std::vector<Triangle>& triangles) {
+  double total = 0;
+  for (const Triangle& triangle : triangles) total += area(triangle);
+  const double spacing = total / sample_count;
+
+  std::vector<glm::vec3> samples;
+  double covered = 0;
+  for (const Triangle& triangle : triangles) {
+    covered += area(triangle);
+    while ((static_cast<double>(samples.size()) + 0.5) * spacing < covered) {
+      samples.push_back(
+          interpolate(triangle, spread_weights(static_cast<std::uint32_t>(samples.size()))));
+    }
+  }
+  return samples;
+}
+
+/// The farthest corner each way along a dozen axes.
+std::vector<glm::vec3> outermost(const std::vector<Triangle>& triangles) {
+  std::vector<glm::vec3> axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  for (const View& view : View::all_round(9, 1)) axes.push_back(view.towards_eye);
+
+  std::vector<glm::vec3> tips(2 * axes.size(), triangles.front()[0]);
+  for (const Triangle& triangle : triangles) {
+    for (const glm::vec3& corner : triangle) {
+      for (std::size_t i = 0; i < axes.size(); ++i) {
+        if (glm::dot(corner - tips[2 * i], axes[i]) > 0) tips[2 * i] = corner;
+        if (glm::dot(corner - tips[2 * i + 1], axes[i]) < 0) tips[2 * i + 1] = corner;
+      }
+    }
+  }
+  return tips;
+}
+
+float departure(const std::vector<glm::vec3>& samples, const std::vector<glm::vec3>& tips,
+                const TriangleTree& from) {
+  std::vector<float> distances;
+  distances.reserve(samples.size());
+  for (const glm::vec3& sample : samples) distances.push_back(from.distance(sample));
+  distances.resize(sample_count);
+  std::ranges::sort(distances, std::greater{});
+
+  float worst = distances.front();
+  for (const glm::vec3& tip : tips) worst = std::max(worst, from.distance(tip));
+  return std::max(distances[samples_beyond_error], worst / worst_over_error);
+}
+
+}  // namespace
+
+Gauge::Gauge(const Surface& reference, const Survey& survey)
+    : frame_{reference.frame}, tree_{triangles_of(*reference.mesh, frame_)} {
+  std::vector<Triangle> seen;
+  for (std::size_t i = 0; i < reference.faces.size(); ++i) {
+    if (survey.exposure[i] > 0) seen.push_back(reference.triangle(reference.faces[i]));
+  }
+  if (seen.empty()) return;
+  samples_ = sample_by_area(seen);
+  tips_ = outermost(seen);
+}
+
+float Gauge::error_m(const Mesh& mesh) const {
+  std::vector<Triangle> triangles = triangles_of(mesh, frame_);
+  const float added = departure(sample_by_area(triangles), outermost(triangles), tree_);
+  const float lost = departure(samples_, tips_, TriangleTree{std::move(triangles)});
+  return std::max(added, lost) * frame_.radius;
+}
+
+}  // namespace repnet::lod

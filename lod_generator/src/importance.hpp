@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "quadric.hpp"
+#include "survey.hpp"
+
+namespace repnet::lod {
+
+/// For each point, what it costs to move: planes that hold the visible surface, its rims, its
+/// seams and its outlines in place.
+[[nodiscard]] std::vector<Quadric> point_quadrics(const Surface& surface, const Survey& survey);
+
+}  // namespace repnet::lod
