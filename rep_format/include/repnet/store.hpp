@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "repnet/representation.hpp"
+
+namespace repnet {
+
+/// A folder of blobs named by digest, and of the representations that use them, some of which may
+/// be partial. It keeps nothing in memory and each write is atomic and durable, so any number of
+/// threads and processes can share one. A client's cache and a server's store are both Stores.
+class Store {
+ public:
+  /// Opens the store in `folder`, making both if need be.
+  static Result<Store> open(std::filesystem::path folder, const Limits& limits = {});
+
+  /// Whether `folder` holds a store.
+  [[nodiscard]] static bool exists(const std::filesystem::path& folder);
+
+  [[nodiscard]] const std::filesystem::path& folder() const noexcept { return folder_; }
+  [[nodiscard]] std::filesystem::path blob_path(const Digest& digest) const;
+
+  /// Whether a file of the right name and size is there. Only get() proves its content.
+  [[nodiscard]] bool has(const BlobEntry& entry) const;
+
+  /// A blob that no longer matches its digest is removed, so that it can be fetched again.
+  Result<Blob> get(const Digest& digest) const;
+  Result<> put(const Blob& blob) const;
+
+  Result<Root> get_root(Checksum checksum) const;
+  /// Refuses other content under a known checksum. A known root's signatures are added to.
+  Result<> put_root(const Root& root) const;
+
+  Result<Representation> get_representation(Checksum checksum) const;
+  /// The root goes in last, so a crash leaves no representation that is listed but partial.
+  Result<> put_representation(const Representation& representation) const;
+
+  /// Every representation whose root is held, oldest first.
+  Result<std::vector<Checksum>> list() const;
+
+  /// Marks a representation as an admin's choice. Pinning again makes it the latest choice.
+  Result<> pin(Checksum checksum) const;
+  Result<> unpin(Checksum checksum) const;
+  /// Oldest choice first.
+  Result<std::vector<Checksum>> pins() const;
+
+  struct Audit {
+    std::size_t blobs = 0;
+    std::size_t whole = 0;    ///< Representations with all their blobs.
+    std::size_t partial = 0;  ///< No fault: clients fetch only what they draw.
+    std::vector<Error> faults;
+  };
+  /// Reads and checks everything, and changes nothing.
+  Result<Audit> audit() const;
+
+ private:
+  Store(std::filesystem::path folder, const Limits& limits)
+      : folder_{std::move(folder)}, limits_{limits} {}
+
+  std::filesystem::path folder_;
+  Limits limits_;
+};
+
+}  // namespace repnet

@@ -1,0 +1,142 @@
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "base/json.hpp"
+#include "repnet/files.hpp"
+#include "repnet/manifest.hpp"
+#include "repnet/rep_file.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet {
+namespace {
+
+constexpr std::string_view blob_folder = "blobs/sha256/";
+
+/// The files of an OCI image layout. Each blob has been checked against its name.
+struct Layout {
+  std::optional<std::string> index;
+  std::map<Digest, Blob> blobs;
+};
+
+Error damaged(std::string cause) {
+  return {.code = Errc::malformed,
+          .cause = std::move(cause),
+          .remedy = "copy or download it again, or get a fresh one from its publisher"};
+}
+
+Error unreadable(archive* tar) {
+  const char* reason = archive_error_string(tar);
+  return damaged(
+      fmt::format("it is cut short or damaged ({})", reason != nullptr ? reason : "bad tar"));
+}
+
+/// Grows with the bytes that are really there, whatever size the header claims.
+Result<Bytes> read_entry(archive* tar) {
+  constexpr std::size_t chunk = 1 << 16;
+  Bytes bytes;
+  for (la_ssize_t count = 1; count > 0;) {
+    const std::size_t before = bytes.size();
+    bytes.resize(before + chunk);
+    count = archive_read_data(tar, bytes.data() + before, chunk);
+    if (count < 0) return unreadable(tar);
+    bytes.resize(before + count);
+  }
+  bytes.shrink_to_fit();
+  return bytes;
+}
+
+Result<Layout> read_layout(archive* tar, const Limits& limits) {
+  constexpr std::size_t blobs_outside_the_table = 2;  // The manifest and the description.
+  Layout layout;
+  std::uint64_t total = 0;
+  archive_entry* entry = nullptr;
+  for (int status = 0; (status = archive_read_next_header(tar, &entry)) != ARCHIVE_EOF;) {
+    if (status != ARCHIVE_OK && status != ARCHIVE_WARN) return unreadable(tar);
+    const char* path = archive_entry_pathname(entry);
+    std::string name = path != nullptr ? path : "";
+    if (name.starts_with("./")) name.erase(0, 2);
+    const auto digest = name.starts_with(blob_folder)
+                            ? Digest::parse("sha256:" + name.substr(blob_folder.size()))
+                            : std::nullopt;
+    if (!digest && name != "index.json") continue;
+
+    const auto size = static_cast<std::uint64_t>(archive_entry_size(entry));
+    REPNET_CHECK(limits.check(&Limits::blob_bytes, size, "a blob's size"));
+    REPNET_CHECK(limits.check(&Limits::representation_bytes, total += size, "the file's content"));
+    REPNET_TRY(Bytes bytes, read_entry(tar));
+    if (!digest) {
+      layout.index = as_text(bytes);
+      continue;
+    }
+    REPNET_TRY(Blob blob, Blob::verified(std::move(bytes), *digest));
+    layout.blobs.emplace(*digest, std::move(blob));
+    const std::size_t count = std::max(layout.blobs.size(), blobs_outside_the_table);
+    REPNET_CHECK(
+        limits.check(&Limits::blobs, count - blobs_outside_the_table, "the number of blobs"));
+  }
+  return layout;
+}
+
+Result<Layout> read_layout(const std::filesystem::path& path, const Limits& limits) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) return file_error(path, "read it", EISDIR);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rbe"),
+                                                             std::fclose};
+  if (!file) return file_error(path, "read it", errno);
+  const std::unique_ptr<archive, int (*)(archive*)> tar{archive_read_new(), archive_read_free};
+  archive_read_support_format_tar(tar.get());
+  if (archive_read_open_FILE(tar.get(), file.get()) != ARCHIVE_OK) {
+    return Error{.code = Errc::malformed,
+                 .cause = "it is not a .rep file, or its start is damaged",
+                 .remedy = "make one from a model with 'repnet pack', or copy it again"};
+  }
+  return read_layout(tar.get(), limits);
+}
+
+Result<Blob> find_blob(const Layout& layout, const Digest& digest) {
+  const auto found = layout.blobs.find(digest);
+  if (found != layout.blobs.end()) return found->second;
+  return damaged(fmt::format("blob {} is missing, so the file is cut short or altered",
+                             digest.hex().substr(0, 12)));
+}
+
+Result<Manifest> find_manifest(const Layout& layout, const Limits& limits) {
+  if (!layout.index)
+    return damaged("it has no index.json, so it is cut short or is not a .rep file");
+  REPNET_CHECK(limits.check(&Limits::description_bytes, layout.index->size(), "index.json's size"));
+  REPNET_TRY(const nlohmann::json index,
+             parse_json_object(*layout.index, "its index.json", limits));
+  const nlohmann::json& entries = member(index, "manifests");
+  const auto digest = entries.is_array() && entries.size() == 1
+                          ? Digest::parse(text_member(entries[0], "digest"))
+                          : std::nullopt;
+  if (!digest) return damaged("its index.json does not name exactly one manifest");
+  REPNET_TRY(const Blob manifest, find_blob(layout, *digest));
+  return Manifest::parse(as_text(manifest.bytes()), limits);
+}
+
+Result<Representation> read_representation(const std::filesystem::path& path,
+                                           const Limits& limits) {
+  REPNET_TRY(const Layout layout, read_layout(path, limits));
+  REPNET_TRY(const Manifest manifest, find_manifest(layout, limits));
+  REPNET_TRY(Blob description, find_blob(layout, manifest.description.digest));
+  REPNET_TRY(Root root, manifest.open(std::move(description), limits));
+  std::vector<Blob> blobs;
+  for (const BlobEntry& entry : root.description().blobs) {
+    REPNET_TRY(Blob blob, find_blob(layout, entry.digest));
+    if (blob.size() != entry.size) return damaged("its description gives a blob the wrong size");
+    blobs.push_back(std::move(blob));
+  }
+  return Representation{std::move(root), std::move(blobs)};
+}
+
+}  // namespace
+
+Result<Representation> read_rep(const std::filesystem::path& path, const Limits& limits) {
+  return read_representation(path, limits).in(path);
+}
+
+}  // namespace repnet

@@ -1,0 +1,56 @@
+#include "repnet/representation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "repnet/try.hpp"
+
+namespace repnet {
+
+Root::Root(Blob json, Description description, std::vector<Signature> signatures)
+    : json_{std::move(json)},
+      description_{std::make_shared<const Description>(std::move(description))},
+      signatures_{std::move(signatures)},
+      checksum_{Checksum::of(json_.digest())} {}
+
+Result<Root> Root::parse(Blob json, std::vector<Signature> signatures, const Limits& limits) {
+  std::ranges::stable_sort(signatures, {}, &Signature::public_key);
+  signatures.erase(std::ranges::unique(signatures, {}, &Signature::public_key).begin(),
+                   signatures.end());
+  if (signatures.size() > Signature::max_count) {
+    return Error{.code = Errc::limit_exceeded,
+                 .cause = fmt::format("it has {} signatures, and the format allows {}",
+                                      signatures.size(), Signature::max_count),
+                 .remedy = "sign an unsigned copy with only the keys that matter"};
+  }
+  REPNET_TRY(Description description, parse_description(as_text(json.bytes()), limits));
+  return Root{std::move(json), std::move(description), std::move(signatures)};
+}
+
+std::uint64_t Root::total_bytes() const noexcept {
+  std::uint64_t total = json_.size();
+  for (const BlobEntry& entry : description_->blobs) total += entry.size;
+  return total;
+}
+
+BlobIndex RepresentationBuilder::add(Bytes bytes, std::string_view media_type) {
+  Blob blob{std::move(bytes)};
+  const auto [entry, is_new] =
+      known_.try_emplace(blob.digest(), static_cast<BlobIndex>(blobs_.size()));
+  if (is_new) {
+    table_.push_back({blob.digest(), blob.size(), std::string{media_type}});
+    blobs_.push_back(std::move(blob));
+  }
+  return entry->second;
+}
+
+Result<Representation> RepresentationBuilder::build(Description description,
+                                                    const Limits& limits) const {
+  description.blobs = table_;
+  REPNET_CHECK(validate(description, limits));
+  REPNET_TRY(Root root, Root::parse(Blob{to_bytes(as_bytes(to_json(description)))}, {}, limits));
+  return Representation{std::move(root), blobs_};
+}
+
+}  // namespace repnet

@@ -1,0 +1,228 @@
+#include "repnet/store.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "repnet/files.hpp"
+#include "repnet/manifest.hpp"
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view marker_name = "repnet-store";
+constexpr std::string_view layout_version = "1";
+constexpr std::string_view blobs_folder = "blobs/sha256";
+constexpr std::string_view manifests_folder = "manifests";
+constexpr std::string_view pins_folder = "pins";
+
+/// Excludes other threads and processes for as long as it lives.
+class FolderLock {
+ public:
+  explicit FolderLock(const fs::path& folder)
+      : descriptor_{::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)} {
+    // Where locks are not supported, writes stay atomic and at worst a signature is lost.
+    while (::flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
+    }
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() { ::close(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
+Result<std::vector<fs::directory_entry>> entries_of(const fs::path& folder) {
+  std::vector<fs::directory_entry> entries;
+  std::error_code failure;
+  for (fs::directory_iterator next{folder, failure}; !failure && next != fs::directory_iterator{};
+       next.increment(failure)) {
+    entries.push_back(*next);
+  }
+  if (failure) return file_error(folder, "list it", failure.value());
+  return entries;
+}
+
+/// The checksums that name files in `folder`, oldest file first.
+Result<std::vector<Checksum>> checksums_in(const fs::path& folder) {
+  REPNET_TRY(const auto entries, entries_of(folder));
+  std::vector<std::pair<fs::file_time_type, Checksum>> dated;
+  for (const fs::directory_entry& entry : entries) {
+    std::error_code gone;
+    if (const auto checksum = Checksum::parse(entry.path().filename().string())) {
+      dated.emplace_back(entry.last_write_time(gone), *checksum);
+    }
+  }
+  std::ranges::sort(dated);
+  std::vector<Checksum> checksums(dated.size());
+  std::ranges::transform(dated, checksums.begin(), [](const auto& file) { return file.second; });
+  return checksums;
+}
+
+Result<Blob> read_blob(const fs::path& path, const Digest& digest, const Limits& limits) {
+  REPNET_TRY(Bytes bytes, read_file(path, std::max(limits.blob_bytes, limits.description_bytes)));
+  Result<Blob> blob = Blob::verified(std::move(bytes), digest);
+  if (blob) return blob;
+  return Error{Errc::digest_mismatch, path,
+               "it does not match its digest, so it was damaged on disk",
+               "repnet drops it at its next use and fetches it again; check the disk"};
+}
+
+template <class GetBlob>
+Result<Root> read_root(const fs::path& path, Checksum checksum, const Limits& limits,
+                       GetBlob get_blob) {
+  REPNET_TRY(const Bytes text, read_file(path, limits.description_bytes));
+  REPNET_TRY(const Manifest manifest, Manifest::parse(as_text(text), limits).in(path));
+  if (Checksum::of(manifest.description.digest) != checksum) {
+    return Error{Errc::digest_mismatch, path, "it names a description with another checksum",
+                 "remove it, and the representation will be fetched again"};
+  }
+  REPNET_TRY(Blob description, get_blob(manifest.description.digest));
+  return manifest.open(std::move(description), limits).in(path);
+}
+
+}  // namespace
+
+bool Store::exists(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::exists(folder / marker_name, unreadable);
+}
+
+Result<Store> Store::open(fs::path folder, const Limits& limits) {
+  const fs::path marker = folder / marker_name;
+  if (!exists(folder)) {
+    REPNET_CHECK(make_folder(folder));
+    REPNET_CHECK(write_file(marker, as_bytes(fmt::format("{}\n", layout_version))));
+  }
+  REPNET_TRY(const Bytes version, read_file(marker, 64));
+  if (trim(as_text(version)) != layout_version) {
+    return Error{Errc::unsupported, marker,
+                 fmt::format("the store has layout '{}', and this repnet knows layout {}",
+                             trim(as_text(version)), layout_version),
+                 "upgrade repnet, or use another folder"};
+  }
+  for (const std::string_view name : {blobs_folder, manifests_folder, pins_folder}) {
+    REPNET_CHECK(make_folder(folder / name));
+  }
+  return Store{std::move(folder), limits};
+}
+
+fs::path Store::blob_path(const Digest& digest) const {
+  return folder_ / blobs_folder / digest.hex();
+}
+
+bool Store::has(const BlobEntry& entry) const {
+  std::error_code absent;
+  return fs::file_size(blob_path(entry.digest), absent) == entry.size && !absent;
+}
+
+Result<Blob> Store::get(const Digest& digest) const {
+  const fs::path path = blob_path(digest);
+  Result<Blob> blob = read_blob(path, digest, limits_);
+  if (!blob && blob.error().code == Errc::digest_mismatch) ::unlink(path.c_str());
+  return blob;
+}
+
+Result<> Store::put(const Blob& blob) const {
+  if (get(blob.digest())) return {};
+  return write_file(blob_path(blob.digest()), blob.bytes());
+}
+
+Result<Root> Store::get_root(Checksum checksum) const {
+  return read_root(folder_ / manifests_folder / to_string(checksum), checksum, limits_,
+                   [this](const Digest& digest) { return get(digest); });
+}
+
+Result<> Store::put_root(const Root& root) const {
+  const fs::path path = folder_ / manifests_folder / to_string(root.checksum());
+  const FolderLock lock{path.parent_path()};
+  const Result<Root> known = get_root(root.checksum());
+  if (!known) {
+    REPNET_CHECK(put(root.json()));
+    return write_file(path, as_bytes(to_manifest_json(root)));
+  }
+  if (known->json().digest() != root.json().digest()) {
+    return Error{Errc::conflict, path, "other content already has this checksum",
+                 "change the model's version and pack it again"};
+  }
+  std::vector<Signature> signatures = known->signatures();
+  signatures.insert(signatures.end(), root.signatures().begin(), root.signatures().end());
+  REPNET_TRY(const Root merged, Root::parse(root.json(), std::move(signatures), limits_).in(path));
+  if (merged.signatures() == known->signatures()) return {};
+  return write_file(path, as_bytes(to_manifest_json(merged)));
+}
+
+Result<Representation> Store::get_representation(Checksum checksum) const {
+  REPNET_TRY(Root root, get_root(checksum));
+  std::vector<Blob> blobs;
+  for (const BlobEntry& entry : root.description().blobs) {
+    REPNET_TRY(Blob blob, get(entry.digest));
+    blobs.push_back(std::move(blob));
+  }
+  return Representation{std::move(root), std::move(blobs)};
+}
+
+Result<> Store::put_representation(const Representation& representation) const {
+  for (const Blob& blob : representation.blobs) REPNET_CHECK(put(blob));
+  return put_root(representation.root);
+}
+
+Result<std::vector<Checksum>> Store::list() const {
+  return checksums_in(folder_ / manifests_folder);
+}
+
+Result<> Store::pin(Checksum checksum) const {
+  const fs::path path = folder_ / pins_folder / to_string(checksum);
+  REPNET_CHECK(write_file(path, {}));
+  // The kernel's own file times are too coarse to order two pins made in a row.
+  std::error_code ignored;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+  return {};
+}
+
+Result<> Store::unpin(Checksum checksum) const {
+  const fs::path path = folder_ / pins_folder / to_string(checksum);
+  if (::unlink(path.c_str()) != 0 && errno != ENOENT) return file_error(path, "remove it", errno);
+  return {};
+}
+
+Result<std::vector<Checksum>> Store::pins() const {
+  return checksums_in(folder_ / pins_folder);
+}
+
+Result<Store::Audit> Store::audit() const {
+  const auto read = [this](const Digest& digest) {
+    return read_blob(blob_path(digest), digest, limits_);
+  };
+  Audit audit;
+  REPNET_TRY(const auto files, entries_of(folder_ / blobs_folder));
+  for (const fs::directory_entry& file : files) {
+    const auto digest = Digest::parse("sha256:" + file.path().filename().string());
+    if (!digest) continue;
+    ++audit.blobs;
+    if (const Result<Blob> blob = read(*digest); !blob) audit.faults.push_back(blob.error());
+  }
+  REPNET_TRY(const auto checksums, list());
+  for (const Checksum checksum : checksums) {
+    const Result<Root> root =
+        read_root(folder_ / manifests_folder / to_string(checksum), checksum, limits_, read);
+    if (!root) {
+      const bool reported = std::ranges::count(audit.faults, root.error().file, &Error::file) > 0;
+      if (!reported) audit.faults.push_back(root.error());
+      continue;
+    }
+    const bool whole = std::ranges::all_of(root->description().blobs,
+                                           [this](const BlobEntry& entry) { return has(entry); });
+    ++(whole ? audit.whole : audit.partial);
+  }
+  return audit;
+}
+
+}  // namespace repnet
