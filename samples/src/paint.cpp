@@ -1,0 +1,95 @@
+#include "paint.hpp"
+
+#include <cmath>
+#include <glm/common.hpp>
+
+namespace repnet::samples {
+namespace {
+
+/// From -1 to 1, and unrelated to its neighbours'.
+float lattice_value(glm::ivec2 point, std::uint32_t seed) {
+  std::uint32_t bits = seed;
+  for (const int word : {point.x, point.y, 0}) {
+    bits = (bits + static_cast<std::uint32_t>(word)) * 0x9E3779B1U;
+    bits ^= bits >> 15U;
+  }
+  return static_cast<float>(bits & 0xFFFFU) / 32768 - 1;
+}
+
+float smooth_noise(vec2 uv, glm::ivec2 cells, std::uint32_t seed) {
+  const vec2 point = glm::fract(uv) * vec2{cells};
+  const vec2 t = glm::smoothstep(0.0F, 1.0F, glm::fract(point));
+  const auto corner = [&](int x, int y) {
+    return lattice_value((glm::ivec2{point} + glm::ivec2{x, y}) % cells, seed);
+  };
+  return glm::mix(glm::mix(corner(0, 0), corner(1, 0), t.x),
+                  glm::mix(corner(0, 1), corner(1, 1), t.x), t.y);
+}
+
+}  // namespace
+
+vec3 rgb(std::uint32_t hex) {
+  return vec3{hex >> 16U, hex >> 8U & 0xFFU, hex & 0xFFU} / 255.0F;
+}
+
+Image picture(std::uint32_t width, std::uint32_t height,
+              const std::function<vec3(vec2)>& colour_at) {
+  Image image{.width = width, .height = height};
+  for (std::uint32_t y = 0; y < height; ++y) {
+    for (std::uint32_t x = 0; x < width; ++x) {
+      const vec3 colour = colour_at((vec2{x, y} + 0.5F) / vec2{width, height});
+      const glm::vec<3, std::uint8_t> pixel = glm::clamp(colour, 0.0F, 1.0F) * 255.0F + 0.5F;
+      image.rgba.insert(image.rgba.end(), {pixel.r, pixel.g, pixel.b, 255});
+    }
+  }
+  return image;
+}
+
+float noise(vec2 uv, glm::ivec2 cells, std::uint32_t seed) {
+  float sum = 0;
+  float weight = 0.8F;
+  for (int octave = 0; octave < 4; ++octave, weight *= 0.45F) {
+    sum += weight * smooth_noise(uv, cells << octave, seed * 977 + octave * 7919);
+  }
+  return sum;
+}
+
+float band(float value, float centre, float width) {
+  return std::abs(value - centre) < width / 2 ? 1 : 0;
+}
+
+bool in_numerals(std::string_view digits, vec2 point) {
+  constexpr float pitch = 0.78F;
+  constexpr float width = 0.6F;
+  constexpr float stroke = 0.17F;
+  // Top, middle and bottom bars; then the upper and lower uprights, left and right.
+  constexpr std::array<std::string_view, 10> strokes{
+      "tbLRlr", "Rr", "tmbRl", "tmbRr", "mLRr", "tmbLr", "tmbLlr", "tRr", "tmbLRlr", "tmbLRr"};
+  if (point.x < 0 || point.y < 0 || point.y > 1) return false;
+  const auto place = static_cast<std::size_t>(point.x / pitch);
+  const float x = std::fmod(point.x, pitch);
+  if (place >= digits.size() || x > width) return false;
+  const auto has = [&](char name) {
+    return strokes.at(digits[place] - '0').find(name) != std::string_view::npos;
+  };
+  const bool upper = point.y > 0.5F;
+  return (has('t') && point.y > 1 - stroke) || (has('m') && band(point.y, 0.5F, stroke) > 0) ||
+         (has('b') && point.y < stroke) || (has(upper ? 'L' : 'l') && x < stroke) ||
+         (has(upper ? 'R' : 'r') && x > width - stroke);
+}
+
+float plating(vec2 uv, vec2 plates) {
+  vec2 point = uv * plates;
+  point.x = glm::mod(point.x + std::floor(point.y) / 2, plates.x);
+  const vec2 from_seam = glm::fract(point) / plates;
+  const bool on_seam = std::min(from_seam.x, from_seam.y) < 0.0025F;
+  return on_seam ? 0.82F : 1 + 0.025F * lattice_value(point, 5);
+}
+
+vec3 camouflage(vec2 uv, vec3 ground, vec3 light, vec3 dark) {
+  vec3 colour = glm::mix(ground, light, glm::smoothstep(0.08F, 0.12F, noise(uv, {4, 6}, 1)));
+  colour = glm::mix(colour, dark, glm::smoothstep(0.2F, 0.24F, noise(uv + 0.1F, {5, 7}, 12)));
+  return colour * (1 + 0.06F * noise(uv, {24, 12}, 3));
+}
+
+}  // namespace repnet::samples

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "repnet/image.hpp"
+#include "shapes.hpp"
+
+/// Procedural textures. Colours are sRGB, from 0 to 1.
+namespace repnet::samples {
+
+/// From 0xRRGGBB.
+[[nodiscard]] vec3 rgb(std::uint32_t hex);
+
+/// An image of the colour at each (u, v).
+[[nodiscard]] Image picture(std::uint32_t width, std::uint32_t height,
+                            const std::function<vec3(vec2)>& colour_at);
+
+/// Fractal noise, mostly within -1 to 1, that tiles over the unit square. Its coarsest features
+/// number `cells` each way.
+[[nodiscard]] float noise(vec2 uv, glm::ivec2 cells, std::uint32_t seed);
+
+/// 1 where `value` is within `width` / 2 of `centre`, and otherwise 0.
+[[nodiscard]] float band(float value, float centre, float width);
+
+/// Whether a point is in the ink of block numerals, one unit high, that start at the origin.
+[[nodiscard]] bool in_numerals(std::string_view digits, vec2 point);
+
+/// A factor near 1 that darkens the seams of staggered plates, and varies the plates a little.
+[[nodiscard]] float plating(vec2 uv, vec2 plates);
+
+/// A tile of blotches of two colours on a third, weathered.
+[[nodiscard]] vec3 camouflage(vec2 uv, vec3 ground, vec3 light, vec3 dark);
+
+}  // namespace repnet::samples
