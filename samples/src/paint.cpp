@@ -87,8 +87,8 @@ float plating(vec2 uv, vec2 plates) {
 }
 
 vec3 camouflage(vec2 uv, vec3 ground, vec3 light, vec3 dark) {
-  vec3 colour = glm::mix(ground, light, glm::smoothstep(0.08F, 0.12F, noise(uv, {4, 6}, 1)));
-  colour = glm::mix(colour, dark, glm::smoothstep(0.2F, 0.24F, noise(uv + 0.1F, {5, 7}, 12)));
+  vec3 colour = glm::mix(ground, light, glm::smoothstep(0.08F, 0.12F, noise(uv, {6, 9}, 1)));
+  colour = glm::mix(colour, dark, glm::smoothstep(0.22F, 0.26F, noise(uv + 0.1F, {7, 9}, 2)));
   return colour * (1 + 0.06F * noise(uv, {24, 12}, 3));
 }
 
