@@ -1,0 +1,204 @@
+#include "repnet/scene/shape.hpp"
+
+#include <algorithm>
+#include <osg/AlphaFunc>
+#include <osg/BlendFunc>
+#include <osg/CullFace>
+#include <osg/Depth>
+#include <osg/Geometry>
+#include <osg/LightModel>
+#include <osg/Material>
+
+#include "repnet/scene/axes.hpp"
+#include "repnet/scene/colour.hpp"
+
+namespace repnet::scene {
+namespace {
+
+constexpr GLint srgb8_alpha8 = 0x8C43;  // GL_SRGB8_ALPHA8, which OSG 3.6 does not name.
+
+osg::Vec4f encode(const glm::vec4& linear, Shading shading) {
+  if (shading == Shading::linear) return {linear.r, linear.g, linear.b, linear.a};
+  return {to_srgb(linear.r), to_srgb(linear.g), to_srgb(linear.b), linear.a};
+}
+
+osg::Texture::WrapMode wrap_mode(Material::Wrap wrap) {
+  if (wrap == Material::Wrap::clamp) return osg::Texture::CLAMP_TO_EDGE;
+  return wrap == Material::Wrap::mirror ? osg::Texture::MIRROR : osg::Texture::REPEAT;
+}
+
+bool is_opaque(const Image& image) {
+  for (std::size_t i = 3; i < image.rgba.size(); i += 4) {
+    if (image.rgba[i] != 255) return false;
+  }
+  return true;
+}
+
+/// OSG keeps the bottom row first. Old programs blend whatever has an alpha channel, so an opaque
+/// image gets none.
+osg::ref_ptr<osg::Image> make_image(const Image& source) {
+  const int channels = is_opaque(source) ? 3 : 4;
+  osg::ref_ptr<osg::Image> image = new osg::Image;
+  image->allocateImage(static_cast<int>(source.width), static_cast<int>(source.height), 1,
+                       channels == 3 ? GL_RGB : GL_RGBA, GL_UNSIGNED_BYTE);
+  const std::uint8_t* from = source.rgba.data();
+  for (std::uint32_t row = source.height; row-- > 0;) {
+    std::uint8_t* to = image->data(0, row);
+    for (std::uint32_t x = 0; x < source.width; ++x, from += 4)
+      to = std::copy_n(from, channels, to);
+  }
+  return image;
+}
+
+float alpha_cutoff(const Material& material) {
+  if (material.alpha == Material::Alpha::opaque) return 0;
+  return material.alpha == Material::Alpha::mask ? 0.5F : 0.01F;
+}
+
+void add_fixed_lighting(osg::StateSet& state, const Material& material, bool vertex_colours) {
+  constexpr auto both = osg::Material::FRONT_AND_BACK;
+  const osg::Vec4f colour =
+      encode(vertex_colours ? glm::vec4{1} : material.colour, Shading::fixed_function);
+  const float gloss = (1 - material.roughness) * (1 - material.roughness);
+
+  osg::ref_ptr<osg::Material> lit = new osg::Material;
+  lit->setName(material.name);
+  lit->setColorMode(vertex_colours ? osg::Material::AMBIENT_AND_DIFFUSE : osg::Material::OFF);
+  lit->setAmbient(both, colour);
+  lit->setDiffuse(both, colour);
+  lit->setEmission(both, encode({material.emissive, 1}, Shading::fixed_function));
+  lit->setSpecular(both, {gloss, gloss, gloss, 1});
+  lit->setShininess(both, std::max(1.0F, 128 * gloss));
+  state.setAttribute(lit);
+  state.setMode(GL_LIGHTING, osg::StateAttribute::ON);
+
+  if (material.alpha == Material::Alpha::mask) {
+    state.setAttributeAndModes(new osg::AlphaFunc{osg::AlphaFunc::GEQUAL, alpha_cutoff(material)});
+  }
+  if (material.two_sided) {
+    osg::ref_ptr<osg::LightModel> both_sides = new osg::LightModel;
+    both_sides->setTwoSided(true);
+    state.setAttribute(both_sides);
+  }
+}
+
+void add_uniforms(osg::StateSet& state, const Material& material, bool textured) {
+  const glm::vec3 glow = material.emissive;
+  state.addUniform(new osg::Uniform{"emissive", osg::Vec3f{glow.r, glow.g, glow.b}});
+  state.addUniform(new osg::Uniform{"metallic", material.metallic});
+  state.addUniform(new osg::Uniform{"roughness", material.roughness});
+  state.addUniform(new osg::Uniform{"textured", textured});
+  state.addUniform(new osg::Uniform{"alpha_cutoff", alpha_cutoff(material)});
+}
+
+osg::ref_ptr<osg::StateSet> make_state(const Material& material, osg::Texture2D* texture,
+                                       bool vertex_colours, Shading shading) {
+  osg::ref_ptr<osg::StateSet> state = new osg::StateSet;
+  state->setName(material.name);
+  if (texture != nullptr) state->setTextureAttributeAndModes(0, texture);
+  if (material.two_sided) {
+    state->setMode(GL_CULL_FACE, osg::StateAttribute::OFF);
+  } else {
+    state->setAttributeAndModes(new osg::CullFace{osg::CullFace::BACK});
+  }
+  if (material.alpha == Material::Alpha::blend) {
+    state->setAttributeAndModes(new osg::BlendFunc{GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA});
+    state->setRenderingHint(osg::StateSet::TRANSPARENT_BIN);
+    // Glass must not hide glass. A skin that is see-through only in places must hide its far side.
+    if (material.colour.a < 1) state->setAttribute(new osg::Depth{osg::Depth::LESS, 0, 1, false});
+  }
+  if (shading == Shading::linear) {
+    add_uniforms(*state, material, texture != nullptr);
+  } else {
+    add_fixed_lighting(*state, material, vertex_colours);
+  }
+  return state;
+}
+
+template <class Array, class Values, class Convert>
+osg::ref_ptr<Array> make_array(const Values& values, Convert convert) {
+  osg::ref_ptr<Array> array = new Array{osg::Array::BIND_PER_VERTEX};
+  array->reserve(values.size());
+  for (const auto& value : values) array->push_back(convert(value));
+  return array;
+}
+
+osg::ref_ptr<osg::Vec4Array> make_colours(const Primitive& primitive, const Material& material,
+                                          Shading shading) {
+  if (!primitive.colours.empty()) {
+    return make_array<osg::Vec4Array>(primitive.colours, [&](const glm::vec4& colour) {
+      return encode(colour * material.colour, shading);
+    });
+  }
+  osg::ref_ptr<osg::Vec4Array> overall = new osg::Vec4Array{osg::Array::BIND_OVERALL};
+  // With fixed-function lighting the osg::Material has the colour, and OpenFlight multiplies the
+  // two.
+  overall->push_back(encode(shading == Shading::linear ? material.colour : glm::vec4{1}, shading));
+  return overall;
+}
+
+osg::ref_ptr<osg::Geometry> make_geometry(const Primitive& primitive, const Material& material,
+                                          Shading shading) {
+  const auto turn = [](const glm::vec3& v) { return to_osg(v); };
+  const auto flip = [](const glm::vec2& uv) { return osg::Vec2f{uv.x, 1 - uv.y}; };
+
+  osg::ref_ptr<osg::Geometry> geometry = new osg::Geometry;
+  geometry->setUseDisplayList(false);
+  geometry->setUseVertexBufferObjects(true);
+  geometry->setVertexArray(make_array<osg::Vec3Array>(primitive.positions, turn));
+  geometry->setColorArray(make_colours(primitive, material, shading));
+  if (!primitive.normals.empty()) {
+    geometry->setNormalArray(make_array<osg::Vec3Array>(primitive.normals, turn));
+  }
+  if (!primitive.uvs.empty()) {
+    geometry->setTexCoordArray(0, make_array<osg::Vec2Array>(primitive.uvs, flip));
+  }
+  geometry->addPrimitiveSet(
+      new osg::DrawElementsUInt{GL_TRIANGLES, primitive.indices.begin(), primitive.indices.end()});
+  return geometry;
+}
+
+}  // namespace
+
+Shape ShapeBuilder::build(const Model& model) {
+  std::erase_if(textures_, [](const auto& entry) { return entry.second.source.expired(); });
+
+  Shape shape;
+  std::map<std::pair<std::uint32_t, bool>, osg::ref_ptr<osg::StateSet>> states;
+  for (const Primitive& primitive : model.mesh->primitives) {
+    if (primitive.indices.empty()) continue;
+    const Material& material = model.mesh->materials[primitive.material];
+    const bool vertex_colours = !primitive.colours.empty();
+    osg::ref_ptr<osg::StateSet>& state = states[{primitive.material, vertex_colours}];
+    if (!state)
+      state = make_state(material, texture_for(material, model), vertex_colours, shading_);
+
+    const osg::ref_ptr<osg::Geometry> geometry = make_geometry(primitive, material, shading_);
+    geometry->setStateSet(state);
+    osg::ref_ptr<osg::Geode>& geode = shape[primitive.part];
+    if (!geode) geode = new osg::Geode;
+    geode->addDrawable(geometry);
+  }
+  // OSG works bounds out on first use, which would otherwise be in the middle of a frame.
+  for (const auto& [part, geode] : shape) geode->getBound();
+  return shape;
+}
+
+osg::ref_ptr<osg::Texture2D> ShapeBuilder::texture_for(const Material& material,
+                                                       const Model& model) {
+  if (!material.texture) return nullptr;
+  const std::shared_ptr<const Image>& source = model.textures[*material.texture];
+  KnownTexture& known = textures_[{source.get(), material.wrap_u, material.wrap_v}];
+  osg::ref_ptr<osg::Texture2D> texture;
+  if (known.texture.lock(texture)) return texture;
+
+  texture = new osg::Texture2D{make_image(*source)};
+  texture->setWrap(osg::Texture::WRAP_S, wrap_mode(material.wrap_u));
+  texture->setWrap(osg::Texture::WRAP_T, wrap_mode(material.wrap_v));
+  texture->setResizeNonPowerOfTwoHint(false);
+  if (shading_ == Shading::linear) texture->setInternalFormat(srgb8_alpha8);
+  known = {source, texture};
+  return texture;
+}
+
+}  // namespace repnet::scene

@@ -1,0 +1,150 @@
+#include "repnet/scene/vehicle_graph.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <osg/LOD>
+#include <osgSim/MultiSwitch>
+
+#include "dof.hpp"
+#include "repnet/level_choice.hpp"
+#include "repnet/scene/shape.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::scene {
+namespace {
+
+constexpr float farthest_m = 1'000'000;
+
+osg::ref_ptr<osg::Group> named_group(const std::string& name) {
+  osg::ref_ptr<osg::Group> group = new osg::Group;
+  group->setName(name);
+  return group;
+}
+
+/// The values of the DIS damage field that select this state.
+std::vector<std::uint32_t> damage_values(const Description& description, std::size_t state) {
+  std::vector<std::uint32_t> values;
+  for (std::uint32_t damage = 0; damage < 4; ++damage) {
+    if (description.state_for(damage * appearance::slight_damage) == state)
+      values.push_back(damage);
+  }
+  return values;
+}
+
+/// Where each level gives way to the next: once the next one's error is under a pixel of an
+/// ordinary display. Every level gets some range, even if the next is as faithful.
+std::vector<float> switch_ranges(std::span<const Level> levels) {
+  const auto pixel_at_one_metre = static_cast<float>(pixel_size_m(Optics{}, 1));
+  std::vector<float> ranges{0};
+  for (const Level& level : levels.subspan(1)) {
+    ranges.push_back(std::max(level.error_m / pixel_at_one_metre, 1.1F * ranges.back() + 1));
+  }
+  ranges.push_back(std::max(farthest_m, 2 * ranges.back()));
+  return ranges;
+}
+
+class GraphBuilder {
+ public:
+  GraphBuilder(const Representation& representation, const Selection& selection,
+               const Limits& limits)
+      : representation_{representation},
+        description_{representation.description()},
+        selection_{selection},
+        limits_{limits} {}
+
+  Result<osg::ref_ptr<osg::Group>> all_states() {
+    const osg::ref_ptr<osgSim::MultiSwitch> damage = new osgSim::MultiSwitch;
+    damage->setName("damage");
+    damage->addDescription("@dis switch damage");
+    const auto count = static_cast<unsigned>(description_.states.size());
+    for (unsigned i = 0; i < count; ++i) {
+      REPNET_TRY(const osg::ref_ptr<osg::Group> child, one_state(description_.states[i]));
+      if (const auto values = damage_values(description_, i); !values.empty()) {
+        child->addDescription(fmt::format("@dis state {}", fmt::join(values, ",")));
+      }
+      damage->addChild(child);
+    }
+    for (unsigned i = 0; i < count; ++i) {
+      osgSim::MultiSwitch::ValueList mask(count, false);
+      mask[i] = true;
+      damage->setValueList(i, mask);
+    }
+    damage->setActiveSwitchSet(0);
+    return osg::ref_ptr<osg::Group>{damage};
+  }
+
+  Result<osg::ref_ptr<osg::Group>> one_state(const State& state) {
+    const osg::ref_ptr<osg::Group> group = named_group(state.name);
+    REPNET_TRY(const auto levels, selection_.level ? selected_level(state) : all_levels(state));
+    group->addChild(levels);
+    return group;
+  }
+
+ private:
+  Result<osg::ref_ptr<osg::Group>> selected_level(const State& state) {
+    REPNET_TRY(const std::size_t level, select_level(state.levels, selection_));
+    return one_level(state, level);
+  }
+
+  Result<osg::ref_ptr<osg::Group>> all_levels(const State& state) {
+    const osg::ref_ptr<osg::LOD> lod = new osg::LOD;
+    lod->setName("levels");
+    const std::vector<float> ranges = switch_ranges(state.levels);
+    for (std::size_t i = 0; i < state.levels.size(); ++i) {
+      REPNET_TRY(const osg::ref_ptr<osg::Group> level, one_level(state, i));
+      lod->addChild(level, ranges[i], ranges[i + 1]);
+    }
+    return osg::ref_ptr<osg::Group>{lod};
+  }
+
+  /// Every level has every DOF, even an empty one: it may be a place to attach something.
+  Result<osg::ref_ptr<osg::Group>> one_level(const State& state, std::size_t level) {
+    REPNET_TRY(const Model model, decode(state.levels[level]));
+    const osg::ref_ptr<osg::Group> hull = named_group(fmt::format("level_{}", level));
+    std::vector<osg::ref_ptr<osg::Group>> dofs;
+    const auto carrier = [&](std::optional<PartIndex> part) {
+      return part ? dofs[at(*part)] : hull;
+    };
+    for (const Part& part : description_.parts) {
+      dofs.emplace_back(make_dof(part));
+      carrier(part.parent)->addChild(dofs.back());
+    }
+    for (const auto& [part, geode] : shapes_.build(model)) carrier(part)->addChild(geode);
+    return hull;
+  }
+
+  /// Levels that name one blob get one image, and so one texture.
+  Result<Model> decode(const Level& level) {
+    REPNET_TRY(Model model, decode_level(representation_, level, limits_));
+    for (std::size_t slot = 0; slot < level.textures.size(); ++slot) {
+      model.textures[slot] =
+          images_.try_emplace(level.textures[slot], model.textures[slot]).first->second;
+    }
+    return model;
+  }
+
+  const Representation& representation_;
+  const Description& description_;
+  const Selection& selection_;
+  const Limits& limits_;
+  ShapeBuilder shapes_{Shading::fixed_function};
+  std::map<BlobIndex, std::shared_ptr<const Image>> images_;
+};
+
+}  // namespace
+
+Result<osg::ref_ptr<osg::Group>> make_vehicle_graph(const Representation& representation,
+                                                    const Selection& selection,
+                                                    const Limits& limits) {
+  const Description& description = representation.description();
+  REPNET_TRY(const std::size_t state, select_state(description, selection));
+  GraphBuilder builder{representation, selection, limits};
+  REPNET_TRY(const osg::ref_ptr<osg::Group> body,
+             selection.state ? builder.one_state(description.states[state]) : builder.all_states());
+  const osg::ref_ptr<osg::Group> root = named_group(description.name);
+  root->addChild(body);
+  return root;
+}
+
+}  // namespace repnet::scene
