@@ -1,0 +1,9 @@
+#include <array>
+
+#include "view/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace repnet::cli;
+  const std::array commands{render_command()};
+  return run_program(commands, argc, argv);
+}

@@ -1,0 +1,85 @@
+#include <memory>
+
+#include "repnet/files.hpp"
+#include "repnet/ig/portrait.hpp"
+#include "repnet/rep_file.hpp"
+#include "repnet/text.hpp"
+#include "repnet/texture_codec.hpp"
+#include "repnet/try.hpp"
+#include "view/commands.hpp"
+
+namespace repnet::cli {
+namespace {
+
+constexpr PictureSize sheet_cell{400, 250};
+
+struct RenderArguments {
+  std::filesystem::path input;
+  std::filesystem::path output;
+  ig::PortraitOptions portrait;
+  std::optional<PictureSize> size;
+  bool sheet = false;
+};
+
+Result<> render(const RenderArguments& arguments) {
+  if (to_lower(arguments.output.extension().string()) != ".png") {
+    return Error{.code = Errc::unsupported,
+                 .file = arguments.output,
+                 .cause = "pictures are written as PNG",
+                 .remedy = "give a name that ends in .png"};
+  }
+  ig::PortraitOptions options = arguments.portrait;
+  if (arguments.size || arguments.sheet) {
+    options.width = arguments.size.value_or(sheet_cell).width;
+    options.height = arguments.size.value_or(sheet_cell).height;
+  }
+
+  REPNET_TRY(const Representation representation, read_rep(arguments.input, options.limits));
+  const auto draw = arguments.sheet ? ig::render_sheet : ig::render_portrait;
+  REPNET_TRY(const Image picture, draw(representation, options).in(arguments.input));
+  REPNET_TRY(const Bytes png, encode_png(picture));
+  return write_file(arguments.output, png);
+}
+
+}  // namespace
+
+Command render_command() {
+  const auto arguments = std::make_shared<RenderArguments>();
+  ig::PortraitOptions& portrait = arguments->portrait;
+  const auto add_setting = [&portrait](const std::string& text) {
+    return parsed(portrait.settings.emplace_back(), ig::Setting::parse)(text);
+  };
+
+  Command command{.name = "render",
+                  .summary = "Draw a vehicle to a PNG file, with no display",
+                  .example = "repnet render tank.rep -o tank.png --set turret=30 --marking A21",
+                  .run = [arguments] { return render(*arguments); }};
+  command.argument("FILE.rep", into(arguments->input), "The vehicle").required();
+  command.option("-o,--output", "OUT.png", into(arguments->output), "The picture").required();
+  command.option("--state", "NAME", into(portrait.selection.state),
+                 "The state (default: the first)");
+  command.option("--level", "N", into(portrait.selection.level, 0U, 255U),
+                 "The level of detail (default: 0, the finest)");
+  command.flag("--sheet", arguments->sheet, "Draw every state and level, with captions");
+  command
+      .option("--set", "NAME=VALUE", add_setting,
+              "Move a part (turret=30, gun.elevation=10, in degrees) or set a channel")
+      .repeatable();
+  command.option("--marking", "TEXT", into(portrait.marking), "Paint this bumper number");
+  command.option("--view", "SENSOR", parsed(portrait.sensor, ig::parse_sensor),
+                 "visual (the default), mwir or lwir");
+  command.option("--azimuth", "DEG", into(portrait.azimuth_deg, -360, 360),
+                 "The camera's bearing: 0 is ahead, 90 to the right (default: 40)");
+  command.option("--elevation", "DEG", into(portrait.elevation_deg, -90, 90),
+                 "The camera's angle above the horizontal (default: 18)");
+  command.option("--range", "METRES", into(portrait.range_m, 0.1, 100'000.0),
+                 "The camera's distance, which picks the level unless --level does");
+  command.option("--fov", "DEG", into(portrait.field_of_view_deg, 0.001, 120.0),
+                 "The vertical field of view (default: the vehicle fills the picture)");
+  command.option("--size", "WxH", parsed(arguments->size, PictureSize::parse),
+                 "Pixels (default: 1280x800, or 400x250 for each picture of a sheet)");
+  command.limits(portrait.limits);
+  return command;
+}
+
+}  // namespace repnet::cli

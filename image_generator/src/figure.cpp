@@ -1,0 +1,36 @@
+#include "figure.hpp"
+
+#include "repnet/scene/axes.hpp"
+
+namespace repnet::ig {
+
+void Figure::dress(const scene::Shape& body, const scene::Shape& markings, bool is_infrared_skin) {
+  node_->removeChildren(0, node_->getNumChildren());
+  parts_.clear();
+  add(body);
+  add(markings);
+  node_->getOrCreateStateSet()->addUniform(new osg::Uniform{"infrared_skin", is_infrared_skin});
+}
+
+void Figure::pose(std::span<const glm::mat4> transforms) {
+  for (const auto& [part, transform] : parts_) {
+    if (at(part) < transforms.size()) transform->setMatrix(scene::to_osg(transforms[at(part)]));
+  }
+}
+
+void Figure::add(const scene::Shape& shape) {
+  for (const auto& [part, geode] : shape) {
+    if (!part) {
+      node_->addChild(geode);
+      continue;
+    }
+    osg::ref_ptr<osg::MatrixTransform>& transform = parts_[*part];
+    if (!transform) {
+      transform = new osg::MatrixTransform;
+      node_->addChild(transform);
+    }
+    transform->addChild(geode);
+  }
+}
+
+}  // namespace repnet::ig

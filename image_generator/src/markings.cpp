@@ -1,0 +1,52 @@
+#include "markings.hpp"
+
+#include <glm/geometric.hpp>
+
+#include "repnet/text.hpp"
+
+namespace repnet::ig {
+namespace {
+
+constexpr std::uint32_t line_pixels = 64;
+constexpr float line_per_capital = 1.6F;  ///< A line's height, over that of its capitals.
+
+Primitive make_decal(const Marking& marking, float aspect, std::uint32_t material) {
+  const glm::vec3 out = glm::normalize(marking.place.direction);
+  const glm::vec3 right = glm::normalize(glm::cross(marking.up, out));
+  const float half_height = marking.height_m * line_per_capital / 2;
+  const glm::vec3 across = right * half_height * aspect;
+  const glm::vec3 upwards = glm::cross(out, right) * half_height;
+  // Clear of the hull, which moves a little from one level to the next.
+  const glm::vec3 centre = marking.place.position + out * (0.05F * marking.height_m);
+  return {.material = material,
+          .part = marking.place.part,
+          .positions = {centre - across - upwards, centre + across - upwards,
+                        centre + across + upwards, centre - across + upwards},
+          .normals = std::vector<glm::vec3>(4, out),
+          .uvs = {{0, 1}, {1, 1}, {1, 0}, {0, 0}},
+          .indices = {0, 1, 2, 0, 2, 3}};
+}
+
+}  // namespace
+
+Model paint_markings(std::span<const Marking> places, std::string_view text, const Font& font) {
+  const auto mesh = std::make_shared<Mesh>();
+  if (places.empty() || trim(text).empty()) return {.mesh = mesh};
+
+  const auto letters =
+      std::make_shared<const Image>(font.write(trim(text), line_pixels, {255, 255, 255, 255}));
+  const float aspect = static_cast<float>(letters->width) / line_pixels;
+  for (const Marking& marking : places) {
+    const auto material = static_cast<std::uint32_t>(mesh->materials.size());
+    mesh->primitives.push_back(make_decal(marking, aspect, material));
+    mesh->materials.push_back({.name = "marking",
+                               .colour = {marking.colour, 1},
+                               .texture = 0,
+                               .wrap_u = Material::Wrap::clamp,
+                               .wrap_v = Material::Wrap::clamp,
+                               .alpha = Material::Alpha::blend});
+  }
+  return {.mesh = mesh, .textures = {letters}};
+}
+
+}  // namespace repnet::ig

@@ -1,0 +1,208 @@
+#include "shaders.hpp"
+
+#include <initializer_list>
+#include <string>
+
+// GLSL 1.20 is what every driver offers in the compatibility profile that OSG is built for.
+// Lighting is worked in linear light and in the camera's axes, where numbers stay small.
+
+namespace repnet::ig {
+namespace {
+
+constexpr const char* daylight = R"(
+uniform vec3 up;
+uniform vec3 to_sun;
+uniform bool infrared;
+uniform sampler2DShadow sun_map;
+uniform sampler2DShadow sky_map;
+uniform mat4 to_sun_map;
+uniform mat4 to_sky_map;
+uniform float sun_texel_m;
+uniform float sky_texel_m;
+
+const vec3 sunlight = vec3(1.25, 1.17, 1.02);
+const vec3 skylight = vec3(0.56, 0.63, 0.76);
+const vec3 groundlight = vec3(0.33, 0.31, 0.27);
+const vec3 haze = vec3(0.70, 0.77, 0.85);
+
+float luminance(vec3 light) { return dot(light, vec3(0.2126, 0.7152, 0.0722)); }
+
+// The share of a disc of the map that does not hide `point`. Each pixel turns the pattern of taps
+// (by Jimenez's interleaved gradient noise), so that few are enough.
+float unhidden(sampler2DShadow map, mat4 to_map, vec3 point, float radius) {
+  vec3 at = (to_map * vec4(point, 1.0)).xyz;
+  if (max(abs(at.x - 0.5), abs(at.y - 0.5)) > 0.5) return 1.0;
+  float noise = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+  vec2 arm = radius * vec2(cos(6.2831853 * noise), sin(6.2831853 * noise));
+  vec2 across = vec2(-arm.y, arm.x);
+  float depth = min(at.z, 1.0);
+  return 0.25 * (shadow2D(map, vec3(at.xy + arm, depth)).r +
+                 shadow2D(map, vec3(at.xy - 0.8 * arm, depth)).r +
+                 shadow2D(map, vec3(at.xy + 0.55 * across, depth)).r +
+                 shadow2D(map, vec3(at.xy - 0.3 * across, depth)).r);
+}
+
+// Points are lifted off their surface by more than the disc's radius, lest it shade itself.
+float sun_reaching(vec3 point, vec3 normal) {
+  return unhidden(sun_map, to_sun_map, point + 3.5 * sun_texel_m * normal, 2.0 / SUN_MAP_SIDE);
+}
+
+float sky_reaching(vec3 point, vec3 normal, float lift) {
+  vec3 lifted = point + lift * sky_texel_m * normal;
+  return mix(0.45, 1.0, unhidden(sky_map, to_sky_map, lifted, 3.0 / SKY_MAP_SIDE));
+}
+
+// Highlights roll off above 0.8 instead of clipping. Then sRGB.
+vec3 to_display(vec3 light) {
+  vec3 excess = max(light - 0.8, 0.0);
+  light = clamp(light, 0.0, 0.8) + 0.2 * excess / (excess + 0.2);
+  return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+}
+)";
+
+constexpr const char* surface = R"(
+uniform sampler2D skin;
+uniform bool textured;
+uniform float alpha_cutoff;
+varying vec4 tint;
+varying vec2 uv;
+
+vec4 surface_colour() {
+  vec4 colour = textured ? tint * texture2D(skin, uv) : tint;
+  return alpha_cutoff > 0.0 ? colour : vec4(colour.rgb, 1.0);
+}
+)";
+
+constexpr const char* vehicle_vertex = R"(
+varying vec3 point;
+varying vec3 smooth_normal;
+varying vec4 tint;
+varying vec2 uv;
+
+void main() {
+  point = (gl_ModelViewMatrix * gl_Vertex).xyz;
+  smooth_normal = gl_NormalMatrix * gl_Normal;
+  tint = gl_Color;
+  uv = gl_MultiTexCoord0.xy;
+  gl_Position = ftransform();
+}
+)";
+
+constexpr const char* vehicle_fragment = R"(
+uniform vec3 emissive;
+uniform float metallic;
+uniform float roughness;
+uniform bool infrared_skin;
+varying vec3 point;
+varying vec3 smooth_normal;
+
+vec3 ambient(vec3 direction) { return mix(groundlight, skylight, 0.5 + 0.5 * dot(direction, up)); }
+
+// Lambert, with a GGX highlight under Kelemen's visibility term and Schlick's Fresnel term.
+vec3 reflected(vec3 colour, vec3 normal, vec3 to_eye) {
+  vec3 matte = colour * (1.0 - metallic);
+  vec3 shine = mix(vec3(0.04), colour, metallic);
+  vec3 halfway = normalize(to_sun + to_eye);
+  float spread = pow(max(roughness, 0.15), 4.0);
+  float aligned = max(dot(normal, halfway), 0.0);
+  float lobe = spread / pow(aligned * aligned * (spread - 1.0) + 1.0, 2.0);
+  float highlight = lobe / max(4.0 * pow(dot(to_sun, halfway), 2.0), 0.1);
+  vec3 sun = sunlight * max(dot(normal, to_sun), 0.0) * sun_reaching(point, normal);
+
+  float grazing = pow(1.0 - clamp(dot(normal, to_eye), 0.0, 1.0), 5.0);
+  vec3 mirror = mix(shine, max(vec3(1.0 - roughness), shine), grazing);
+  vec3 sky = matte * ambient(normal) + mirror * ambient(reflect(-to_eye, normal));
+  return sun * (matte + shine * highlight) + sky * sky_reaching(point, normal, 4.5);
+}
+
+void main() {
+  vec4 colour = surface_colour();
+  if (colour.a < alpha_cutoff) discard;
+  vec3 to_eye = normalize(-point);
+  vec3 normal = normalize(gl_FrontFacing ? smooth_normal : -smooth_normal);
+
+  // An infrared skin is painted with what the vehicle gives off, so no light falls on it.
+  vec3 light = emissive + (infrared_skin ? colour.rgb : reflected(colour.rgb, normal, to_eye));
+  gl_FragColor = vec4(to_display(infrared ? vec3(luminance(light)) : light), colour.a);
+}
+)";
+
+constexpr const char* shadow_fragment = R"(
+void main() {
+  if (surface_colour().a < 0.5) discard;
+  gl_FragColor = vec4(1.0);
+}
+)";
+
+constexpr const char* backdrop_vertex = R"(
+uniform vec2 half_view;  // The tangents of half the fields of view.
+varying vec3 ray;
+
+void main() {
+  ray = vec3(gl_Vertex.xy * half_view, -1.0);
+  gl_Position = vec4(gl_Vertex.xy, 0.0, 1.0);
+}
+)";
+
+constexpr const char* backdrop_fragment = R"(
+uniform float eye_height_m;
+uniform float visibility_m;
+uniform vec3 ground_colour;
+uniform float grid_strength;
+uniform mat4 to_grid;
+varying vec3 ray;
+
+// 1 on a line a pixel wide; lines fade before they crowd together.
+float grid_line(vec2 cell) {
+  vec2 pixel = fwidth(cell) + 1e-6;
+  vec2 line = 1.0 - min(abs(fract(cell + 0.5) - 0.5) / pixel, 1.0);
+  return max(line.x, line.y) * (1.0 - smoothstep(0.02, 0.15, max(pixel.x, pixel.y)));
+}
+
+void main() {
+  vec3 direction = normalize(ray);
+  float rise = dot(direction, up);
+  float range = eye_height_m / max(-rise, 1e-5);
+  vec3 point = direction * range;
+  float line = grid_line((to_grid * vec4(point, 1.0)).xy);
+
+  vec3 light = mix(haze, vec3(0.22, 0.40, 0.74), sqrt(max(rise, 0.0)));
+  vec3 heat = vec3(mix(0.02, 0.002, sqrt(max(rise, 0.0))));
+  if (rise < 0.0 && eye_height_m > 0.0) {
+    vec3 falling = sunlight * dot(up, to_sun) * sun_reaching(point, up) +
+                   skylight * sky_reaching(point, up, 0.0);
+    float clear = exp(-range / visibility_m);
+    float shade = 1.0 - grid_strength * line;
+    light = mix(haze, ground_colour * falling * shade, clear);
+    heat = vec3(mix(0.02, 0.012 * shade, clear));
+  }
+  gl_FragColor = vec4(to_display(infrared ? heat : light), 1.0);
+}
+)";
+
+osg::ref_ptr<osg::Program> link(const char* vertex, std::initializer_list<const char*> fragments) {
+  const std::string version = "#version 120\n";
+  std::string fragment = version + "#define SUN_MAP_SIDE " + std::to_string(sun_map_side) +
+                         ".0\n#define SKY_MAP_SIDE " + std::to_string(sky_map_side) + ".0\n";
+  for (const char* piece : fragments) fragment += piece;
+  osg::ref_ptr<osg::Program> program = new osg::Program;
+  program->addShader(new osg::Shader{osg::Shader::VERTEX, version + vertex});
+  program->addShader(new osg::Shader{osg::Shader::FRAGMENT, fragment});
+  return program;
+}
+
+}  // namespace
+
+osg::ref_ptr<osg::Program> vehicle_program() {
+  return link(vehicle_vertex, {daylight, surface, vehicle_fragment});
+}
+
+osg::ref_ptr<osg::Program> shadow_program() {
+  return link(vehicle_vertex, {surface, shadow_fragment});
+}
+
+osg::ref_ptr<osg::Program> backdrop_program() {
+  return link(backdrop_vertex, {daylight, backdrop_fragment});
+}
+
+}  // namespace repnet::ig

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <osg/Program>
+
+namespace repnet::ig {
+
+// Pixels across the two shadow maps. The one seen from overhead is coarse, to shade softly.
+inline constexpr int sun_map_side = 2048;
+inline constexpr int sky_map_side = 128;
+
+/// Lights the nodes that scene::ShapeBuilder makes for Shading::linear.
+[[nodiscard]] osg::ref_ptr<osg::Program> vehicle_program();
+
+/// Draws the same nodes into a shadow map.
+[[nodiscard]] osg::ref_ptr<osg::Program> shadow_program();
+
+/// Paints sky and ground on a square from (-1, -1) to (1, 1), which it stretches over the picture.
+[[nodiscard]] osg::ref_ptr<osg::Program> backdrop_program();
+
+}  // namespace repnet::ig
