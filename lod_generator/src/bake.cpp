@@ -14,16 +14,17 @@ constexpr int view_count = 20;
 constexpr int view_side = 160;
 /// A face clearer than this stays see-through: a rotor disc, a railing, a canopy.
 constexpr float least_solid_opacity = 0.85F;
-/// The reference's colour counts for a coarse face only from this near to it.
-constexpr float depth_reach_pixels = 8;
+/// Corners at one place whose colours differ by less share a vertex.
+constexpr float least_contrast = 0.1F;
 
-/// A weighted mean of colours.
+/// A weighted mean. Colours are blended as square roots, which are near enough to how they look:
+/// in linear light, a few stray pixels of a white hull would turn a dark deck grey.
 struct Blend {
   glm::vec4 sum{0};
   float weight = 0;
 
-  void add(const glm::vec4& colour, float amount) {
-    sum += colour * amount;
+  void add(const glm::vec4& value, float amount) {
+    sum += value * amount;
     weight += amount;
   }
   [[nodiscard]] glm::vec4 mean() const { return sum / weight; }
@@ -37,13 +38,14 @@ struct CornerColours {
 
 /// A start for every corner, which stands where no view shows the face.
 CornerColours own_colours(const PaintedMesh& coarse) {
-  constexpr float weight_in_pixels = 0.5F;
+  constexpr float weight_in_pixels = 0.1F;
   CornerColours colours;
   for (std::uint32_t face = 0; face < coarse.triangles().size(); ++face) {
     glm::vec4 mean = coarse.mean_colour(face);
     colours.is_clear.push_back(mean.a < least_solid_opacity);
     if (!colours.is_clear.back()) mean.a = 1;
-    colours.blends.insert(colours.blends.end(), 3, {mean * weight_in_pixels, weight_in_pixels});
+    colours.blends.insert(colours.blends.end(), 3,
+                          {glm::sqrt(mean) * weight_in_pixels, weight_in_pixels});
   }
   return colours;
 }
@@ -65,6 +67,13 @@ void draw_solid_places(const PaintedMesh& mesh, const View& view, FaceBuffer& bu
   }
 }
 
+/// How surely the reference's face at a pixel is the one that the coarse face stands for.
+float kinship(const Triangle& coarse, const Triangle& reference, float gap_pixels) {
+  const float agreement =
+      glm::dot(direction(area_normal(coarse)), direction(area_normal(reference)));
+  return (0.1F + agreement * agreement) / (1 + gap_pixels * gap_pixels / 2);
+}
+
 void add_seen_colours(const PaintedMesh& coarse, const PaintedMesh& reference,
                       CornerColours& colours) {
   FaceBuffer wanted;
@@ -75,27 +84,25 @@ void add_seen_colours(const PaintedMesh& coarse, const PaintedMesh& reference,
     for (std::uint32_t face = 0; face < coarse.triangles().size(); ++face) {
       if (!colours.is_clear[face]) shown.draw(view.project(coarse.triangles()[face]), face);
     }
+    // Where one face stands for a top and an underside, the top is seen more often.
+    const float view_weight = view.towards_eye.y > 0 ? 1 : 0.3F;
     for (int pixel = 0; pixel < view.side * view.side; ++pixel) {
       const FaceBuffer::Pixel& to = shown.pixels()[pixel];
       const FaceBuffer::Pixel& from = wanted.pixels()[pixel];
-      if (to.face == no_index || std::abs(to.nearness - from.nearness) > depth_reach_pixels)
-        continue;
-      const auto weights_on = [&](const PaintedMesh& mesh, std::uint32_t face) {
-        return weights_at(view.project(mesh.triangles()[face]), pixel % view.side,
-                          pixel / view.side);
-      };
-      const glm::vec3 colour = reference.colour(from.face, weights_on(reference, from.face));
-      const glm::vec3 weights = weights_on(coarse, to.face);
+      if (to.face == no_index || from.face == no_index) continue;
+      const int column = pixel % view.side;
+      const int row = pixel / view.side;
+      const Triangle target = view.project(coarse.triangles()[to.face]);
+      const Triangle model = view.project(reference.triangles()[from.face]);
+      const glm::vec3 colour = reference.colour(from.face, weights_at(model, column, row));
+      const glm::vec3 weights = weights_at(target, column, row);
+      const float trust = view_weight * kinship(target, model, to.nearness - from.nearness);
       for (int corner = 0; corner < 3; ++corner) {
-        colours.blends[3 * to.face + corner].add({colour, 1}, weights[corner] * weights[corner]);
+        colours.blends[3 * to.face + corner].add({glm::sqrt(colour), 1},
+                                                 trust * weights[corner] * weights[corner]);
       }
     }
   }
-}
-
-/// Square roots are near enough to how different two linear colours look.
-float contrast(const Blend& a, const Blend& b) {
-  return glm::distance(glm::sqrt(a.mean()), glm::sqrt(b.mean()));
 }
 
 /// The colour of each corner. Those at one place share a colour, and so a vertex, unless they
@@ -111,12 +118,13 @@ std::vector<glm::vec4> share_colours(const PaintedMesh& coarse, const std::vecto
                              [&](std::uint32_t corner) { return blends[corner].weight; });
     while (!corners.empty()) {
       const Blend& leader = blends[corners.front()];
-      const auto alike = std::ranges::stable_partition(
-          corners, [&](std::uint32_t corner) { return contrast(blends[corner], leader) > 0.15F; });
+      const auto alike = std::ranges::stable_partition(corners, [&](std::uint32_t corner) {
+        return glm::distance(blends[corner].mean(), leader.mean()) > least_contrast;
+      });
       Blend shared;
       for (const std::uint32_t corner : alike)
         shared.add(blends[corner].mean(), blends[corner].weight);
-      for (const std::uint32_t corner : alike) colours[corner] = shared.mean();
+      for (const std::uint32_t corner : alike) colours[corner] = shared.mean() * shared.mean();
       corners.erase(alike.begin(), alike.end());
     }
   }

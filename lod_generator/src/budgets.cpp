@@ -24,10 +24,12 @@ std::size_t divided(std::size_t triangles, double step) {
 /// The big steps come first, where a level costs the most bytes.
 std::vector<std::size_t> bridge(std::size_t finer, std::size_t coarser, std::size_t at_least) {
   const double span = static_cast<double>(finer) / static_cast<double>(coarser);
-  const auto steps = static_cast<std::size_t>(std::ceil(std::log(span) / std::log(widest_step)));
+  const auto needed = static_cast<std::size_t>(std::ceil(std::log(span) / std::log(widest_step)));
+  const std::size_t steps = std::max(needed, at_least + 1);
+  const double least_step = std::min(2.2, std::pow(span, 1 / static_cast<double>(steps)));
   std::vector<std::size_t> budgets;
-  for (std::size_t left = std::max(steps, at_least + 1) - 1; left > 0; --left) {
-    const double floor = static_cast<double>(coarser) * std::pow(narrowest_step, left);
+  for (std::size_t left = steps - 1; left > 0; --left) {
+    const double floor = static_cast<double>(coarser) * std::pow(least_step, left);
     finer = std::max(divided(finer, widest_step) + 1, static_cast<std::size_t>(floor));
     budgets.push_back(finer);
   }

@@ -10,6 +10,7 @@
 #include "fold_parts.hpp"
 #include "gauge.hpp"
 #include "importance.hpp"
+#include "mend/mend.hpp"
 #include "repnet/lod/clean.hpp"
 #include "repnet/try.hpp"
 
@@ -78,14 +79,20 @@ Result<std::vector<Stage>> plan_stages(std::span<const Mesh> own_levels,
   return stages;
 }
 
-std::vector<Mesh> simplify(const Surface& surface, const Survey& survey,
-                           std::span<const std::size_t> budgets, bool ends_chain) {
-  Collapser collapser{surface, point_quadrics(surface, survey)};
+std::vector<Mesh> simplify(const Source& source, std::span<const std::size_t> budgets,
+                           bool ends_chain, bool best_effort) {
+  const Surface& surface = source.surface;
+  Collapser collapser{surface, point_quadrics(surface, source.survey)};
   std::vector<Mesh> meshes;
   for (const std::size_t budget : budgets) {
     if (ends_chain && meshes.size() + 1 == budgets.size()) collapser.make_two_sided();
     collapser.reduce_to(budget);
-    Mesh mesh = dress(collapser.shape(), surface, collapser.merged_wedges());
+    Shape shape = collapser.shape();
+    if (best_effort) fit_outlines(shape, source);
+    tether_strays(shape, source);
+    lift_decals(shape, source);
+    seal_holes(shape, source);
+    Mesh mesh = dress(shape, surface, collapser.merged_wedges());
     // Only if the last few faces fell into a line.
     if (mesh.primitives.empty()) mesh = meshes.empty() ? *surface.mesh : meshes.back();
     meshes.push_back(std::move(mesh));
@@ -105,22 +112,24 @@ Result<std::vector<ChainLevel>> build_chain(std::span<const Mesh> own_levels,
   }
   REPNET_TRY(std::vector<Stage> stages, plan_stages(own_levels, parts, options.shares));
 
+  const Source finest{stages.front().mesh, options.best_effort};
   std::vector<ChainLevel> chain;
-  std::optional<Gauge> gauge;
-  for (Stage& stage : stages) {
-    std::vector<Mesh> made;
-    if (!gauge || !stage.budgets.empty()) {
-      const Surface surface{stage.mesh, Frame::around(stage.mesh)};
-      const Survey survey{surface};
-      made = simplify(surface, survey, stage.budgets, &stage == &stages.back());
-      if (!gauge) gauge.emplace(surface, survey);
+  for (const Stage& stage : stages) {
+    chain.push_back({stage.mesh});
+    if (stage.budgets.empty()) continue;
+    std::optional<Source> own;
+    const Source& source =
+        chain.size() == 1 ? finest : own.emplace(stage.mesh, options.best_effort);
+    for (Mesh& mesh :
+         simplify(source, stage.budgets, &stage == &stages.back(), options.best_effort)) {
+      chain.push_back({std::move(mesh)});
     }
-    chain.push_back({std::move(stage.mesh)});
-    for (Mesh& mesh : made) chain.push_back({std::move(mesh)});
   }
   chain.back().mesh = fold_parts(std::move(chain.back().mesh), parts, coarsest_moving_parts);
+
+  const Gauge gauge{finest};
   for (std::size_t i = 1; i < chain.size(); ++i) {
-    chain[i].error_m = std::max(chain[i - 1].error_m, gauge->error_m(chain[i].mesh));
+    chain[i].error_m = std::max(chain[i - 1].error_m, gauge.error_m(chain[i].mesh));
   }
   return chain;
 }

@@ -10,6 +10,14 @@ namespace {
 /// Edges are taken cheapest first within runs of this many neighbours, which fit in the cache.
 constexpr std::size_t run_length = 4096;
 
+/// Of which about half are passed over because a neighbour has just moved.
+constexpr std::size_t faces_a_candidate = 5;
+constexpr double pull_to_middle = 1e-3;
+/// Among edges that cost nothing the short ones go first, which keeps triangles well shaped.
+constexpr double cost_of_length = 1e-6;
+/// For the square of the area that a collapse turns over. A flip is put off, never forbidden.
+constexpr float cost_of_flip = 0.1F;
+
 bool is_dropped(const Face& face) {
   return face.primitive == no_index;
 }
@@ -47,24 +55,19 @@ void Collapser::make_two_sided() {
   compact();
 }
 
-std::vector<std::uint32_t> Collapser::merged_wedges() {
-  std::vector<std::uint32_t> merged(surface_.wedge_vertices.size());
-  for (std::uint32_t wedge = 0; wedge < merged.size(); ++wedge) merged[wedge] = wedges_.find(wedge);
-  return merged;
-}
-
 bool Collapser::run_round(std::size_t budget) {
   list_candidates();
   // A collapse takes about two faces. Rounds shorten near the budget, where order matters most.
-  const std::size_t wanted =
-      std::min(std::size_t(float(face_count_) * 0.125F), (face_count_ - budget) / 2);
+  const std::size_t wanted = std::min(face_count_ / faces_a_candidate, (face_count_ - budget) / 2);
   const float limit = keep_cheapest(std::clamp<std::size_t>(wanted, 1, candidates_.size()));
 
+  const std::size_t fewest = std::max<std::size_t>(budget - budget / 50 - 1, 1);
   const std::size_t count_before = face_count_;
   std::vector<bool> has_moved(shape_.points.size());
   for (const Candidate& edge : candidates_) {
     if (face_count_ <= budget) break;
-    if (has_moved[edge.kept] || has_moved[edge.lost] || would_empty(edge)) continue;
+    if (has_moved[edge.kept] || has_moved[edge.lost]) continue;
+    if (face_count_ < fewest + faces_on(edge)) continue;
     const Plan planned = plan(edge);
     if (planned.cost > limit) continue;
     collapse(edge, planned.place);
@@ -127,16 +130,18 @@ Collapser::Plan Collapser::estimate(const Candidate& edge) const {
   quadric += quadrics_[edge.lost];
   const glm::vec3& a = shape_.points[edge.kept];
   const glm::vec3& b = shape_.points[edge.lost];
-  const glm::dvec3 place = quadric.minimum_near(0.5F * (a + b), 0.001F);
-  // Among edges that cost nothing, the short ones go first, which keeps triangles well shaped.
-  const double error = quadric.error_at(place) + 1e-6F * quadric.weight() * length_squared(a - b);
-  return {place, static_cast<float>(error * (0 == 0 ? 1 : std::pow(quadric.weight(), 0)))};
+  const glm::dvec3 place = quadric.minimum_near(0.5F * (a + b), pull_to_middle);
+  const double weight = quadric.weight();
+  const double error = quadric.error_at(place) + cost_of_length * weight * length_squared(a - b);
+  // Pixels go wrong in proportion to a shift, not to its square, so wide small shifts cost more
+  // than the quadric says.
+  return {place, static_cast<float>(error * std::sqrt(std::sqrt(weight)))};
 }
 
 Collapser::Plan Collapser::plan(const Candidate& edge) const {
   Plan planned = estimate(edge);
   if (const float flipped = flipped_area(edge, planned.place); flipped > 0) {
-    planned.cost = planned.cost * 2 + 0.1F * flipped * flipped;
+    planned.cost = 2 * planned.cost + cost_of_flip * flipped * flipped;
   }
   return planned;
 }
@@ -157,14 +162,11 @@ float Collapser::flipped_area(const Candidate& edge, const glm::vec3& place) con
   return flipped;
 }
 
-bool Collapser::would_empty(const Candidate& edge) const {
-  const auto is_on_edge = [&](std::uint32_t index) {
+std::size_t Collapser::faces_on(const Candidate& edge) const {
+  return std::ranges::count_if(incidence_[edge.kept], [&](std::uint32_t index) {
     const Face& face = shape_.faces[index];
     return !is_dropped(face) && corner_at(face, edge.lost) < 3;
-  };
-  const auto faces = incidence_[edge.kept];
-  return faces.size() >= face_count_ &&
-         static_cast<std::size_t>(std::ranges::count_if(faces, is_on_edge)) == face_count_;
+  });
 }
 
 void Collapser::collapse(const Candidate& edge, const glm::vec3& place) {
@@ -203,10 +205,8 @@ void Collapser::drop_repeats_in_fan() {
       Face& first = shape_.faces[fan_[i].face];
       Face& second = shape_.faces[fan_[j].face];
       if (is_dropped(first) || is_dropped(second)) continue;
-      // A decal or a pane needs the face beneath it.
-      if (surface_.material(first).alpha != surface_.material(second).alpha) continue;
       const bool back_to_back = fan_[i].is_reversed != fan_[j].is_reversed;
-      if (back_to_back && !first.two_sided && !second.two_sided && 1 > 0) continue;
+      if (!can_stand_for(first, second, back_to_back)) continue;
       first.two_sided = first.two_sided || second.two_sided || back_to_back;
       drop(second);
     }
@@ -214,12 +214,21 @@ void Collapser::drop_repeats_in_fan() {
   fan_.clear();
 }
 
+/// Whether one face is enough where two share their points.
+bool Collapser::can_stand_for(const Face& first, const Face& second, bool back_to_back) const {
+  // A decal or a pane needs the face beneath it.
+  if (surface_.material(first).alpha != surface_.material(second).alpha) return false;
+  if (!back_to_back || first.two_sided || second.two_sided) return true;
+  // The top of a wing is not painted like its underside, but a pole is the same all round.
+  return std::ranges::find_first_of(first.wedges, second.wedges) != first.wedges.end();
+}
+
 void Collapser::drop(Face& face) {
   face.primitive = no_index;
   --face_count_;
 }
 
-/// The last resort, when every face left shares the edge that would go next.
+/// The last resort, when so many faces share the cheapest edges that too few would be left.
 void Collapser::keep_largest(std::size_t count) {
   std::ranges::stable_sort(shape_.faces, std::greater{},
                            [&](const Face& face) { return area(shape_.triangle(face)); });

@@ -26,7 +26,7 @@ class Collapser {
   [[nodiscard]] const Shape& shape() const { return shape_; }
 
   /// For each wedge of the surface, the wedge that stands for it in `shape()`.
-  [[nodiscard]] std::vector<std::uint32_t> merged_wedges();
+  [[nodiscard]] std::vector<std::uint32_t> merged_wedges() { return wedges_.names(); }
 
  private:
   struct Candidate {
@@ -58,10 +58,11 @@ class Collapser {
   [[nodiscard]] Plan estimate(const Candidate& edge) const;
   [[nodiscard]] Plan plan(const Candidate& edge) const;
   [[nodiscard]] float flipped_area(const Candidate& edge, const glm::vec3& place) const;
-  [[nodiscard]] bool would_empty(const Candidate& edge) const;
+  [[nodiscard]] std::size_t faces_on(const Candidate& edge) const;
   void collapse(const Candidate& edge, const glm::vec3& place);
   void add_to_fan(std::uint32_t face, std::uint32_t point);
   void drop_repeats_in_fan();
+  [[nodiscard]] bool can_stand_for(const Face& first, const Face& second, bool back_to_back) const;
   void drop(Face& face);
   void keep_largest(std::size_t count);
   void compact();

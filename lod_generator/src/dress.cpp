@@ -8,6 +8,9 @@
 namespace repnet::lod {
 namespace {
 
+/// Faces that were smoothed across a bevel now meet at its whole angle, and would shade in blots.
+constexpr float widest_crease_deg = 60;
+
 /// A wedge of the simplified shape, and the nearest point on the source found for it so far.
 struct Anchor {
   glm::vec3 place{0};
@@ -91,7 +94,7 @@ void add_attributes(const Anchor& anchor, const Surface& source, Primitive& to) 
 Mesh dress(const Shape& shape, const Surface& source,
            std::span<const std::uint32_t> merged_wedges) {
   // Each of the source's primitives has a one-sided and a two-sided heir; `tidy` drops the unused.
-  Mesh mesh{.crease_angle_deg = source.mesh->crease_angle_deg};
+  Mesh mesh{.crease_angle_deg = std::min(source.mesh->crease_angle_deg, widest_crease_deg)};
   for (const Primitive& from : source.mesh->primitives) {
     for (const bool two_sided : {false, true}) {
       mesh.primitives.push_back(

@@ -59,11 +59,11 @@ float departure(const std::vector<glm::vec3>& samples, const std::vector<glm::ve
 
 }  // namespace
 
-Gauge::Gauge(const Surface& reference, const Survey& survey)
-    : frame_{reference.frame}, tree_{triangles_of(*reference.mesh, frame_)} {
+Gauge::Gauge(const Source& reference) : reference_{reference} {
+  const Surface& surface = reference.surface;
   std::vector<Triangle> seen;
-  for (std::size_t i = 0; i < reference.faces.size(); ++i) {
-    if (survey.exposure[i] > 0) seen.push_back(reference.triangle(reference.faces[i]));
+  for (std::size_t i = 0; i < surface.faces.size(); ++i) {
+    if (reference.survey.exposure[i] > 0) seen.push_back(surface.triangle(surface.faces[i]));
   }
   if (seen.empty()) return;
   samples_ = sample_by_area(seen);
@@ -71,10 +71,11 @@ Gauge::Gauge(const Surface& reference, const Survey& survey)
 }
 
 float Gauge::error_m(const Mesh& mesh) const {
-  std::vector<Triangle> triangles = triangles_of(mesh, frame_);
-  const float added = departure(sample_by_area(triangles), outermost(triangles), tree_);
+  const Frame& frame = reference_.surface.frame;
+  std::vector<Triangle> triangles = triangles_of(mesh, frame);
+  const float added = departure(sample_by_area(triangles), outermost(triangles), reference_.tree);
   const float lost = departure(samples_, tips_, TriangleTree{std::move(triangles)});
-  return std::max(added, lost) * frame_.radius;
+  return std::max(added, lost) * frame.radius;
 }
 
 }  // namespace repnet::lod

@@ -2,22 +2,21 @@
 
 #include <vector>
 
-#include "survey.hpp"
-#include "triangle_tree.hpp"
+#include "source.hpp"
 
 namespace repnet::lod {
 
 /// Measures how far meshes depart from one reference, as ChainLevel::error_m defines it.
 class Gauge {
  public:
-  Gauge(const Surface& reference, const Survey& survey);
+  /// @pre `reference` outlives this.
+  explicit Gauge(const Source& reference);
 
   /// @pre The mesh has a triangle.
   [[nodiscard]] float error_m(const Mesh& mesh) const;
 
  private:
-  Frame frame_;
-  TriangleTree tree_;
+  const Source& reference_;
   std::vector<glm::vec3> samples_;  ///< Spread evenly over what can be seen of the reference.
   std::vector<glm::vec3> tips_;     ///< Its outermost points, which samples by area would miss.
 };

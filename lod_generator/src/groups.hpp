@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -56,6 +57,12 @@ class DisjointSets {
     a = find(a);
     b = find(b);
     parents_[std::max(a, b)] = std::min(a, b);
+  }
+
+  /// Each member's set.
+  [[nodiscard]] std::vector<std::uint32_t> names() {
+    for (std::uint32_t& parent : parents_) parent = parents_[parent];  // Parents come first.
+    return parents_;
   }
 
  private:

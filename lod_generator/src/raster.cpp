@@ -24,4 +24,28 @@ std::vector<View> View::all_round(int count, int side) {
   return views;
 }
 
+void Outline::draw(const Triangle& projected) {
+  for_each_span(projected, view_.side, [&](int row, int first, int end) {
+    std::fill_n(covered_.begin() + row * view_.side + first, end - first, 1);
+  });
+}
+
+void Outline::add(const FaceBuffer& buffer) {
+  std::ranges::transform(covered_, buffer.pixels(), covered_.begin(),
+                         [](std::uint8_t covered, const FaceBuffer::Pixel& pixel) -> std::uint8_t {
+                           return pixel.face == no_index ? covered : 1;
+                         });
+}
+
+double Outline::mismatch(const Outline& other) const {
+  unsigned either = 0;
+  unsigned one = 0;
+  auto theirs = other.covered_.begin();
+  for (const std::uint8_t ours : covered_) {
+    either += ours | *theirs;
+    one += ours ^ *theirs++;
+  }
+  return either == 0 ? 0 : static_cast<double>(one) / either;
+}
+
 }  // namespace repnet::lod

@@ -30,6 +30,12 @@ struct View {
     return {project(triangle[0]), project(triangle[1]), project(triangle[2])};
   }
 
+  void project(const std::vector<glm::vec3>& points, std::vector<glm::vec3>& projected) const {
+    projected.resize(points.size());
+    std::ranges::transform(points, projected.begin(),
+                           [this](const glm::vec3& point) { return project(point); });
+  }
+
   [[nodiscard]] std::size_t pixel_count() const { return static_cast<std::size_t>(side) * side; }
 
   /// The pixel under a projected point, or the nearest one on the border.
@@ -104,8 +110,8 @@ class FaceBuffer {
   template <class Visit>
   void scan(const Triangle& projected, Visit visit) {
     const glm::vec3& origin = projected[0];
+    const glm::vec3 normal = area_normal(projected);
     for_each_span(projected, side_, [&](int row, int first, int end) {
-      const glm::vec3 normal = area_normal(projected);
       if (normal.z == 0) return;
       const float step = -normal.x / normal.z;
       float nearness = origin.z + (static_cast<float>(first) + 0.5F - origin.x) * step -
@@ -128,6 +134,26 @@ class FaceBuffer {
  private:
   int side_ = 0;
   std::vector<Pixel> pixels_;
+};
+
+/// The pixels of one view that a shape covers, whichever way its faces turn.
+class Outline {
+ public:
+  explicit Outline(const View& view) : view_{view}, covered_(view.pixel_count()) {}
+
+  void draw(const Triangle& projected);
+  void add(const FaceBuffer& buffer);
+
+  [[nodiscard]] bool covers(const glm::vec3& point) const {
+    return covered_[view_.pixel_at(view_.project(point))] != 0;
+  }
+
+  /// One less the intersection over the union.
+  [[nodiscard]] double mismatch(const Outline& other) const;
+
+ private:
+  View view_;
+  std::vector<std::uint8_t> covered_;
 };
 
 }  // namespace repnet::lod

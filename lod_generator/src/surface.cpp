@@ -36,11 +36,16 @@ std::vector<Vertex> sorted_vertices(const Mesh& mesh, const Frame& frame) {
 
 }  // namespace
 
-Surface::Surface(const Mesh& source, const Frame& source_frame)
-    : mesh{&source}, frame{source_frame} {
+std::vector<Triangle> Shape::triangles() const {
+  std::vector<Triangle> all;
+  all.reserve(faces.size());
+  for (const Face& face : faces) all.push_back(triangle(face));
+  return all;
+}
+
+Surface::Surface(const Mesh& source) : mesh{&source}, frame{Frame::around(source)} {
   std::vector<std::vector<std::uint32_t>> vertex_wedges;
   for (const Primitive& from : source.primitives) vertex_wedges.emplace_back(from.positions.size());
-  std::vector<std::uint32_t> wedge_points;
 
   const Vertex* last = nullptr;
   for (const Vertex& vertex : sorted_vertices(source, frame)) {

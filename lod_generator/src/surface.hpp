@@ -21,13 +21,14 @@ struct Shape {
   std::vector<Face> faces;
 
   [[nodiscard]] Triangle triangle(const Face& face) const { return gather(points, face.points); }
+  [[nodiscard]] std::vector<Triangle> triangles() const;
 };
 
 /// A mesh welded across its materials and seams, but never across moving parts. Neighbours in
 /// space are neighbours in memory, which keeps the time for each triangle flat as meshes grow.
 struct Surface : Shape {
   /// @pre `source` is clean, and outlives this.
-  Surface(const Mesh& source, const Frame& source_frame);
+  explicit Surface(const Mesh& source);
 
   [[nodiscard]] const Primitive& primitive(const Face& face) const {
     return mesh->primitives[face.primitive];
@@ -38,6 +39,7 @@ struct Surface : Shape {
 
   const Mesh* mesh;
   Frame frame;
+  std::vector<std::uint32_t> wedge_points;
   std::vector<std::uint32_t> wedge_vertices;  ///< Each wedge's place in its primitive's arrays.
 };
 

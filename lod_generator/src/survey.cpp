@@ -1,61 +1,82 @@
 #include "survey.hpp"
 
+#include "tune.hpp"
+
 namespace repnet::lod {
 namespace {
 
-constexpr int view_count = 48;
-constexpr int view_side = 192;
-constexpr float depth_slack_pixels = 1.0F;
+constexpr float depth_slack_pixels = 1;
 constexpr float behind_another_part = 0.2F;
+/// The share of views that counts as plain sight. The outside of a convex body shows in half.
+constexpr float plain_sight = 0.4F;
+/// Odd, since views alternate between above and below.
+constexpr std::size_t views_a_relief = 3;
 
-/// One view of a surface, and how much of each face it shows.
+/// A surface as one view after another shows it.
 class Sighting {
  public:
-  explicit Sighting(const Surface& surface) : surface_{surface} {}
-
-  /// Adds 0 to 1 to each face's score, and returns the outline.
-  std::vector<bool> look(const View& view, std::vector<float>& scores) {
-    projected_.clear();
-    for (const glm::vec3& point : surface_.points) projected_.push_back(view.project(point));
-    std::vector<bool> outline(view.pixel_count());
-    draw(view, outline);
-
-    owns_pixel_.assign(surface_.faces.size(), false);
-    for (std::size_t i = 0; i < outline.size(); ++i) {
-      const std::uint32_t face = buffer_.pixels()[i].face;
-      if (face == no_index) continue;
-      outline[i] = true;
-      owns_pixel_[face] = true;
+  explicit Sighting(const Surface& surface) : surface_{surface} {
+    is_opaque_.reserve(surface.mesh->primitives.size());
+    for (const Primitive& primitive : surface.mesh->primitives) {
+      is_opaque_.push_back(surface.mesh->materials[primitive.material].alpha ==
+                           Material::Alpha::opaque);
     }
-    for (std::uint32_t i = 0; i < scores.size(); ++i) {
-      scores[i] += owns_pixel_[i] ? 1 : centre_score(view, surface_.faces[i]);
-    }
-    return outline;
   }
 
- private:
-  void draw(const View& view, std::vector<bool>& outline) {
+  /// Draws the faces that hide what is behind them, and returns the outline of all.
+  Outline look(const View& view) {
+    view_ = view;
+    view.project(surface_.points, projected_);
     buffer_.clear(view);
+    Outline outline{view};
     for (std::uint32_t i = 0; i < surface_.faces.size(); ++i) {
       const Face& face = surface_.faces[i];
       const Triangle triangle = gather(projected_, face.points);
-      if ((face.two_sided || facing(triangle) > 0) &&
-          surface_.material(face).alpha == Material::Alpha::opaque) {
+      if (is_opaque_[face.primitive] && shows(face, triangle)) {
         buffer_.draw(triangle, i);
-        continue;
+      } else {
+        outline.draw(triangle);
       }
-      for_each_span(triangle, view.side, [&](int row, int first, int end) {
-        std::fill_n(outline.begin() + row * view.side + first, end - first, true);
-      });
+    }
+    outline.add(buffer_);
+    return outline;
+  }
+
+  /// Adds 0 to 1 to each face's score.
+  void score(std::vector<float>& scores, float enough) {
+    owns_pixel_.assign(surface_.faces.size(), false);
+    for (const FaceBuffer::Pixel& pixel : buffer_.pixels()) {
+      if (pixel.face != no_index) owns_pixel_[pixel.face] = true;
+    }
+    for (std::uint32_t i = 0; i < scores.size(); ++i) {
+      if (scores[i] < enough) scores[i] += owns_pixel_[i] ? 1 : centre_score(surface_.faces[i]);
     }
   }
 
+  /// Draws the see-through faces too, so it comes after `score`.
+  Survey::Relief relief() {
+    for (std::uint32_t i = 0; i < surface_.faces.size(); ++i) {
+      const Face& face = surface_.faces[i];
+      if (is_opaque_[face.primitive]) continue;
+      const Triangle triangle = gather(projected_, face.points);
+      if (shows(face, triangle)) buffer_.draw(triangle, i);
+    }
+    Survey::Relief relief{view_, std::vector<float>(view_.pixel_count())};
+    std::ranges::transform(buffer_.pixels(), relief.nearness.begin(), &FaceBuffer::Pixel::nearness);
+    return relief;
+  }
+
+ private:
+  static bool shows(const Face& face, const Triangle& projected) {
+    return face.two_sided || facing(projected) > 0;
+  }
+
   /// For faces too small to own a pixel, and those that hide nothing.
-  [[nodiscard]] float centre_score(const View& view, const Face& face) const {
+  [[nodiscard]] float centre_score(const Face& face) const {
     const Triangle triangle = gather(projected_, face.points);
-    if (!face.two_sided && facing(triangle) <= 0) return 0;
+    if (!shows(face, triangle)) return 0;
     const glm::vec3 centre = centroid(triangle);
-    const FaceBuffer::Pixel& pixel = buffer_.pixels()[view.pixel_at(centre)];
+    const FaceBuffer::Pixel& pixel = buffer_.pixels()[view_.pixel_at(centre)];
     if (centre.z + depth_slack_pixels >= pixel.nearness) return 1;
     const Face& cover = surface_.faces[pixel.face];
     return surface_.primitive(cover).part == surface_.primitive(face).part ? 0
@@ -63,6 +84,8 @@ class Sighting {
   }
 
   const Surface& surface_;
+  std::vector<bool> is_opaque_;  ///< For each primitive.
+  View view_;
   std::vector<glm::vec3> projected_;
   std::vector<bool> owns_pixel_;
   FaceBuffer buffer_;
@@ -70,13 +93,17 @@ class Sighting {
 
 }  // namespace
 
-Survey::Survey(const Surface& surface)
-    : views{View::all_round(int(view_count), int(view_side))}, exposure(surface.faces.size()) {
+Survey::Survey(const Surface& surface, bool thorough)
+    : views{thorough ? View::all_round(96, 384) : View::all_round(42, 192)},
+      exposure(surface.faces.size()) {
+  const float enough = plain_sight * static_cast<float>(views.size());
   Sighting sighting{surface};
-  for (const View& view : views) outlines.push_back(sighting.look(view, exposure));
-  // A face on the outside of a convex body is seen from half of the views.
-  const float plain_sight = 0.4F * static_cast<float>(views.size());
-  for (float& score : exposure) score = std::min(1.0F, score / plain_sight);
+  for (const View& view : views) {
+    outlines.push_back(sighting.look(view));
+    sighting.score(exposure, enough);
+    if (outlines.size() % views_a_relief == 0) reliefs.push_back(sighting.relief());
+  }
+  for (float& score : exposure) score = std::min(1.0F, score / enough);
 }
 
 }  // namespace repnet::lod

@@ -9,15 +9,18 @@ namespace repnet::lod {
 
 /// What can be seen of a surface from all round it.
 struct Survey {
-  explicit Survey(const Surface& surface);
+  /// How near the surface comes to the eye at each pixel of a view.
+  struct Relief {
+    View view;
+    std::vector<float> nearness;
+  };
 
-  /// Whether the surface covers this projected point in the view at this position.
-  [[nodiscard]] bool covers(std::size_t view, const glm::vec3& projected) const {
-    return outlines[view][views[view].pixel_at(projected)];
-  }
+  /// A `thorough` survey has more views, of more pixels.
+  Survey(const Surface& surface, bool thorough);
 
   std::vector<View> views;
-  std::vector<std::vector<bool>> outlines;
+  std::vector<Outline> outlines;  ///< For each view.
+  std::vector<Relief> reliefs;    ///< For some of the views.
   /// For each face: 0 if no view shows it, up to 1 if it is in plain sight. Glass hides nothing,
   /// and one part never wholly hides another, since it may move away.
   std::vector<float> exposure;
