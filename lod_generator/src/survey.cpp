@@ -1,7 +1,5 @@
 #include "survey.hpp"
 
-#include "tune.hpp"
-
 namespace repnet::lod {
 namespace {
 

@@ -1,12 +1,14 @@
 #include "edges.hpp"
 #include "mend/mend.hpp"
 #include "quadric.hpp"
-#include "tune.hpp"
 
 namespace repnet::lod {
 namespace {
 
 constexpr int most_rounds = 16;
+constexpr float probe_pixels = 0.3F;
+/// Keeps a point from sliding far along a line that few outlines cross.
+constexpr double stiffness = 0.3;
 
 /// A shape's outlines, and how far they are from the survey's.
 struct Fit {
@@ -36,8 +38,8 @@ std::vector<Quadric> pulls(const Shape& shape, const Fit& fit, const Survey& sur
       for_each_stretch(contour, view, [&](float along, float length) {
         const glm::vec3 place = edge.start + edge.span * along;
         if (fit.outlines[contour.view].covers(place + pixel)) return;
-        const int short_by = int{wanted.covers(place + pixel * TUNE(PROBE, 0.3))} -
-                             int{!wanted.covers(place - pixel * TUNE(PROBE, 0.3))};
+        const glm::vec3 probe = pixel * probe_pixels;
+        const int short_by = int{wanted.covers(place + probe)} - int{!wanted.covers(place - probe)};
         const glm::vec3 shift = pixel * (step * static_cast<float>(short_by));
         quadrics[edge.from].add_plane(contour.outward, edge.start + shift, length * (1 - along));
         quadrics[edge.to].add_plane(contour.outward, edge.start + edge.span + shift,
@@ -52,7 +54,7 @@ std::vector<Quadric> pulls(const Shape& shape, const Fit& fit, const Survey& sur
 void undo_turns(Shape& moved, const Shape& last, const Shape& rest) {
   for (const Face& face : moved.faces) {
     const glm::vec3 now = direction(area_normal(moved.triangle(face)));
-    if (glm::dot(now, direction(area_normal(rest.triangle(face)))) > TUNE(TURN, 0.5)) continue;
+    if (glm::dot(now, direction(area_normal(rest.triangle(face)))) > 0.5F) continue;
     for (const std::uint32_t point : face.points) moved.points[point] = last.points[point];
   }
 }
@@ -62,12 +64,12 @@ void undo_turns(Shape& moved, const Shape& last, const Shape& rest) {
 void fit_outlines(Shape& shape, const Source& source) {
   const Shape rest = shape;
   Fit fit{shape, source.survey};
-  float step = TUNE(STEP, 1.0);
+  float step = 1;
   for (int round = 0; round < most_rounds; ++round) {
     const std::vector<Quadric> quadrics = pulls(shape, fit, source.survey, step);
     Shape moved = shape;
     for (std::size_t i = 0; i < quadrics.size(); ++i) {
-      moved.points[i] = quadrics[i].minimum_near(shape.points[i], TUNE(STIFF, 0.1));
+      moved.points[i] = quadrics[i].minimum_near(shape.points[i], stiffness);
     }
     undo_turns(moved, shape, rest);
     if (Fit next{moved, source.survey}; next.mismatch < fit.mismatch) {

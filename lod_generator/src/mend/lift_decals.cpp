@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "mend/mend.hpp"
-#include "tune.hpp"
 
 namespace repnet::lod {
 namespace {

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "mend/mend.hpp"
-#include "tune.hpp"
 
 namespace repnet::lod {
 namespace {
