@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "repnet/store.hpp"
+
+namespace repnet::lan {
+
+/// A Store with a buffer in front, so that a blob can be used before it is on disk. Blobs stay in
+/// the buffer if there is no store or it cannot be written. Safe from any thread.
+class BlobCache {
+ public:
+  explicit BlobCache(std::optional<Store> store) : store_{std::move(store)} {}
+
+  /// Quick: touches no disk.
+  void buffer(const Blob& blob);
+  /// Moves a buffered blob to the store.
+  Result<> write_through(const Blob& blob);
+  /// Drops a blob from the buffer, written or not.
+  void release(const Digest& digest);
+
+  Result<Blob> get(const Digest& digest) const;
+
+  [[nodiscard]] const std::optional<Store>& store() const noexcept { return store_; }
+
+ private:
+  std::optional<Store> store_;
+  mutable std::mutex mutex_;
+  std::map<Digest, Blob> buffered_;
+};
+
+}  // namespace repnet::lan

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <map>
+
+#include "repnet/lan/blob_cache.hpp"
+#include "repnet/lan/fetcher.hpp"
+
+namespace repnet::lan {
+
+/// Brings representations into a cache: it looks on disk first, fetches only what is missing, and
+/// stores what arrives. Clients and servers both collect this way.
+class Collector : private Fetcher::Listener {
+ public:
+  /// Never called from within a call that the listener made.
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    /// The root has become known, or more blobs are held.
+    virtual void on_progress(const Holding& holding, Time now) = 0;
+    /// Every blob is held, has been checked, and has been written.
+    virtual void on_complete(const Root& root, bool from_cache, Time now) = 0;
+    virtual void on_unavailable(Checksum checksum, const Error& reason, Time now) = 0;
+    /// The disk failed us. Collecting goes on.
+    virtual void on_fault(const Error& error, Time now) = 0;
+  };
+
+  Collector(Node& node, BlobCache& cache, Listener& listener, bool is_server);
+
+  /// Starts on a representation, or updates whom to ask. With `appearance`, its first picture is
+  /// asked for if need be; without, it is taken only from the disk or by overhearing.
+  void want(Checksum checksum, const dis::EntityId& owner, std::optional<std::uint32_t> appearance);
+  /// Replaces the set of blobs to fetch. @pre on_progress() has been called for it.
+  void want_blobs(Checksum checksum, BlobSet blobs);
+  /// Fetches a blob again that could not be read back.
+  void lose(const BlobEntry& entry);
+  void forget(Checksum checksum);
+
+  void on_message(const Message& message, Time now) { fetcher_.on_message(message, now); }
+  void on_request(const Request& request, Time now) { fetcher_.on_request(request, now); }
+  void revive(Time now) { fetcher_.revive(now); }
+  Time advance(Time now) { return fetcher_.advance(now); }
+
+  [[nodiscard]] const Holding* holding(Checksum checksum) const {
+    return fetcher_.holding(checksum);
+  }
+  /// Whether the disk or the network is still at work on it.
+  [[nodiscard]] bool is_busy(Checksum checksum) const;
+
+ private:
+  enum class Stage : std::uint8_t {
+    looking_up,
+    awaiting_root,
+    surveying,
+    collecting,
+    flushing,
+    complete
+  };
+  struct Item {
+    std::uint64_t ticket = 0;  ///< Tells this item from an earlier one that was forgotten.
+    Stage stage = Stage::looking_up;
+    dis::EntityId owner;
+    std::optional<std::uint32_t> appearance;
+    BlobSet wanted;
+    bool from_cache = true;
+  };
+
+  /// Runs `work` on `lane`, and then `finish` with its result unless the item has been forgotten.
+  template <class Work, class Finish>
+  void defer_for(Checksum checksum, Lane lane, Work work, Finish finish);
+
+  void look_up(Checksum checksum);
+  void adopt(const Holding& holding, Time now);
+  void report_progress(Checksum checksum, Time now);
+  void write(std::function<Result<>()> action);
+  void keep(const Blob& blob);
+
+  void on_picture(const FirstPicture& picture, Time now) override;
+  void on_blob(const Blob& blob, std::span<const Checksum> users, Time now) override;
+  void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
+
+  Node& node_;
+  BlobCache& cache_;
+  Listener& listener_;
+  Fetcher fetcher_;
+  std::map<Checksum, Item> items_;
+  std::uint64_t tickets_ = 0;
+  bool last_write_failed_ = false;
+};
+
+}  // namespace repnet::lan

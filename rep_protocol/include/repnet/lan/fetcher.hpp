@@ -1,0 +1,97 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "repnet/first_picture.hpp"
+#include "repnet/lan/holding.hpp"
+#include "repnet/lan/overheard.hpp"
+#include "repnet/lan/rate_limit.hpp"
+#include "repnet/lan/receiver.hpp"
+#include "repnet/lan/retry.hpp"
+
+namespace repnet::lan {
+
+/// Gets first pictures and blobs from the LAN with as few requests as it can: it keeps quiet while
+/// a neighbour has just asked, or a sender has promised the thing or is sending it.
+class Fetcher {
+ public:
+  /// Called from on_message() and advance(), and free to call the Fetcher back.
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    /// The picture's checksum has been checked. The listener should go on to hold() its root.
+    virtual void on_picture(const FirstPicture& picture, Time now) = 0;
+    /// The blob is listed by each of `users`, whose holdings now include it.
+    virtual void on_blob(const Blob& blob, std::span<const Checksum> users, Time now) = 0;
+    /// Once for each run of requests that brought nothing usable.
+    virtual void on_unavailable(Checksum checksum, const Error& reason, Time now) = 0;
+  };
+
+  Fetcher(Node& node, Listener& listener, bool is_server);
+
+  /// Starts to listen for a representation, and with `appearance` to ask for that first picture.
+  /// The host of `owner` is to answer, if no server does.
+  void want(Checksum checksum, const dis::EntityId& owner, std::optional<std::uint32_t> appearance);
+  /// Adds to what is known to be held. From now on, this root's blobs are kept when overheard.
+  void hold(const Holding& holding);
+  /// Replaces the set of blobs to ask for. @pre The root is held.
+  void want_blobs(Checksum checksum, BlobSet blobs);
+  /// Marks a blob as no longer held, and returns the representations that list it.
+  std::vector<Checksum> lose(const BlobEntry& entry);
+  /// Returns the blobs that no other representation lists.
+  std::vector<Digest> forget(Checksum checksum);
+  /// Tries once more for all that was given up on.
+  void revive(Time now);
+
+  void on_message(const Message& message, Time now);
+  void on_request(const Request& request, Time now);
+  Time advance(Time now);
+
+  [[nodiscard]] const Holding* holding(Checksum checksum) const;
+  /// Whether something of it is wanted, and has neither come nor been given up on.
+  [[nodiscard]] bool is_fetching(Checksum checksum) const;
+
+ private:
+  struct Promise {
+    Offer::Item item;
+    Time first_heard{};
+    Time last_heard{};
+  };
+  struct Goal {
+    std::optional<Holding> holding;
+    std::optional<std::uint32_t> picture_for;  ///< Appearance bits.
+    BlobSet wanted;
+    dis::EntityId owner = dis::EntityId::everyone();
+    std::map<NodeId, Promise> promises;
+    std::optional<Retry> retry;    ///< Absent while there is nothing to ask for.
+    std::optional<Error> refusal;  ///< Why the last picture that came could not be used.
+
+    [[nodiscard]] bool is_unmet() const;
+  };
+
+  [[nodiscard]] bool is_known(const ObjectId& id) const;
+  [[nodiscard]] Interest interest_in(const ObjectId& id) const;
+  [[nodiscard]] std::optional<Request> next_request(Checksum checksum, const Goal& goal,
+                                                    std::span<const ObjectId> arriving,
+                                                    Time now) const;
+  Time pursue(Checksum checksum, std::span<const ObjectId> arriving, Time now);
+  void on_offer(NodeId sender, const Offer& offer, Time now);
+  void on_object(Overheard::Object object, Time now);
+  void on_picture(const Overheard::Object& object, Time now);
+  void on_blob(Overheard::Object object, Time now);
+  void wake(Checksum checksum);
+
+  Node& node_;
+  Listener& listener_;
+  bool is_server_;
+  Receiver receiver_;
+  Overheard overheard_;
+  RateLimit pace_;
+  std::map<Checksum, Goal> goals_;
+  std::multimap<ObjectId, std::pair<Checksum, BlobIndex>> listings_;  ///< Of the held roots' blobs.
+  std::set<Checksum> unmet_;
+  Time next_due_ = never;
+};
+
+}  // namespace repnet::lan

@@ -1,0 +1,52 @@
+#pragma once
+
+// Protocol logic owns no socket, clock or thread. A Driver runs it for real, and the tests run the
+// same code on a simulated network.
+
+#include <functional>
+
+#include "repnet/bytes.hpp"
+#include "repnet/network.hpp"
+#include "repnet/time.hpp"
+
+namespace repnet::lan {
+
+enum class Port : std::uint8_t { dis, transfer };
+
+/// Queues of slow work. Each runs in order, and none holds up another.
+enum class Lane : std::uint8_t {
+  urgent,  ///< Small reads and decodes that a first picture waits on.
+  bulk,    ///< Large reads and decodes.
+  survey,  ///< Finding out what the disk holds, which requests wait on.
+  write,
+};
+inline constexpr std::size_t lane_count = 4;
+
+/// Runs on the machine's own thread.
+using Continuation = std::function<void(Time now)>;
+
+/// All that a machine can do to the world.
+class Environment {
+ public:
+  virtual ~Environment() = default;
+
+  /// Sends to everyone on the port. The bytes are copied.
+  virtual void send(Port port, ByteView datagram) = 0;
+
+  /// Runs `work` elsewhere, and then the continuation that it returns, if any.
+  virtual void defer(Lane lane, std::function<Continuation()> work) = 0;
+};
+
+class Machine {
+ public:
+  virtual ~Machine() = default;
+
+  /// Never called with the machine's own datagrams.
+  virtual void on_datagram(Port port, const Endpoint& source, ByteView datagram, Time now) = 0;
+
+  /// Does what is due, and returns when to be called next. It is also called after each batch of
+  /// datagrams and continuations.
+  virtual Time advance(Time now) = 0;
+};
+
+}  // namespace repnet::lan

@@ -1,0 +1,105 @@
+#pragma once
+
+// What travels on the transfer port. docs/protocol.md has the layouts.
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "repnet/description.hpp"
+#include "repnet/lan/request.hpp"
+
+namespace repnet::lan {
+
+/// Chosen at random by each program as it starts.
+enum class NodeId : std::uint32_t {};
+
+/// A thing in transit: a blob or a first picture.
+struct ObjectId {
+  enum class Kind : std::uint8_t { picture, blob };
+
+  // The order of these fields is the order of sending: first pictures, then the smallest.
+  Kind kind = Kind::blob;
+  std::uint32_t size = 0;
+  std::uint64_t name = 0;    ///< A picture's checksum, or the first 8 bytes of a blob's digest.
+  std::uint8_t variant = 0;  ///< Tells apart the pictures of different states.
+
+  [[nodiscard]] static ObjectId of(const Digest& digest, std::uint64_t size) noexcept;
+  [[nodiscard]] static ObjectId of(const BlobEntry& entry) noexcept {
+    return of(entry.digest, entry.size);
+  }
+  auto operator<=>(const ObjectId&) const = default;
+};
+
+/// One datagram's worth of an object, or of parity over one of its blocks.
+struct Symbol {
+  ObjectId object;
+  std::uint16_t block = 0;
+  std::uint8_t index = 0;
+  std::uint16_t serial = 0;        ///< Counts the object's symbols as they are sent, and wraps.
+  std::uint16_t remaining_ms = 0;  ///< Until its last queued symbol; 0 if this is the last.
+  ByteView bytes;
+};
+
+/// How many more symbols a receiver needs. Any fresh ones will do, so one repair serves everyone.
+struct RepairRequest {
+  struct Shortfall {
+    std::uint16_t block = 0;
+    std::uint8_t symbols = 0;
+    bool operator==(const Shortfall&) const = default;
+  };
+  static constexpr std::size_t max_shortfalls = 470;  ///< As many as fit a datagram.
+
+  NodeId sender{};
+  ObjectId object;
+  std::uint16_t last_serial = 0;  ///< The latest that the receiver had heard when it counted.
+  std::vector<Shortfall> shortfalls;
+};
+
+/// What a sender has queued, so that nobody asks for it again.
+struct Offer {
+  struct Item {
+    Checksum checksum;
+    bool picture = false;
+    BlobSet blobs;
+  };
+  std::vector<Item> items;
+};
+
+/// "A server is here."
+struct Beacon {
+  std::uint32_t revision = 0;  ///< Changes when the server comes to hold something new.
+};
+
+/// "Is a server there?" Saves a new host from waiting a second to find out.
+struct Probe {};
+
+/// Which representation to draw for an entity type.
+struct TypeAnswer {
+  struct Match {
+    EntityType type;  ///< Differs from the wanted one for a stand-in.
+    Checksum checksum;
+    bool operator==(const Match&) const = default;
+  };
+  EntityType wanted;
+  std::optional<Match> match;
+  bool from_server = false;
+};
+
+/// Each alternative's position is its number on the wire.
+using Payload = std::variant<Symbol, RepairRequest, Offer, Beacon, Probe, TypeAnswer, Request>;
+
+struct Message {
+  NodeId from{};
+  std::uint8_t exercise = 1;
+  Payload payload;
+};
+
+/// Replaces the contents of `datagram`, reusing its memory.
+void encode(const Message& message, Bytes& datagram);
+
+/// Nothing for a datagram that is damaged, foreign or of a later version. A Symbol views
+/// `datagram`.
+[[nodiscard]] std::optional<Message> decode_message(ByteView datagram);
+
+}  // namespace repnet::lan

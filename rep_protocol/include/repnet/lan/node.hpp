@@ -1,0 +1,63 @@
+#pragma once
+
+#include <random>
+
+#include "repnet/dis/pdu.hpp"
+#include "repnet/lan/machine.hpp"
+#include "repnet/lan/message.hpp"
+#include "repnet/limits.hpp"
+#include "repnet/traffic.hpp"
+
+namespace repnet::lan {
+
+struct NodeSettings {
+  NetworkOptions network;
+  Limits limits;
+  std::uint32_t seed = std::random_device{}();  ///< For the node's ID and its random delays.
+};
+
+/// One program's presence on the LAN: it turns datagrams into PDUs, messages and requests for a
+/// subclass, and gives the state machines inside that subclass their means to speak.
+class Node : public Machine {
+ public:
+  Node(Environment& environment, const NodeSettings& settings);
+
+  void on_datagram(Port port, const Endpoint& source, ByteView datagram, Time now) override;
+
+  /// Returns the size of the datagram.
+  std::size_t send(Payload payload);
+  void send(const dis::Body& body, Time now);
+  void send(const Request& request, Time now);
+  void defer(Lane lane, std::function<Continuation()> work) {
+    environment_.defer(lane, std::move(work));
+  }
+
+  /// A wait of 0 to 4 ms, during which a neighbour may speak for us.
+  [[nodiscard]] Duration random_delay();
+
+  [[nodiscard]] NodeId id() const noexcept { return id_; }
+  [[nodiscard]] const NetworkOptions& network() const noexcept { return settings_.network; }
+  [[nodiscard]] const Limits& limits() const noexcept { return settings_.limits; }
+  [[nodiscard]] Traffic& traffic() noexcept { return traffic_; }
+
+ protected:
+  /// Each PDU of our exercise, requests apart.
+  virtual void on_pdu(const dis::Pdu& pdu, Time now) = 0;
+  /// Each message of our exercise, requests apart.
+  virtual void on_message(const Message& message, Time now) = 0;
+  /// Each request, whichever port it came on.
+  virtual void on_request(const Request& request, const Endpoint& source, Time now) = 0;
+
+ private:
+  void on_dis_datagram(const Endpoint& source, ByteView datagram, Time now);
+  void on_transfer_datagram(const Endpoint& source, ByteView datagram, Time now);
+
+  Environment& environment_;
+  NodeSettings settings_;
+  std::mt19937 random_;
+  NodeId id_;
+  Traffic traffic_;
+  Bytes scratch_;
+};
+
+}  // namespace repnet::lan

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "repnet/time.hpp"
+
+namespace repnet::lan {
+
+/// Admits events at a steady rate, with bursts of up to one second's worth.
+class RateLimit {
+ public:
+  explicit RateLimit(std::uint64_t per_second) noexcept
+      : interval_{Duration{std::chrono::seconds{1}} /
+                  static_cast<Duration::rep>(std::max<std::uint64_t>(per_second, 1))} {}
+
+  [[nodiscard]] bool admit(Time now) noexcept {
+    if (now < next_admission()) return false;
+    paid_until_ = std::max(paid_until_, now) + interval_;
+    return true;
+  }
+
+  [[nodiscard]] Time next_admission() const noexcept {
+    return paid_until_ + interval_ - std::chrono::seconds{1};
+  }
+  [[nodiscard]] bool is_idle(Time now) const noexcept { return paid_until_ <= now; }
+
+ private:
+  Duration interval_;
+  Time paid_until_ = long_ago;
+};
+
+}  // namespace repnet::lan

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "repnet/lan/erasure_code.hpp"
+#include "repnet/lan/node.hpp"
+
+namespace repnet::lan {
+
+enum class Interest : std::uint8_t {
+  none,      ///< Already held.
+  overhear,  ///< Kept if it arrives whole, but never asked for.
+  need,
+};
+
+/// Reassembles objects from symbols, apart for each sender, and asks for repairs. It knows nothing
+/// of what the bytes mean: its owner must check them.
+class Receiver {
+ public:
+  using InterestIn = std::function<Interest(const ObjectId&)>;
+
+  Receiver(Node& node, InterestIn interest) : node_{node}, interest_{std::move(interest)} {}
+
+  /// The object, if this symbol completes it.
+  [[nodiscard]] std::optional<Bytes> on_symbol(NodeId sender, const Symbol& symbol, Time now);
+
+  /// A neighbour's request. Ours is put off if the repair would meet our need too.
+  void on_repair_request(const RepairRequest& request, Time now);
+
+  /// Call when interest in some object has risen to a need.
+  void reconsider() noexcept { next_due_ = long_ago; }
+
+  /// Notes that what `sender` sent as `id` was wrong. A sender that errs twice is ignored for
+  /// that object for a while, so that someone else gets asked.
+  void reject(NodeId sender, const ObjectId& id, Time now);
+  [[nodiscard]] bool is_shunned(NodeId sender, const ObjectId& id) const;
+
+  Time advance(Time now);
+
+  /// The unfinished objects of which a useful symbol came at or after `since`.
+  [[nodiscard]] std::vector<ObjectId> arriving(Time since) const;
+  /// When any symbol last came from `sender`.
+  [[nodiscard]] Time last_heard(NodeId sender) const;
+  [[nodiscard]] std::uint64_t held_bytes() const noexcept { return held_bytes_; }
+
+ private:
+  using Key = std::pair<ObjectId, NodeId>;
+  struct Incoming {
+    Layout layout;
+    std::map<std::uint16_t, BlockDecoder> blocks;
+    std::size_t blocks_done = 0;
+    std::uint64_t held_bytes = 0;
+    std::uint16_t last_serial = 0;
+    Time last_heard{};
+    Time last_progress{};
+    Time repair_due{};
+    int repair_attempts = 0;
+  };
+  using Entry = std::map<Key, Incoming>::iterator;
+  struct Peer {
+    std::uint64_t held_bytes = 0;
+    Time last_heard{};
+  };
+  struct Rejection {
+    int count = 0;
+    Time last{};
+  };
+
+  [[nodiscard]] bool is_plausible(const Symbol& symbol);
+  [[nodiscard]] bool make_room(NodeId sender, Interest interest);
+  [[nodiscard]] Bytes finish(Entry entry);
+  [[nodiscard]] static RepairRequest repair_request(const Key& key, const Incoming& incoming);
+  void put_off_repair(Incoming& incoming, Time now);
+  void charge(Entry entry, std::uint64_t bytes);
+  Entry drop(Entry entry);
+
+  Node& node_;
+  InterestIn interest_;
+  std::map<Key, Incoming> incoming_;
+  std::map<NodeId, Peer> peers_;
+  std::map<Key, Rejection> rejections_;
+  std::uint64_t held_bytes_ = 0;
+  Time next_due_ = never;
+};
+
+}  // namespace repnet::lan

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "repnet/digest.hpp"
+#include "repnet/dis/entity_id.hpp"
+#include "repnet/entity_type.hpp"
+#include "repnet/lan/blob_set.hpp"
+
+namespace repnet::lan {
+
+/// What a client or a server asks of the LAN.
+struct Request {
+  enum class Wish : std::uint8_t {
+    first_picture,  ///< For `appearance`.
+    blobs,
+    name,  ///< Only which representation a type stands for.
+  };
+
+  std::variant<Checksum, EntityType> subject;
+  Wish wish = Wish::first_picture;
+  std::uint32_t appearance = 0;
+  BlobSet blobs;
+  dis::EntityId owner = dis::EntityId::everyone();  ///< An entity that announced the checksum.
+  bool from_server = false;
+  bool insistent = false;  ///< Earlier ones went unanswered, so others than the server may answer.
+
+  bool operator==(const Request&) const = default;
+};
+
+/// The value of an Action Request's datum. The owner goes in the PDU's receiver field.
+[[nodiscard]] Bytes encode_request(const Request& request);
+[[nodiscard]] std::optional<Request> decode_request(ByteView value, const dis::EntityId& owner);
+
+}  // namespace repnet::lan

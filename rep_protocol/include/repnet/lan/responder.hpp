@@ -1,0 +1,94 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "repnet/lan/holding.hpp"
+#include "repnet/lan/rate_limit.hpp"
+#include "repnet/lan/sender.hpp"
+#include "repnet/lan/server_watch.hpp"
+
+namespace repnet::lan {
+
+/// What a host or a server can answer from.
+class Library {
+ public:
+  using Reader = std::function<Result<Blob>()>;
+
+  virtual ~Library() = default;
+  [[nodiscard]] virtual std::optional<Holding> find(Checksum checksum) = 0;
+  [[nodiscard]] virtual std::optional<TypeAnswer::Match> match(const EntityType& type) = 0;
+  /// A function that gets a held blob. It will be called on another thread.
+  [[nodiscard]] virtual Reader reader(const Root& root, BlobIndex index) = 0;
+  /// A Reader failed: the blob should no longer be listed as held.
+  virtual void on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) = 0;
+  /// Whether a request addressed to this entity is addressed to us.
+  [[nodiscard]] virtual bool owns(const dis::EntityId& entity) const = 0;
+};
+
+/// Answers requests when it is our turn: the leading server's as a rule, the owning host's when
+/// a server asks or none is heard, and anyone's once a client insists.
+class Responder {
+ public:
+  enum class Role : std::uint8_t { host, server };
+
+  Responder(Node& node, Library& library, Role role, std::uint64_t bits_per_second);
+
+  void on_request(const Request& request, const Endpoint& source, Time now);
+  void on_message(const Message& message, Time now);
+  Time advance(Time now);
+
+  /// Tells clients, by the next beacon, that what they gave up on is worth asking for again.
+  void announce_news() noexcept;
+
+  /// Whether we have had time to find out if there is a server.
+  [[nodiscard]] bool knows_of_servers(Time now) const;
+
+ private:
+  /// What has been promised of one representation and is not yet sent.
+  struct Order {
+    Root root;
+    BlobSet blobs;
+    std::set<ObjectId> pictures;
+    std::set<std::size_t> pictures_loading;  ///< By state.
+    bool is_offered = false;                 ///< So the next offer must renew it or withdraw it.
+  };
+
+  [[nodiscard]] bool is_our_turn(const Request& request, Time now) const;
+  [[nodiscard]] bool leads(Time now) const;
+  [[nodiscard]] bool admit(const Endpoint& source, Time now);
+  void answer_type(const EntityType& type, const Request& request, Time now);
+  void order_picture(const Holding& holding, std::uint32_t appearance, Time now);
+  void order_blobs(const Holding& holding, const BlobSet& blobs, Time now);
+  Order& order_for(const Root& root);
+  void load_next_blobs();
+  Time send_offers(Time now);
+  /// Strikes off what has gone, and returns what is still to come.
+  Offer::Item take_stock(Order& order, Time now) const;
+  Time send_beacon_or_probe(Time now);
+
+  Node& node_;
+  Library& library_;
+  Role role_;
+  Sender sender_;
+  ServerWatch servers_;
+
+  std::map<Checksum, Order> orders_;
+  /// Blobs are read only shortly before their turn, so that memory stays bounded.
+  std::map<ObjectId, std::pair<Root, BlobIndex>> unread_;
+  std::set<ObjectId> loading_;
+  std::uint64_t loading_bytes_ = 0;
+  Time last_offer_ = long_ago;
+  bool offer_changed_ = false;
+  bool was_sending_ = false;
+
+  RateLimit all_requests_;
+  std::map<Endpoint, RateLimit> requests_by_peer_;
+
+  std::uint32_t revision_ = 0;
+  Time last_hail_ = long_ago;  ///< Our last beacon or probe.
+  bool beacon_wanted_ = false;
+  int probes_sent_ = 0;
+};
+
+}  // namespace repnet::lan

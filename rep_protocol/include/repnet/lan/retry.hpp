@@ -1,0 +1,41 @@
+#pragma once
+
+#include "repnet/time.hpp"
+
+namespace repnet::lan {
+
+/// When to send one request, and when to give up on it. The first retries are quick, because a
+/// lost datagram should cost no more than a frame. After giving up it tries once in a long while.
+class Retry {
+ public:
+  enum class Action : std::uint8_t { wait, send, give_up };
+
+  explicit Retry(Time first_send) noexcept : due_{first_send} {}
+
+  /// `delay` is a random wait, which keeps neighbours out of step.
+  [[nodiscard]] Action poll(Time now, Duration delay) noexcept;
+
+  /// Replies reach everyone, so a neighbour's equal request counts as ours. False if it came too
+  /// soon after the last attempt to be a new one.
+  bool on_overheard(Time now, Duration delay) noexcept;
+
+  /// After giving up, brings the next lone attempt forward: something has changed on the LAN.
+  void revive(Time soon) noexcept;
+
+  /// Whether the next request should tell hosts that the server has had its chance.
+  [[nodiscard]] bool is_insistent() const noexcept;
+  /// Whether the next request should go to all hosts, since the owner has had its chance too.
+  [[nodiscard]] bool is_desperate() const noexcept;
+  [[nodiscard]] bool has_given_up() const noexcept { return given_up_; }
+  [[nodiscard]] Time due() const noexcept { return due_; }
+
+ private:
+  void count_attempt(Time now, Duration delay) noexcept;
+
+  Time due_;
+  Time counts_from_ = long_ago;  ///< An overheard request before this is an echo of the last.
+  int attempts_ = 0;
+  bool given_up_ = false;
+};
+
+}  // namespace repnet::lan

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "repnet/blob.hpp"
+#include "repnet/lan/erasure_code.hpp"
+#include "repnet/lan/node.hpp"
+
+namespace repnet::lan {
+
+/// Sends objects to everyone at a steady pace, first pictures first and then the smallest, and
+/// repairs them with fresh parity.
+class Sender {
+ public:
+  Sender(Node& node, std::uint64_t bits_per_second);
+
+  /// Whether asking again would add nothing: the object is queued, or has only just gone.
+  [[nodiscard]] bool is_on_its_way(const ObjectId& id, Time now) const;
+
+  /// Queues enough symbols for a receiver that has none.
+  void enqueue(const ObjectId& id, Blob content, Time now);
+
+  void on_repair_request(const RepairRequest& request, Time now);
+  Time advance(Time now);
+
+  [[nodiscard]] bool is_busy() const noexcept { return !queue_.empty(); }
+  [[nodiscard]] bool is_queued(const ObjectId& id) const { return queue_.contains(id); }
+  /// The bytes still to be sent before `id` would have its turn.
+  [[nodiscard]] std::size_t bytes_ahead_of(const ObjectId& id) const;
+
+ private:
+  struct Block {
+    std::uint8_t next_index = 0;  ///< Wraps, once all the parity has been used.
+    std::size_t owed = 0;
+  };
+  struct Sent {
+    Time time;
+    std::uint16_t serial;
+    std::uint16_t block;
+  };
+  struct Outgoing {
+    Blob content;
+    Layout layout;
+    std::vector<Block> blocks;
+    std::size_t owed = 0;        ///< Over all blocks.
+    std::size_t next_block = 0;  ///< Where the search for an owed symbol resumes.
+    std::uint16_t serial = 0;
+    std::deque<Sent> in_flight;
+    Time last_sent = long_ago;
+  };
+
+  void owe(const ObjectId& id, Outgoing& object, std::size_t block, std::size_t symbols);
+  void send_next_symbol(Time now);
+  [[nodiscard]] Duration wire_time(std::size_t payload_bytes) const;
+
+  Node& node_;
+  double seconds_per_byte_;
+  std::map<ObjectId, Outgoing> objects_;  ///< Kept a while after sending, for repairs.
+  std::set<ObjectId> queue_;              ///< Those that are owed a symbol.
+  Time next_send_ = long_ago;
+  Time next_sweep_ = long_ago;
+  Bytes scratch_;
+};
+
+}  // namespace repnet::lan

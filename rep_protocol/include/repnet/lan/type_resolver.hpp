@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+
+#include "repnet/lan/node.hpp"
+#include "repnet/lan/rate_limit.hpp"
+#include "repnet/lan/retry.hpp"
+
+namespace repnet::lan {
+
+/// Asks the LAN which representation stands for each entity type, and keeps the answers fresh.
+class TypeResolver {
+ public:
+  /// Called when the answer for a type changes. No match means that nobody offers one.
+  using Listener = std::function<void(const EntityType&, std::optional<TypeAnswer::Match>, Time)>;
+
+  TypeResolver(Node& node, Listener listener);
+
+  /// With `appearance`, the server sends that first picture along with its answer.
+  void want(const EntityType& type, std::optional<std::uint32_t> appearance, Time now);
+  void forget(const EntityType& type);
+  /// Asks again about every type: a server has arrived, or holds something new.
+  void revive(Time now);
+
+  void on_answer(NodeId sender, const TypeAnswer& answer, Time now);
+  void on_request(const Request& request, Time now);
+  Time advance(Time now);
+
+ private:
+  struct Question {
+    Retry retry;
+    std::optional<std::uint32_t> appearance;
+    bool reported = false;
+    std::optional<TypeAnswer> answer;
+    NodeId answered_by{};
+    Time answered_at{};
+  };
+
+  [[nodiscard]] static bool is_better(const Question& question, NodeId sender,
+                                      const TypeAnswer& answer, Time now);
+
+  Node& node_;
+  Listener listener_;
+  RateLimit pace_;
+  std::map<EntityType, Question> questions_;
+  Time next_due_ = never;
+};
+
+}  // namespace repnet::lan

@@ -1,0 +1,142 @@
+#include <arpa/inet.h>
+#include <fmt/core.h>
+#include <ifaddrs.h>
+#include <net/if.h>
+
+#include <charconv>
+#include <vector>
+
+#include "io/interfaces.hpp"
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet {
+namespace {
+
+Address address_in(const sockaddr* socket_address) {
+  return {ntohl(reinterpret_cast<const sockaddr_in*>(socket_address)->sin_addr.s_addr)};
+}
+
+std::vector<lan::Interface> interfaces() {
+  std::vector<lan::Interface> found;
+  ifaddrs* list = nullptr;
+  if (::getifaddrs(&list) != 0) return found;
+  for (const ifaddrs* entry = list; entry != nullptr; entry = entry->ifa_next) {
+    if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET ||
+        (entry->ifa_flags & IFF_UP) == 0) {
+      continue;
+    }
+    const std::string_view label = entry->ifa_name;  // An alias is labelled "eth0:1".
+    const Address address = address_in(entry->ifa_addr);
+    found.push_back({std::string{label.substr(0, label.find(':'))}, address,
+                     Address{address.value | ~address_in(entry->ifa_netmask).value}});
+  }
+  ::freeifaddrs(list);
+  return found;
+}
+
+Error no_such_interface(std::string_view wanted) {
+  std::string choices;
+  for (const lan::Interface& known : interfaces()) {
+    choices +=
+        fmt::format("{}{} ({})", choices.empty() ? "" : ", ", to_string(known.address), known.name);
+  }
+  return {.cause = fmt::format("this machine has no working interface '{}'", wanted),
+          .remedy = choices.empty() ? "bring one up, as with 'ip link set lo up'"
+                                    : "give --interface one of " + choices};
+}
+
+}  // namespace
+
+Result<Address> Address::parse(std::string_view text) {
+  in_addr parsed{};
+  if (::inet_pton(AF_INET, std::string{trim(text)}.c_str(), &parsed) == 1)
+    return Address{ntohl(parsed.s_addr)};
+  return Error{.cause = fmt::format("'{}' is not an IPv4 address", text),
+               .remedy = "give four numbers, such as 192.0.2.7"};
+}
+
+Result<Address> Address::of_interface(std::string_view text) {
+  if (Result<Address> address = parse(text)) return address;
+  for (const lan::Interface& known : interfaces()) {
+    if (known.name == text) return known.address;
+  }
+  return no_such_interface(text);
+}
+
+Result<Endpoint> Endpoint::parse(std::string_view text) {
+  const std::size_t colon = text.rfind(':');
+  const std::string_view digits =
+      colon == std::string_view::npos ? "" : trim(text.substr(colon + 1));
+  Endpoint endpoint;
+  if (std::from_chars(digits.begin(), digits.end(), endpoint.port).ptr != digits.end() ||
+      endpoint.port == 0) {
+    return Error{.cause = fmt::format("'{}' has no port from 1 to 65535", text),
+                 .remedy = "write ADDRESS:PORT, such as 192.0.2.255:3000"};
+  }
+  REPNET_TRY(endpoint.address, Address::parse(text.substr(0, colon)));
+  return endpoint;
+}
+
+std::string to_string(Address address) {
+  const std::uint32_t value = address.value;
+  return fmt::format("{}.{}.{}.{}", value >> 24, value >> 16 & 255, value >> 8 & 255, value & 255);
+}
+
+std::string to_string(const Endpoint& endpoint) {
+  return fmt::format("{}:{}", to_string(endpoint.address), endpoint.port);
+}
+
+Result<lan::Interface> lan::Interface::with(Address address) {
+  for (Interface& known : interfaces()) {
+    // Every address of 127.0.0.0/8 belongs to the loopback interface.
+    if (known.address != address && !(known.address.is_loopback() && address.is_loopback()))
+      continue;
+    known.address = address;
+    return known;
+  }
+  return no_such_interface(to_string(address));
+}
+
+Result<NetworkOptions> lan::with_defaults(NetworkOptions options, const Interface& interface) {
+  constexpr Address transfer_group{0xEFFF5250};  // 239.255.82.80: "RP" in the local scope.
+  const bool on_loopback = interface.address.is_loopback();
+  if (!options.dis) options.dis = {interface.broadcast, 3000};
+  if (!options.transfer)
+    options.transfer = {on_loopback ? interface.broadcast : transfer_group, 3001};
+
+  const auto reaches_all = [&](Address address) {
+    return address.is_multicast() || interface.is_broadcast(address);
+  };
+  const auto misplaced = [&](const Endpoint& endpoint, std::string_view also) {
+    return Error{.file = to_string(endpoint),
+                 .cause = fmt::format("this address cannot be heard on interface {} ({})",
+                                      interface.name, to_string(interface.address)),
+                 .remedy = fmt::format(
+                     "choose the interface with --interface, or give {}a multicast group or {}",
+                     also, to_string(interface.broadcast))};
+  };
+  const Address dis = options.dis->address;
+  if (!reaches_all(dis) && dis != interface.address && !(on_loopback && dis.is_loopback())) {
+    return misplaced(*options.dis, "its own address (with --dis-to), ");
+  }
+  if (!reaches_all(options.transfer->address)) return misplaced(*options.transfer, "");
+  if (on_loopback && options.dis_to && !options.dis_to->address.is_loopback()) {
+    return Error{.file = to_string(*options.dis_to),
+                 .cause = "this address cannot be reached from loopback",
+                 .remedy = "choose the interface with --interface"};
+  }
+  if (options.use_dis && options.dis->port == options.transfer->port) {
+    return Error{
+        .cause = fmt::format("DIS and transfers both have port {}", options.dis->port),
+        .remedy = "give --transfer a port of its own, so that other simulators are not disturbed"};
+  }
+  if (options.dis_version < 5 || options.dis_version > 7 ||
+      options.numbering.class_base % 32 != 0) {
+    return Error{.cause = "the DIS version or the part class cannot be used",
+                 .remedy = "give version 5, 6 or 7, and a class that is a multiple of 32"};
+  }
+  return options;
+}
+
+}  // namespace repnet

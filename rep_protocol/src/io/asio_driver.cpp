@@ -1,0 +1,220 @@
+// Boost 1.74 uses std::exchange without including it.
+#include <utility>
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <atomic>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/multicast.hpp>
+#include <boost/asio/ip/udp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <thread>
+
+#include "io/batches.hpp"
+#include "io/interfaces.hpp"
+#include "repnet/lan/driver.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::lan {
+namespace {
+
+namespace asio = boost::asio;
+using Socket = asio::ip::udp::socket;
+
+asio::ip::address_v4 to_asio(Address address) {
+  return asio::ip::address_v4{address.value};
+}
+
+bool set_option(Socket& socket, int level, int name, int value) {
+  return ::setsockopt(socket.native_handle(), level, name, &value, sizeof value) == 0;
+}
+
+/// Needs no privilege from Linux 5.7.
+bool confine(Socket& socket, const Interface& interface) {
+  return ::setsockopt(socket.native_handle(), SOL_SOCKET, SO_BINDTODEVICE, interface.name.data(),
+                      static_cast<socklen_t>(interface.name.size())) == 0;
+}
+
+void open_for_listening(Socket& socket, const Endpoint& endpoint, const Interface& interface) {
+  constexpr int buffer_bytes = 4 << 20;  // Over a second of a transfer at the default rate.
+  socket.open(asio::ip::udp::v4());
+  if (!set_option(socket, SOL_SOCKET, SO_RCVBUFFORCE, buffer_bytes)) {
+    set_option(socket, SOL_SOCKET, SO_RCVBUF, buffer_bytes);
+  }
+  set_option(socket, IPPROTO_IP, IP_MULTICAST_ALL, 0);
+  const bool is_broadcast = interface.is_broadcast(endpoint.address);
+  socket.set_option(Socket::reuse_address{is_broadcast || endpoint.address.is_multicast()});
+  // Simulators differ on which broadcast address they use, so take any that comes to the device.
+  const bool takes_any = is_broadcast && confine(socket, interface);
+  socket.bind({to_asio(takes_any ? Address{} : endpoint.address), endpoint.port});
+  if (endpoint.address.is_multicast()) {
+    socket.set_option(
+        asio::ip::multicast::join_group{to_asio(endpoint.address), to_asio(interface.address)});
+  }
+}
+
+/// On a port of its own, which is how we know our datagrams when they come back to us.
+void open_for_sending(Socket& socket, const NetworkOptions& options, const Interface& interface) {
+  socket.open(asio::ip::udp::v4());
+  if (!options.dis_to) confine(socket, interface);
+  socket.set_option(Socket::broadcast{true});
+  socket.set_option(asio::ip::multicast::outbound_interface{to_asio(interface.address)});
+  socket.set_option(asio::ip::multicast::hops{options.multicast_ttl});
+  socket.bind({to_asio(interface.address), 0});
+}
+
+class AsioDriver final : public Driver {
+ public:
+  explicit AsioDriver(const NetworkOptions& options) : options_{options} {}
+  ~AsioDriver() override { stop(); }
+
+  Result<> open_sockets(const Interface& interface) {
+    Endpoint opening{interface.address};
+    try {
+      open_for_sending(sending_, options_, interface);
+      self_ = {interface.address, sending_.local_endpoint().port()};
+      open_for_listening(socket_of(Port::transfer), opening = *options_.transfer, interface);
+      if (options_.use_dis)
+        open_for_listening(socket_of(Port::dis), opening = *options_.dis, interface);
+    } catch (const boost::system::system_error& failure) {
+      return Error{Errc::network, to_string(opening),
+                   fmt::format("cannot listen here ({})", failure.code().message()),
+                   failure.code() == asio::error::address_in_use
+                       ? "another program has this port to itself: stop it, or choose another port"
+                       : "check --interface, --dis and --transfer"};
+    }
+    return {};
+  }
+
+  void start(Machine& machine) override {
+    machine_ = &machine;
+    for (const Port port : {Port::dis, Port::transfer}) {
+      if (socket_of(port).is_open()) await_datagrams(port);
+    }
+    post([](Time) {});
+    thread_ = std::thread{[this] { context_.run(); }};
+  }
+
+  void post(Continuation task) override {
+    asio::post(context_, [this, task = std::move(task)] {
+      task(Clock::now());
+      step_soon();
+    });
+  }
+
+  void stop() override {
+    if (!thread_.joinable()) return;
+    asio::post(context_, [this] {
+      flush();
+      context_.stop();
+    });
+    thread_.join();
+    for (Worker& lane : lanes_) {
+      if (&lane != &lanes_[at(Lane::write)]) lane.pool.stop();
+      lane.pool.join();
+    }
+  }
+
+  void send(Port port, ByteView datagram) override {
+    outgoing_.add(port == Port::dis ? options_.dis_to.value_or(*options_.dis) : *options_.transfer,
+                  datagram);
+    if (outgoing_.is_full()) flush();
+  }
+
+  void defer(Lane lane, std::function<Continuation()> work) override {
+    asio::post(lanes_[at(lane)].pool, [this, work = std::move(work)] {
+      if (Continuation continuation = work()) post(std::move(continuation));
+    });
+  }
+
+  [[nodiscard]] const NetworkOptions& network() const override { return options_; }
+  [[nodiscard]] std::uint64_t send_failures() const override { return send_failures_; }
+
+ private:
+  struct Worker {
+    asio::thread_pool pool{1};
+  };
+
+  Socket& socket_of(Port port) { return listening_[at(port)]; }
+
+  void await_datagrams(Port port) {
+    socket_of(port).async_wait(Socket::wait_read, [this, port](boost::system::error_code failure) {
+      if (failure) return;
+      await_datagrams(port);
+      step();
+    });
+  }
+
+  void step_soon() {
+    if (std::exchange(step_is_posted_, true)) return;
+    asio::post(context_, [this] {
+      step_is_posted_ = false;
+      step();
+    });
+  }
+
+  /// Reads before it acts, so that we never ask for what is already waiting in a socket.
+  void step() {
+    const bool more_dis = drain(Port::dis);
+    const bool more_transfer = drain(Port::transfer);
+    const Time due = machine_->advance(Clock::now());
+    flush();
+    if (more_dis || more_transfer) return step_soon();
+    if (due >= timer_due_) return;
+    timer_due_ = due;
+    timer_.expires_at(due);
+    timer_.async_wait([this](boost::system::error_code cancelled) {
+      if (cancelled) return;
+      timer_due_ = never;
+      step();
+    });
+  }
+
+  /// True if it stopped early, so that a flood on one port cannot starve everything else.
+  bool drain(Port port) {
+    constexpr int max_batches = 64;
+    if (!socket_of(port).is_open()) return false;
+    for (int batch = 0; batch < max_batches; ++batch) {
+      const std::size_t count = incoming_.receive(socket_of(port).native_handle());
+      const Time now = Clock::now();
+      for (std::size_t i = 0; i < count; ++i) {
+        if (incoming_.source(i) != self_)
+          machine_->on_datagram(port, incoming_.source(i), incoming_.bytes(i), now);
+      }
+      if (count < ReceiveBatch::capacity) return false;
+    }
+    return true;
+  }
+
+  void flush() { send_failures_ += outgoing_.send(sending_.native_handle()); }
+
+  NetworkOptions options_;
+  asio::io_context context_;
+  std::array<Socket, 2> listening_{Socket{context_}, Socket{context_}};
+  Socket sending_{context_};
+  Endpoint self_;
+  asio::steady_timer timer_{context_};
+  Time timer_due_ = never;
+  bool step_is_posted_ = false;
+  ReceiveBatch incoming_;
+  SendBatch outgoing_;
+  std::atomic<std::uint64_t> send_failures_ = 0;
+  Machine* machine_ = nullptr;
+  std::array<Worker, lane_count> lanes_;
+  std::thread thread_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Driver>> Driver::open(const NetworkOptions& options) {
+  REPNET_TRY(const Interface interface, Interface::with(options.interface_address));
+  REPNET_TRY(const NetworkOptions complete, with_defaults(options, interface));
+  auto driver = std::make_unique<AsioDriver>(complete);
+  REPNET_CHECK(driver->open_sockets(interface));
+  return driver;
+}
+
+}  // namespace repnet::lan

@@ -1,0 +1,172 @@
+#include "repnet/lan/message.hpp"
+
+#include <isa-l/crc.h>
+
+#include "repnet/byte_io.hpp"
+
+namespace repnet::lan {
+namespace {
+
+constexpr std::uint16_t magic = 0x524E;  // "RN", which no DIS version number begins with.
+constexpr std::uint8_t wire_version = 1;
+constexpr std::size_t crc_bytes = 4;
+
+std::uint32_t crc32c(ByteView bytes) {
+  return ~crc32_iscsi(const_cast<std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size()), ~0U);
+}
+
+void write(ByteWriter& out, const ObjectId& id) {
+  out.write(id.kind);
+  out.write(id.variant);
+  out.write(id.name);
+  out.write(id.size);
+}
+
+void write(ByteWriter& out, const Symbol& symbol) {
+  write(out, symbol.object);
+  out.write(symbol.block);
+  out.write(symbol.index);
+  out.write(symbol.serial);
+  out.write(symbol.remaining_ms);
+  out.append(symbol.bytes);
+}
+
+void write(ByteWriter& out, const RepairRequest& request) {
+  out.write(request.sender);
+  write(out, request.object);
+  out.write(request.last_serial);
+  for (const RepairRequest::Shortfall& shortfall : request.shortfalls) {
+    out.write(shortfall.block);
+    out.write(shortfall.symbols);
+  }
+}
+
+void write(ByteWriter& out, const Offer& offer) {
+  for (const Offer::Item& item : offer.items) {
+    out.write(item.checksum.value);
+    out.write<std::uint8_t>(item.picture ? 1 : 0);
+    out.write(static_cast<std::uint16_t>(item.blobs.bitmap().size()));
+    out.append(item.blobs.bitmap());
+  }
+}
+
+void write(ByteWriter& out, const Beacon& beacon) {
+  out.write(beacon.revision);
+}
+
+void write(ByteWriter& /*out*/, const Probe& /*probe*/) {}
+
+void write(ByteWriter& out, const TypeAnswer& answer) {
+  const TypeAnswer::Match match = answer.match.value_or(TypeAnswer::Match{});
+  out.write(answer.wanted.packed());
+  out.write(match.type.packed());
+  out.write(match.checksum.value);
+  out.write(static_cast<std::uint8_t>((answer.match ? 1 : 0) | (answer.from_server ? 2 : 0)));
+}
+
+void write(ByteWriter& out, const Request& request) {
+  out.write(request.owner.site);
+  out.write(request.owner.application);
+  out.write(request.owner.entity);
+  out.append(encode_request(request));
+}
+
+ObjectId read_object_id(ByteReader& in) {
+  ObjectId id;
+  id.kind = in.read<ObjectId::Kind>();
+  id.variant = in.read<std::uint8_t>();
+  id.name = in.read<std::uint64_t>();
+  id.size = in.read<std::uint32_t>();
+  return id;
+}
+
+std::optional<Payload> read_symbol(ByteReader& in) {
+  const Symbol symbol{read_object_id(in),       in.read<std::uint16_t>(), in.read<std::uint8_t>(),
+                      in.read<std::uint16_t>(), in.read<std::uint16_t>(), in.rest()};
+  if (symbol.object.kind > ObjectId::Kind::blob || symbol.object.size == 0) return std::nullopt;
+  return symbol;
+}
+
+std::optional<Payload> read_repair_request(ByteReader& in) {
+  RepairRequest request{in.read<NodeId>(), read_object_id(in), in.read<std::uint16_t>()};
+  while (!in.rest().empty()) {
+    request.shortfalls.push_back({in.read<std::uint16_t>(), in.read<std::uint8_t>()});
+  }
+  return request;
+}
+
+std::optional<Payload> read_offer(ByteReader& in) {
+  Offer offer;
+  while (!in.rest().empty()) {
+    offer.items.push_back({Checksum{in.read<std::uint64_t>()}, (in.read<std::uint8_t>() & 1) != 0,
+                           BlobSet{in.take(in.read<std::uint16_t>())}});
+  }
+  return offer;
+}
+
+std::optional<Payload> read_beacon(ByteReader& in) {
+  return Beacon{in.read<std::uint32_t>()};
+}
+
+std::optional<Payload> read_probe(ByteReader& /*in*/) {
+  return Probe{};
+}
+
+std::optional<Payload> read_type_answer(ByteReader& in) {
+  const EntityType wanted = EntityType::unpack(in.read<std::uint64_t>());
+  const TypeAnswer::Match match{EntityType::unpack(in.read<std::uint64_t>()),
+                                Checksum{in.read<std::uint64_t>()}};
+  const auto flags = in.read<std::uint8_t>();
+  return TypeAnswer{wanted, (flags & 1) != 0 ? std::optional{match} : std::nullopt,
+                    (flags & 2) != 0};
+}
+
+std::optional<Payload> read_request(ByteReader& in) {
+  const dis::EntityId owner{in.read<std::uint16_t>(), in.read<std::uint16_t>(),
+                            in.read<std::uint16_t>()};
+  return decode_request(in.rest(), owner);
+}
+
+/// In the order of Payload's alternatives.
+constexpr std::array readers{read_symbol, read_repair_request, read_offer,  read_beacon,
+                             read_probe,  read_type_answer,    read_request};
+static_assert(readers.size() == std::variant_size_v<Payload>);
+
+}  // namespace
+
+ObjectId ObjectId::of(const Digest& digest, std::uint64_t size) noexcept {
+  return {.size = static_cast<std::uint32_t>(size),
+          .name = ByteReader{digest.bytes}.read<std::uint64_t>()};
+}
+
+void encode(const Message& message, Bytes& datagram) {
+  datagram.clear();
+  ByteWriter out{datagram};
+  out.write(magic);
+  out.write(wire_version);
+  out.write(message.exercise);
+  out.write(message.from);
+  out.write(static_cast<std::uint8_t>(message.payload.index()));
+  std::visit([&out](const auto& payload) { write(out, payload); }, message.payload);
+  out.write(crc32c(datagram));
+}
+
+std::optional<Message> decode_message(ByteView datagram) {
+  if (datagram.size() <= crc_bytes) return std::nullopt;
+  const ByteView covered = datagram.first(datagram.size() - crc_bytes);
+  if (ByteReader{datagram.last(crc_bytes)}.read<std::uint32_t>() != crc32c(covered))
+    return std::nullopt;
+
+  ByteReader in{covered};
+  if (in.read<std::uint16_t>() != magic || in.read<std::uint8_t>() != wire_version)
+    return std::nullopt;
+  const auto exercise = in.read<std::uint8_t>();
+  const auto from = in.read<NodeId>();
+  const auto kind = in.read<std::uint8_t>();
+  if (kind >= readers.size()) return std::nullopt;
+  std::optional<Payload> payload = readers[kind](in);
+  if (!payload || !in.ok()) return std::nullopt;
+  return Message{from, exercise, std::move(*payload)};
+}
+
+}  // namespace repnet::lan

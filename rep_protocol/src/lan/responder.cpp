@@ -1,0 +1,238 @@
+#include "repnet/lan/responder.hpp"
+
+#include <utility>
+
+#include "repnet/first_picture.hpp"
+
+namespace repnet::lan {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration offer_interval = 100ms;
+constexpr Duration least_offer_gap = 2ms;
+constexpr std::size_t max_offer_bytes = 1400;
+constexpr std::size_t offer_item_overhead = 11;
+
+constexpr int probe_count = 3;
+constexpr Duration probe_gap = 25ms;
+constexpr Duration least_beacon_gap = 20ms;
+
+constexpr std::uint64_t read_ahead_bytes = 4 << 20;
+constexpr std::size_t max_peers = 4096;
+
+}  // namespace
+
+Responder::Responder(Node& node, Library& library, Role role, std::uint64_t bits_per_second)
+    : node_{node},
+      library_{library},
+      role_{role},
+      sender_{node, bits_per_second},
+      all_requests_{node.limits().requests_per_second} {}
+
+void Responder::on_message(const Message& message, Time now) {
+  if (const auto* repair = std::get_if<RepairRequest>(&message.payload)) {
+    sender_.on_repair_request(*repair, now);
+  } else if (const auto* beacon = std::get_if<Beacon>(&message.payload)) {
+    const bool is_first = !servers_.leader(now);
+    servers_.on_beacon(message.from, *beacon, now);
+    beacon_wanted_ = beacon_wanted_ || is_first;  // So that a new server learns of us at once.
+  } else if (std::holds_alternative<Probe>(message.payload)) {
+    beacon_wanted_ = true;
+  }
+}
+
+void Responder::on_request(const Request& request, const Endpoint& source, Time now) {
+  if (const auto* type = std::get_if<EntityType>(&request.subject)) {
+    if (admit(source, now)) answer_type(*type, request, now);
+    return;
+  }
+  if (!is_our_turn(request, now) || !admit(source, now)) return;
+  const std::optional<Holding> holding = library_.find(std::get<Checksum>(request.subject));
+  if (!holding) return;
+  ++node_.traffic().requests_answered;
+  if (request.wish == Request::Wish::first_picture)
+    order_picture(*holding, request.appearance, now);
+  if (request.wish == Request::Wish::blobs) order_blobs(*holding, request.blobs, now);
+}
+
+bool Responder::is_our_turn(const Request& request, Time now) const {
+  if (role_ == Role::server) return request.insistent || (leads(now) && !request.from_server);
+  const bool is_serverless = knows_of_servers(now) && !servers_.leader(now);
+  return library_.owns(request.owner) &&
+         (request.insistent || request.from_server || is_serverless);
+}
+
+bool Responder::leads(Time now) const {
+  return role_ == Role::server && node_.id() <= servers_.leader(now).value_or(node_.id());
+}
+
+bool Responder::knows_of_servers(Time now) const {
+  return servers_.leader(now) || (probes_sent_ == probe_count && now >= last_hail_ + probe_gap);
+}
+
+bool Responder::admit(const Endpoint& source, Time now) {
+  if (requests_by_peer_.size() >= max_peers) {
+    std::erase_if(requests_by_peer_, [now](const auto& peer) { return peer.second.is_idle(now); });
+    if (requests_by_peer_.size() >= max_peers) requests_by_peer_.clear();
+  }
+  RateLimit& peer =
+      requests_by_peer_.try_emplace(source, node_.limits().requests_per_second_per_peer)
+          .first->second;
+  // The peer's own limit comes first, so that one flood cannot use up everyone's allowance.
+  if (peer.admit(now) && all_requests_.admit(now)) return true;
+  ++node_.traffic().dropped_over_limit;
+  return false;
+}
+
+void Responder::answer_type(const EntityType& type, const Request& request, Time now) {
+  const std::optional<TypeAnswer::Match> match = library_.match(type);
+  const bool is_server = role_ == Role::server;
+  // Clients keep the best of several answers, so a second server may better the leader's stand-in.
+  const bool has_exact = is_server && match && match->type == type;
+  if (!leads(now) && !(match && (has_exact || is_our_turn(request, now)))) return;
+
+  ++node_.traffic().requests_answered;
+  node_.send(TypeAnswer{type, match, is_server});
+  if (!match || !leads(now) || request.wish != Request::Wish::first_picture) return;
+  if (const auto holding = library_.find(match->checksum))
+    order_picture(*holding, request.appearance, now);
+}
+
+Responder::Order& Responder::order_for(const Root& root) {
+  return orders_.try_emplace(root.checksum(), Order{root}).first->second;
+}
+
+void Responder::order_picture(const Holding& holding, std::uint32_t appearance, Time now) {
+  const Root& root = holding.root;
+  const std::size_t state = root.description().state_for(appearance);
+  const BlobIndex mesh = first_picture_mesh(root.description(), state);
+  if (!holding.held.contains(mesh)) return;
+  const auto variant = static_cast<std::uint8_t>(state);
+  Order& order = order_for(root);
+  const bool is_on_its_way = std::ranges::any_of(order.pictures, [&](const ObjectId& id) {
+    return id.variant == variant && sender_.is_on_its_way(id, now);
+  });
+  if (is_on_its_way || !order.pictures_loading.insert(state).second) return;
+
+  node_.defer(Lane::urgent, [=, this, read = library_.reader(root, mesh)]() -> Continuation {
+    Result<Blob> content = read();
+    if (content) content = Blob{encode_first_picture({root, *content})};
+    return [=, this](Time later) {
+      Order& loaded = order_for(root);
+      loaded.pictures_loading.erase(state);
+      if (!content) return library_.on_unreadable(root, mesh, content.error(), later);
+      const ObjectId id{ObjectId::Kind::picture, static_cast<std::uint32_t>(content->size()),
+                        root.checksum().value, variant};
+      loaded.pictures.insert(id);
+      sender_.enqueue(id, *content, later);
+    };
+  });
+}
+
+void Responder::order_blobs(const Holding& holding, const BlobSet& blobs, Time now) {
+  for (const BlobIndex index : (holding.held & blobs).members()) {
+    const ObjectId id = ObjectId::of(holding.root.description().blobs[at(index)]);
+    if (!sender_.is_on_its_way(id, now) && !loading_.contains(id)) {
+      unread_.try_emplace(id, holding.root, index);
+    }
+    order_for(holding.root).blobs.insert(index);
+    offer_changed_ = true;
+  }
+}
+
+void Responder::load_next_blobs() {
+  while (!unread_.empty()) {
+    const ObjectId id = unread_.begin()->first;
+    const Root root = unread_.begin()->second.first;
+    const BlobIndex index = unread_.begin()->second.second;
+    if (loading_bytes_ + sender_.bytes_ahead_of(id) > read_ahead_bytes) return;
+    unread_.erase(unread_.begin());
+    loading_.insert(id);
+    loading_bytes_ += id.size;
+    node_.defer(Lane::bulk, [=, this, read = library_.reader(root, index)]() -> Continuation {
+      return [=, this, blob = read()](Time now) {
+        loading_.erase(id);
+        loading_bytes_ -= id.size;
+        if (!blob) return library_.on_unreadable(root, index, blob.error(), now);
+        if (blob->size() == id.size) sender_.enqueue(id, *blob, now);
+      };
+    });
+  }
+}
+
+Time Responder::advance(Time now) {
+  const Time next_symbol = sender_.advance(now);
+  load_next_blobs();
+  // Say at once that the queue has run dry, so that whoever missed a whole blob asks again.
+  const bool is_sending = sender_.is_busy() || !loading_.empty();
+  offer_changed_ = offer_changed_ || (was_sending_ && !is_sending);
+  was_sending_ = is_sending;
+  return std::min({next_symbol, send_offers(now), send_beacon_or_probe(now)});
+}
+
+Time Responder::send_offers(Time now) {
+  if (orders_.empty()) return never;
+  const Time due = last_offer_ + (offer_changed_ ? least_offer_gap : offer_interval);
+  if (now < due) return due;
+
+  Offer offer;
+  std::size_t bytes = 0;
+  for (auto entry = orders_.begin(); entry != orders_.end();) {
+    auto& [checksum, order] = *entry;
+    const Offer::Item item = take_stock(order, now);
+    if (item.picture || !item.blobs.empty() || std::exchange(order.is_offered, false)) {
+      const std::size_t item_bytes = offer_item_overhead + item.blobs.bitmap().size();
+      if (!offer.items.empty() && bytes + item_bytes > max_offer_bytes) {
+        node_.send(std::exchange(offer, {}));
+        bytes = 0;
+      }
+      bytes += item_bytes;
+      offer.items.push_back(item);
+      order.is_offered = item.picture || !item.blobs.empty();
+    }
+    entry = order.is_offered || !order.pictures.empty() ? std::next(entry) : orders_.erase(entry);
+  }
+  if (!offer.items.empty()) node_.send(std::move(offer));
+  last_offer_ = now;
+  offer_changed_ = false;
+  return now + offer_interval;
+}
+
+Offer::Item Responder::take_stock(Order& order, Time now) const {
+  for (const BlobIndex index : order.blobs.members()) {
+    const ObjectId id = ObjectId::of(order.root.description().blobs[at(index)]);
+    if (!unread_.contains(id) && !loading_.contains(id) && !sender_.is_queued(id))
+      order.blobs.erase(index);
+  }
+  std::erase_if(order.pictures,
+                [&](const ObjectId& id) { return !sender_.is_on_its_way(id, now); });
+  const auto is_queued = [this](const ObjectId& id) { return sender_.is_queued(id); };
+  return {order.root.checksum(),
+          !order.pictures_loading.empty() || std::ranges::any_of(order.pictures, is_queued),
+          order.blobs};
+}
+
+void Responder::announce_news() noexcept {
+  ++revision_;
+}
+
+Time Responder::send_beacon_or_probe(Time now) {
+  if (role_ == Role::server) {
+    if (now >= last_hail_ + (beacon_wanted_ ? least_beacon_gap : beacon_interval)) {
+      node_.send(Beacon{revision_});
+      last_hail_ = now;
+      beacon_wanted_ = false;
+    }
+    return last_hail_ + (beacon_wanted_ ? least_beacon_gap : beacon_interval);
+  }
+  if (servers_.leader(now)) probes_sent_ = probe_count;
+  if (probes_sent_ < probe_count && now >= last_hail_ + probe_gap) {
+    node_.send(Probe{});
+    last_hail_ = now;
+    ++probes_sent_;
+  }
+  return now < last_hail_ + probe_gap ? last_hail_ + probe_gap : never;
+}
+
+}  // namespace repnet::lan
