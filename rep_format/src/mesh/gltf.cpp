@@ -59,10 +59,10 @@ Bytes join_glb(const Json& document, ByteView binary) {
 
 std::optional<Chunks> split_glb(ByteView glb) {
   ByteReader reader{glb};
-  if (read_word(reader) != glb_magic || read_word(reader) != glb_version ||
-      read_word(reader) != glb.size()) {
-    return std::nullopt;
-  }
+  const std::uint32_t magic = read_word(reader);
+  const std::uint32_t version = read_word(reader);
+  const std::uint32_t size = read_word(reader);
+  if (magic != glb_magic || version != glb_version || size != glb.size()) return std::nullopt;
   const auto json = read_chunk(reader, json_magic);
   const auto binary = reader.rest().empty() ? ByteView{} : read_chunk(reader, binary_magic);
   if (!json || !binary || !reader.rest().empty()) return std::nullopt;
