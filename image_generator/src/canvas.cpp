@@ -76,4 +76,14 @@ Image Canvas::draw() {
   return picture;
 }
 
+void Canvas::idle() {
+  osg::Camera& camera = *viewer_->getCamera();
+  const GLbitfield cleared = camera.getClearMask();
+  camera.setCullMask(0);
+  camera.setClearMask(0);
+  viewer_->frame();
+  camera.setCullMask(~0U);
+  camera.setClearMask(cleared);
+}
+
 }  // namespace repnet::ig

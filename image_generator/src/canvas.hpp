@@ -24,6 +24,9 @@ class Canvas {
   /// Draws one frame.
   [[nodiscard]] Image draw();
 
+  /// Runs a frame that draws nothing, so that uploads to the graphics card go on.
+  void idle();
+
  private:
   Canvas(std::uint32_t width, std::uint32_t height, std::uint32_t oversampling);
   [[nodiscard]] bool make_context();

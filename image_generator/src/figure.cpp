@@ -4,12 +4,22 @@
 
 namespace repnet::ig {
 
-void Figure::dress(const scene::Shape& body, const scene::Shape& markings, bool is_infrared_skin) {
+Figure::Figure() {
+  node_->getOrCreateStateSet()->addUniform(infrared_skin_);
+  node_->getOrCreateStateSet()->addUniform(afloat_);
+}
+
+void Figure::dress(const scene::Shape& body, bool is_infrared_skin) {
+  body_ = body;
+  infrared_skin_->set(is_infrared_skin);
+  mark({});
+}
+
+void Figure::mark(const scene::Shape& decals) {
   node_->removeChildren(0, node_->getNumChildren());
   parts_.clear();
-  add(body);
-  add(markings);
-  node_->getOrCreateStateSet()->addUniform(new osg::Uniform{"infrared_skin", is_infrared_skin});
+  add(body_);
+  add(decals);
 }
 
 void Figure::pose(std::span<const glm::mat4> transforms) {

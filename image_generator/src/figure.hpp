@@ -11,11 +11,19 @@ namespace repnet::ig {
 /// One vehicle on the stage: shared shapes, in a place and a pose of its own.
 class Figure {
  public:
+  Figure();
+
   /// Its matrix takes the vehicle's OSG axes to the stage's.
   [[nodiscard]] osg::MatrixTransform& node() const { return *node_; }
 
-  /// Replaces what is drawn, and leaves the parts at rest.
-  void dress(const scene::Shape& body, const scene::Shape& markings, bool is_infrared_skin);
+  /// Replaces all that is drawn. Like mark(), it leaves the parts at rest.
+  void dress(const scene::Shape& body, bool is_infrared_skin);
+
+  /// Replaces the decals on the body.
+  void mark(const scene::Shape& decals);
+
+  /// Hides what is below the vehicle's origin, which for a ship is on the waterline.
+  void set_afloat(bool afloat) { afloat_->set(afloat); }
 
   /// `transforms` is what pose_parts() gives. Parts beyond its end stay as they are.
   void pose(std::span<const glm::mat4> transforms);
@@ -24,6 +32,9 @@ class Figure {
   void add(const scene::Shape& shape);
 
   osg::ref_ptr<osg::MatrixTransform> node_ = new osg::MatrixTransform;
+  osg::ref_ptr<osg::Uniform> infrared_skin_ = new osg::Uniform{"infrared_skin", false};
+  osg::ref_ptr<osg::Uniform> afloat_ = new osg::Uniform{"afloat", false};
+  scene::Shape body_;
   std::map<PartIndex, osg::ref_ptr<osg::MatrixTransform>> parts_;
 };
 

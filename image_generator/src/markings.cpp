@@ -1,7 +1,9 @@
 #include "markings.hpp"
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "marking_places.hpp"
 #include "repnet/text.hpp"
 
 namespace repnet::ig {
@@ -29,14 +31,18 @@ Primitive make_decal(const Marking& marking, float aspect, std::uint32_t materia
 
 }  // namespace
 
-Model paint_markings(std::span<const Marking> places, std::string_view text, const Font& font) {
+Model paint_markings(std::span<const Marking> given, std::span<const Marking> guessed,
+                     std::string_view text, const Font& font) {
+  const std::span<const Marking> places = given.empty() ? guessed : given;
   const auto mesh = std::make_shared<Mesh>();
   if (places.empty() || trim(text).empty()) return {.mesh = mesh};
 
   const auto letters =
       std::make_shared<const Image>(font.write(trim(text), line_pixels, {255, 255, 255, 255}));
   const float aspect = static_cast<float>(letters->width) / line_pixels;
-  for (const Marking& marking : places) {
+  for (Marking marking : places) {
+    if (given.empty())
+      marking.height_m *= std::min(1.0F, guessed_patch_aspect / (aspect * line_per_capital));
     const auto material = static_cast<std::uint32_t>(mesh->materials.size());
     mesh->primitives.push_back(make_decal(marking, aspect, material));
     mesh->materials.push_back({.name = "marking",

@@ -8,6 +8,8 @@
 #include "figure.hpp"
 #include "font.hpp"
 #include "framing.hpp"
+#include "looks.hpp"
+#include "marking_places.hpp"
 #include "markings.hpp"
 #include "pictures.hpp"
 #include "pose.hpp"
@@ -19,14 +21,6 @@ namespace {
 
 constexpr std::uint32_t oversampling = 3;
 constexpr std::uint64_t max_sheet_pixels = 100'000'000;
-
-bool shows_infrared_skin(const State& state, Sensor sensor) {
-  return sensor != Sensor::visual && !state.infrared_levels.empty();
-}
-
-std::span<const Level> levels_for(const State& state, Sensor sensor) {
-  return shows_infrared_skin(state, sensor) ? state.infrared_levels : state.levels;
-}
 
 /// Photographs levels of one vehicle, all in one pose and from one place.
 class Studio {
@@ -45,9 +39,7 @@ class Studio {
     REPNET_TRY(framing_, frame_points(points, options_));
 
     if (!options_.marking.empty() && options_.sensor == Sensor::visual) {
-      REPNET_TRY(const Font font, Font::load(Font::Weight::bold));
-      markings_ = builder_.build(
-          paint_markings(representation_.description().markings, options_.marking, font));
+      REPNET_TRY(marking_font_, Font::load(Font::Weight::bold));
     }
     REPNET_TRY(canvas_, Canvas::create(options_.width, options_.height, oversampling));
     stage_.emplace(canvas_->viewer());
@@ -63,7 +55,12 @@ class Studio {
 
   Result<Image> photograph(const State& state, std::size_t level) {
     REPNET_TRY(const Model model, decode(state, level));
-    figure_.dress(builder_.build(model), markings_, shows_infrared_skin(state, options_.sensor));
+    figure_.dress(builder_.build(model), shows_infrared_skin(state, options_.sensor));
+    if (marking_font_) {
+      figure_.mark(builder_.build(paint_markings(representation_.description().markings,
+                                                 guess_marking_places(*model.mesh),
+                                                 options_.marking, *marking_font_)));
+    }
     figure_.pose(pose_);
     return canvas_->draw();
   }
@@ -81,7 +78,7 @@ class Studio {
   std::unique_ptr<Canvas> canvas_;  ///< Before the nodes, which must not outlive its context.
   std::optional<Stage> stage_;
   scene::ShapeBuilder builder_{scene::Shading::linear};
-  scene::Shape markings_;
+  std::optional<Font> marking_font_;  ///< Absent if there is no marking to paint.
   Figure figure_;
 };
 
@@ -178,8 +175,7 @@ Result<Image> render_sheet(const Representation& representation, const PortraitO
     for (std::size_t i = first; i < std::min(first + columns, depth(state)); ++i) {
       const Level& level = levels_for(state, options.sensor)[i];
       REPNET_TRY(const Image portrait, studio.photograph(state, i));
-      sheet.place(i - first, row, portrait,
-                  fmt::format("{}{}, level {}", state.name, state.derived ? " (derived)" : "", i),
+      sheet.place(i - first, row, portrait, describe_look(state, i),
                   fmt::format("{} triangles, error {:.3f} m", level.triangles, level.error_m));
     }
   }

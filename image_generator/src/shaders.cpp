@@ -13,6 +13,7 @@ constexpr const char* daylight = R"(
 uniform vec3 up;
 uniform vec3 to_sun;
 uniform bool infrared;
+uniform bool soft_shadows;
 uniform sampler2DShadow sun_map;
 uniform sampler2DShadow sky_map;
 uniform mat4 to_sun_map;
@@ -48,6 +49,7 @@ float sun_reaching(vec3 point, vec3 normal) {
 }
 
 float sky_reaching(vec3 point, vec3 normal, float lift) {
+  if (!soft_shadows) return 1.0;
   vec3 lifted = point + lift * sky_texel_m * normal;
   return mix(0.45, 1.0, unhidden(sky_map, to_sky_map, lifted, 3.0 / SKY_MAP_SIDE));
 }
@@ -64,10 +66,13 @@ constexpr const char* surface = R"(
 uniform sampler2D skin;
 uniform bool textured;
 uniform float alpha_cutoff;
+uniform bool afloat;
+varying float height;
 varying vec4 tint;
 varying vec2 uv;
 
 vec4 surface_colour() {
+  if (afloat && height < 0.0) discard;
   vec4 colour = textured ? tint * texture2D(skin, uv) : tint;
   return alpha_cutoff > 0.0 ? colour : vec4(colour.rgb, 1.0);
 }
@@ -78,8 +83,10 @@ varying vec3 point;
 varying vec3 smooth_normal;
 varying vec4 tint;
 varying vec2 uv;
+varying float height;
 
 void main() {
+  height = gl_Vertex.z;
   point = (gl_ModelViewMatrix * gl_Vertex).xyz;
   smooth_normal = gl_NormalMatrix * gl_Normal;
   tint = gl_Color;
@@ -180,6 +187,23 @@ void main() {
 }
 )";
 
+constexpr const char* overlay_vertex = R"(
+varying vec2 uv;
+
+void main() {
+  uv = gl_MultiTexCoord0.xy;
+  gl_Position = ftransform();
+}
+)";
+
+constexpr const char* overlay_fragment = R"(
+uniform sampler2D skin;
+uniform vec4 ink;
+varying vec2 uv;
+
+void main() { gl_FragColor = ink * texture2D(skin, uv); }
+)";
+
 osg::ref_ptr<osg::Program> link(const char* vertex, std::initializer_list<const char*> fragments) {
   const std::string version = "#version 120\n";
   std::string fragment = version + "#define SUN_MAP_SIDE " + std::to_string(sun_map_side) +
@@ -203,6 +227,10 @@ osg::ref_ptr<osg::Program> shadow_program() {
 
 osg::ref_ptr<osg::Program> backdrop_program() {
   return link(backdrop_vertex, {daylight, backdrop_fragment});
+}
+
+osg::ref_ptr<osg::Program> overlay_program() {
+  return link(overlay_vertex, {overlay_fragment});
 }
 
 }  // namespace repnet::ig

@@ -88,7 +88,6 @@ Stage::Stage(osgViewer::Viewer& viewer) : camera_{viewer.getCamera()} {
   root_->getOrCreateStateSet()->setMode(GL_DEPTH_TEST, osg::StateAttribute::ON);
   set("sun_map", sun_map_unit);
   set("sky_map", sky_map_unit);
-  set("infrared_skin", false);
 
   camera_->setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
   camera_->setCullingMode(osg::Camera::VIEW_FRUSTUM_CULLING);
@@ -104,6 +103,8 @@ void Stage::compose(const Shot& shot, const Ground& ground) {
                                             shot.far_m);
   aim_shadow(*sun_, "sun", shot.to_sun, shot);
   aim_shadow(*sky_, "sky", osg::Z_AXIS, shot);
+  sky_->setNodeMask(shot.soft_shadows ? ~0U : 0U);
+  set("soft_shadows", shot.soft_shadows);
 
   const double half_view = std::tan(osg::DegreesToRadians(shot.field_of_view_deg) / 2);
   set("half_view", osg::Vec2f{osg::Vec2d{half_view * shot.aspect, half_view}});

@@ -21,6 +21,7 @@ struct Shot {
   double near_m = 1;
   double far_m = 1000;
   osg::BoundingSphered shadowed;  ///< What is inside casts shadows.
+  bool soft_shadows = true;       ///< From the sky. They need a small sphere.
   osg::Vec3d to_sun{0, 0, 1};     ///< A unit vector, above the horizon.
   Sensor sensor = Sensor::visual;
 };

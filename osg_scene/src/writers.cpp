@@ -116,7 +116,7 @@ Result<Draft> to_openflight(osg::Node& graph, std::string_view stem) {
   }
 
   const osg::ref_ptr<osgDB::Options> options =
-      new osgDB::Options{fmt::format("tempDir=\"{}\"", scratch.path().string())};
+      new osgDB::Options{fmt::format("tempDir=\"{}\" units=METERS", scratch.path().string())};
   REPNET_TRY(draft.content, write_with("flt", [&](const auto& writer, std::ostream& stream) {
                return writer.writeNode(graph, stream, options);
              }));

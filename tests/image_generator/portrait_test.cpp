@@ -113,6 +113,22 @@ TEST(Portrait, TheMarkingIsOnItsOwnSideAndReadsFromLeftToRight) {
   EXPECT_EQ(find(draw(options), Hue::white).pixels, 0);
 }
 
+TEST(Portrait, WithNoPlaceGivenTheMarkingGoesOnTheFlatOfBothSides) {
+  Mesh mesh{{{.colour = {0, 0.5F, 0, 1}}}, {toy_box({-1, 0, -3}, {1, 1, 3})}};
+  for (int rib = -10; rib < 4; ++rib) {  // All but the front is ribbed.
+    const float z = 0.3F * static_cast<float>(rib);
+    mesh.primitives.push_back(toy_box({-1.2F, 0, z}, {1.2F, 1, z + 0.1F}));
+  }
+  for (const double side : {1, -1}) {
+    const PortraitOptions options{
+        .marking = "88", .azimuth_deg = 90 * side, .elevation_deg = 0, .width = 400, .height = 100};
+    const Patch letters = find(draw(options, toy_vehicle(mesh)), Hue::white);
+
+    EXPECT_GT(letters.pixels, 30);
+    EXPECT_GT(side * (letters.x - 200), 60);
+  }
+}
+
 TEST(Portrait, InfraredShowsTheVendorsSkinAsPainted) {
   PortraitOptions options = from(40, 18);
   options.sensor = Sensor::lwir;
