@@ -1,0 +1,3 @@
+if(REPNET_BUILD_TOOLS)
+  add_subdirectory(lod)
+endif()

@@ -37,3 +37,4 @@ repnet_tests(converters LIBRARIES converters nlohmann_json::nlohmann_json)
 repnet_tests(image_generator LIBRARIES image_generator PkgConfig::repnet_format_deps
              NEEDS repnet-view)
 repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep)
+repnet_tests(lod_generator LIBRARIES lod_generator)
