@@ -33,7 +33,7 @@ function(repnet_tests folder)
 endfunction()
 
 repnet_tests(rep_format LIBRARIES nlohmann_json::nlohmann_json)
-repnet_tests(converters LIBRARIES converters nlohmann_json::nlohmann_json)
+repnet_tests(converters LIBRARIES converters nlohmann_json::nlohmann_json NEEDS repnet-convert)
 repnet_tests(image_generator LIBRARIES image_generator PkgConfig::repnet_format_deps
              NEEDS repnet-view)
 repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep)

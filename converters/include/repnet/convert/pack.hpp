@@ -17,6 +17,8 @@ enum class Axis : std::uint8_t { x, y, z, minus_x, minus_y, minus_z };
 /// Reads "z", "+Z" or "-y".
 Result<Axis> parse_axis(std::string_view text);
 
+[[nodiscard]] std::string_view to_string(Axis axis) noexcept;
+
 /// Metres in one unit, from a name ("m", "cm", "ft", "inches") or from that number itself.
 Result<double> parse_units(std::string_view text);
 
@@ -25,6 +27,9 @@ struct StateFile {
   std::string state;
   std::filesystem::path file;
 };
+
+/// Checks that `text` is a kind of Warning. The error lists them.
+Result<std::string> parse_warning_kind(std::string_view text);
 
 /// What is set here overrides vehicle.toml, which overrides what the model says.
 struct PackOptions {
@@ -37,8 +42,10 @@ struct PackOptions {
   std::vector<std::string> exclude;  ///< Patterns of node names, with * and ?, in any case.
   /// Folders besides the source's own in which files are looked for, and may be read.
   std::vector<std::filesystem::path> search;
-  bool strict = false;       ///< A warning is an error.
-  AssembleOptions assemble;  ///< Its limits bound the import too.
+  std::vector<std::string> accept;  ///< Kinds of Warning that are only noted.
+  bool no_siblings = false;         ///< Takes no states from the files beside the model.
+  bool strict = false;              ///< A warning is an error.
+  AssembleOptions assemble;         ///< Its limits bound the import too.
   /// The program that does the work. Empty means repnet-convert, beside the running program.
   std::filesystem::path worker;
 };

@@ -1,0 +1,185 @@
+#include "import/checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <glm/geometric.hpp>
+#include <map>
+
+#include "source/names.hpp"
+
+namespace repnet::convert {
+namespace {
+
+float longest(const Bounds& bounds) {
+  const glm::vec3 size = bounds.size();
+  return std::max({size.x, size.y, size.z});
+}
+
+struct Plausible {
+  std::string_view what;
+  float min_m;
+  float max_m;
+  float typical_m;
+
+  [[nodiscard]] bool holds(double size_m) const { return size_m >= min_m && size_m <= max_m; }
+};
+
+Plausible plausible_for(std::span<const EntityType> types) {
+  const EntityType type = types.empty() ? EntityType{} : types.front();
+  if (type.kind == 2) return {"a munition", 0.005F, 40, 2};
+  if (type.kind == 3) return {"a life form", 0.1F, 35, 1.8F};
+  if (type.kind > 3) return {"an entity", 0.01F, 20'000, 10};
+  if (type.kind == 1 && type.domain == 1) return {"a land vehicle", 0.3F, 60, 6};
+  if (type.kind == 1 && type.domain == 2) return {"an aircraft", 0.1F, 125, 15};
+  if (type.kind == 1 && type.domain == 3) return {"a ship", 1, 460, 80};
+  if (type.kind == 1 && type.domain == 4) return {"a submarine", 0.5F, 200, 70};
+  return {"a vehicle", 0.3F, 420, 8};
+}
+
+struct Outlier {
+  std::size_t node = 0;
+  float rest_m = 0;  ///< The size of the model without it.
+};
+
+/// The named node of few triangles whose removal shrinks the model most.
+std::optional<Outlier> find_outlier(const View& view) {
+  const std::vector<Node>& nodes = view.scene->nodes;
+  std::vector<Bulk> from(nodes.size() + 1);
+  for (std::size_t i = nodes.size(); i-- > 0;) {
+    from[i] = from[i + 1];
+    from[i].include(view.own_bulk(i));
+  }
+  std::optional<Outlier> best;
+  Bulk before;
+  for (std::size_t i = 0; i < nodes.size(); before.include(view.own_bulk(i++))) {
+    if (nodes[i].name.empty() || 10 * view.bulk[i].triangles > view.bulk[0].triangles) continue;
+    Bulk rest = before;
+    rest.include(from[nodes[i].end]);
+    if (!best || longest(rest.bounds) < best->rest_m) best = Outlier{i, longest(rest.bounds)};
+  }
+  return best;
+}
+
+std::string units_remedy(float size_m, const Frame& frame, const Plausible& plausible) {
+  const auto size_in = [&](double unit) { return size_m / frame.metres_per_unit * unit; };
+  const double unit =
+      std::ranges::min({1.0, 0.01, 0.001, 0.3048, 0.0254}, {}, [&](double candidate) {
+        return std::abs(std::log(size_in(candidate) / plausible.typical_m));
+      });
+  if (!plausible.holds(size_in(unit)))
+    return "give its units with --units, or leave scenery out with --exclude";
+  return fmt::format("give its units: --units {} makes it {:.3g} m", *unit_name(unit),
+                     size_in(unit));
+}
+
+/// Adds `name` unless it is there.
+void list_once(Words& names, const std::string& name) {
+  if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+}
+
+void check_hidden_nodes(const Scene& scene, const NodeSet& shown, Workspace& workspace) {
+  const View everything{scene, NodeSet(scene.nodes.size(), true)};
+  Words frames;
+  std::map<std::size_t, Words> hidden;  // By parent.
+  for (std::size_t i = 1; i < scene.nodes.size(); ++i) {
+    const Node& node = scene.nodes[i];
+    const bool in_range = node.distances.from < node.distances.to;
+    if ((shown[i] && in_range) || !shown[node.parent] || everything.bulk[i].triangles == 0)
+      continue;
+    const bool is_frame = scene.nodes[node.parent].kind == Node::Kind::flip_book;
+    list_once(is_frame ? frames : hidden[node.parent], scene.label(i));
+  }
+  for (const auto& [parent, names] : hidden) {
+    const bool is_switch = scene.nodes[parent].kind == Node::Kind::choice;
+    workspace.warn(loss::dropped_node, scene.file,
+                   fmt::format("no state shows {}, under {} '{}'", quoted_list(names),
+                               is_switch ? "the switch" : "the node", scene.label(parent)),
+                   "show each in a [[state]] of vehicle.toml, or leave it out with --exclude");
+  }
+  if (frames.empty()) return;
+  workspace.warn(
+      loss::dropped_frames, scene.file,
+      fmt::format("a flip-book animation keeps its first frame and loses {}", quoted_list(frames)),
+      "make it a [[part]] in vehicle.toml so that it turns, and give --accept dropped_frames");
+}
+
+}  // namespace
+
+void check_size(const View& view, const Frame& frame, std::span<const EntityType> types,
+                Workspace& workspace) {
+  const Plausible plausible = plausible_for(types);
+  const float size_m = longest(view.bulk[0].bounds);
+  const std::optional<Outlier> outlier = find_outlier(view);
+  if (outlier && size_m > (plausible.holds(size_m) ? 4.0F : 1.5F) * outlier->rest_m) {
+    const std::string& name = view.scene->nodes[outlier->node].name;
+    workspace.warn(loss::implausible_size, view.scene->file,
+                   fmt::format("its size is {:.4g} m, but {:.3g} m without the node '{}'", size_m,
+                               outlier->rest_m, name),
+                   fmt::format("if that is scenery, leave it out with --exclude '{}'", name));
+  } else if (!plausible.holds(size_m)) {
+    workspace.warn(loss::implausible_size, view.scene->file,
+                   fmt::format("its size is {:.{}f} m, which is implausible for {}", size_m,
+                               size_m < 10 ? 3 : 0, plausible.what),
+                   units_remedy(size_m, frame, plausible));
+  }
+}
+
+void check_losses(const Scene& scene, const NodeSet& shown, Workspace& workspace) {
+  check_hidden_nodes(scene, shown, workspace);
+  Words with_lines;
+  Words with_bad_numbers;
+  std::size_t lines = 0;
+  std::size_t bad = 0;
+  for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+    const Node& node = scene.nodes[i];
+    if (!shown[i]) continue;
+    lines += node.lines_and_points;
+    bad += node.non_finite_triangles;
+    if (node.lines_and_points > 0) list_once(with_lines, scene.label(i));
+    if (node.non_finite_triangles > 0) list_once(with_bad_numbers, scene.label(i));
+    if (node.unsupported.empty()) continue;
+    workspace.warn(loss::dropped_node, scene.file,
+                   fmt::format("the {} in '{}' is dropped: it is not made of triangles",
+                               node.unsupported, scene.label(i)),
+                   "leave it out with --exclude, or give --accept dropped_node");
+  }
+  if (lines > 0) {
+    workspace.warn(
+        loss::dropped_lines, scene.file,
+        fmt::format("{} lines and points are dropped, in {}", lines, quoted_list(with_lines)),
+        "model them as triangles, leave them out with --exclude, or give --accept dropped_lines");
+  }
+  if (bad > 0) {
+    workspace.warn(loss::bad_geometry, scene.file,
+                   fmt::format("{} triangles are dropped for corners that are not finite, in {}",
+                               bad, quoted_list(with_bad_numbers)),
+                   "export the model again, or leave them out with --exclude");
+  }
+}
+
+void count_triangles(const View& view, const Mesh& mesh, PackReport& report) {
+  for (std::size_t i = 0; i < view.nodes.size(); ++i) {
+    if (view.nodes[i]) report.non_finite_triangles += view.scene->nodes[i].non_finite_triangles;
+  }
+  report.source_triangles = mesh.triangle_count() + report.non_finite_triangles;
+  using Corner = std::array<float, 3>;
+  for (const Primitive& primitive : mesh.primitives) {
+    std::vector<std::array<Corner, 3>> triangles;
+    for (std::size_t i = 0; i < primitive.indices.size(); i += 3) {
+      const auto p = [&](std::size_t c) { return primitive.positions[primitive.indices[i + c]]; };
+      if (glm::cross(p(1) - p(0), p(2) - p(0)) == glm::vec3{0}) {
+        ++report.degenerate_triangles;
+        continue;
+      }
+      std::array<Corner, 3>& corners = triangles.emplace_back();
+      for (std::size_t c = 0; c < 3; ++c) corners.at(c) = {p(c).x, p(c).y, p(c).z};
+      std::ranges::rotate(corners, std::ranges::min_element(corners));
+    }
+    std::ranges::sort(triangles);
+    report.repeated_triangles += std::ranges::unique(triangles).size();
+  }
+}
+
+}  // namespace repnet::convert

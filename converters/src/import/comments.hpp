@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace repnet::convert {
+
+/// Bit n stands for the value n of the DIS damage field: none, slight, moderate, destroyed.
+using DamageSet = std::uint8_t;
+
+/// What a node's comment says, in the "@dis" convention or in CDB's XML.
+struct Annotation {
+  bool is_part = false;
+  std::optional<std::uint32_t> part_class;
+  std::optional<bool> switches_damage;  ///< False if it names another purpose.
+  DamageSet damage = 0;                 ///< The values for which this child of a switch is shown.
+  std::vector<double> damage_percentages;  ///< Where each child after the first begins.
+};
+
+[[nodiscard]] Annotation read_annotation(std::string_view comment);
+
+}  // namespace repnet::convert

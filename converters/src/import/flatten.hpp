@@ -1,0 +1,11 @@
+#pragma once
+
+#include "import/palette.hpp"
+#include "import/parts.hpp"
+
+namespace repnet::convert {
+
+/// The view as one mesh, with a primitive for each material of each part.
+[[nodiscard]] Mesh flatten(const View& view, const PartMap& parts, Palette& palette);
+
+}  // namespace repnet::convert

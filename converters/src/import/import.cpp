@@ -1,0 +1,275 @@
+#include "import/import.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+
+#include "import/charred.hpp"
+#include "import/checks.hpp"
+#include "import/flatten.hpp"
+#include "import/states.hpp"
+#include "repnet/files.hpp"
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+#include "source/discovery.hpp"
+#include "source/names.hpp"
+
+namespace repnet::convert {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// `given`, with what it leaves open taken from vehicle.toml.
+PackOptions overlay(PackOptions given, const PackOptions& from_file) {
+  if (given.name.empty()) given.name = from_file.name;
+  if (given.entity_types.empty()) given.entity_types = from_file.entity_types;
+  if (!given.metres_per_unit) given.metres_per_unit = from_file.metres_per_unit;
+  if (!given.up) given.up = from_file.up;
+  if (!given.forward) given.forward = from_file.forward;
+  std::ranges::copy(from_file.exclude, std::back_inserter(given.exclude));
+  std::ranges::copy(from_file.accept, std::back_inserter(given.accept));
+  given.no_siblings = given.no_siblings || from_file.no_siblings;
+  for (StateFile& state : given.states) state = {to_utf8(state.state), located(state.file)};
+  return given;
+}
+
+struct MappedView {
+  View view;
+  PartMap parts;
+};
+using Levels = std::list<MappedView>;  // A list, because the part finder points into it.
+
+struct StateLevels {
+  const StateLook* look = nullptr;
+  Levels visual;
+  Levels infrared;
+};
+
+class Importer {
+ public:
+  Importer(const Settings& settings, Workspace& workspace)
+      : settings_{&settings}, workspace_{&workspace}, shelf_{settings.options, workspace} {}
+
+  Result<Import> run(const fs::path& model) {
+    REPNET_TRY(looks_, gather_states(model, *settings_, shelf_, *workspace_));
+    result_.model = model;
+    result_.frame = shelf_.frame();
+    PartFinder finder{settings_->parts, shelf_.frame()};
+    for (const StateLook& look : looks_) {
+      if (look.skipped) continue;
+      StateLevels& state = states_.emplace_back(&look);
+      REPNET_CHECK(survey(look.visual, finder, state.visual));
+      if (look.infrared) REPNET_CHECK(survey(*look.infrared, finder, state.infrared));
+    }
+    check_patterns();
+    REPNET_TRY(const std::vector<FoundPart> parts, finder.finish());
+    record_parts(parts);
+    REPNET_CHECK(describe(parts));
+    build_states();
+    check();
+    if (settings_->derive_states) derive_states();
+    return std::move(result_);
+  }
+
+ private:
+  Result<> survey(const Selection& selection, PartFinder& finder, Levels& levels) {
+    for (View& view : sample_levels(*selection.scene, selection.shown)) {
+      MappedView& level = levels.emplace_back(std::move(view));
+      finder.survey(level.view, states_.size() == 1, level.parts);
+    }
+    if (!levels.empty()) return {};
+    const bool pruned = std::ranges::any_of(selection.scene->nodes, &Node::excluded);
+    return Error{.code = Errc::malformed,
+                 .file = selection.scene->file,
+                 .cause = fmt::format("the model is empty: state '{}' has no triangles",
+                                      states_.back().look->state.name),
+                 .remedy = pruned ? "exclude fewer nodes" : "export it again, with its faces"};
+  }
+
+  void record_parts(const std::vector<FoundPart>& parts) {
+    Words guessed;
+    for (const FoundPart& found : parts) {
+      result_.vehicle.description.parts.push_back(found.part);
+      result_.report.parts.push_back({found.part.name, found.part.dis_class, found.origin});
+      const MappedView& finest = states_.front().visual.front();
+      const std::vector<std::size_t> nodes = finest.view.scene->matching(found.node);
+      const auto drawn =
+          std::ranges::count_if(nodes, [&](std::size_t i) { return finest.view.nodes[i]; });
+      result_.parts.push_back({found.node, drawn == 1 && !found.in_pieces, found.pivot_is_guessed});
+      if (found.pivot_is_guessed) guessed.push_back(found.part.name);
+    }
+    if (guessed.empty()) return;
+    workspace_->note(
+        fmt::format("guessed the pivot of {} from shape; 'repnet init' writes a "
+                    "vehicle.toml in which to correct it",
+                    quoted_list(guessed)));
+  }
+
+  Result<> describe(const std::vector<FoundPart>& parts) {
+    Description& description = result_.vehicle.description;
+    const PackOptions& options = settings_->options;
+    description.name = to_utf8(options.name.empty() ? vehicle_name(result_.model) : options.name);
+    description.version = settings_->version;
+    description.vendor = settings_->vendor;
+    description.licence = settings_->licence;
+    description.entity_types = options.entity_types;
+    for (const ChannelSetting& setting : settings_->channels) {
+      Channel& channel = description.channels.emplace_back(setting.channel);
+      if (!setting.part) continue;
+      REPNET_TRY(channel.part, part_named(parts, *setting.part, setting.where));
+    }
+    const Frame& frame = shelf_.frame();
+    for (const MarkingSetting& setting : settings_->markings) {
+      Marking& marking = description.markings.emplace_back(setting.marking);
+      marking.place = {.position = frame.point(setting.position),
+                       .direction = frame.direction(setting.direction)};
+      // On a roof or a wing the lettering reads from behind.
+      if (std::abs(marking.place.direction.y) > 0.9F) marking.up = {0, 0, 1};
+      if (setting.up) marking.up = frame.direction(*setting.up);
+      if (!setting.part) continue;
+      REPNET_TRY(marking.place.part, part_named(parts, *setting.part, setting.where));
+    }
+    return {};
+  }
+
+  void add_state(SourceState state, std::string origin) {
+    result_.report.states.push_back(
+        {.name = state.state.name,
+         .origin = std::move(origin),
+         .derived = state.state.derived,
+         .infrared = !state.infrared_levels.empty(),
+         .source_levels = static_cast<std::uint32_t>(state.levels.size())});
+    result_.vehicle.states.push_back(std::move(state));
+  }
+
+  void build_states() {
+    Palette palette{result_.vehicle.images, *workspace_};
+    for (const Scene& scene : shelf_.scenes()) palette.check_files(scene);
+    const auto meshes = [&](const Levels& levels) {
+      std::vector<Mesh> flat;
+      for (const auto& [view, parts] : levels) flat.push_back(flatten(view, parts, palette));
+      return flat;
+    };
+    for (const auto& [look, visual, infrared] : states_) {
+      add_state({look->state, meshes(visual), meshes(infrared)}, look->origin);
+      if (look != &looks_.front() && look->state.when.empty()) {
+        workspace_->note(fmt::format(
+            "no appearance selects state '{}'; give it 'when' in vehicle.toml", look->state.name));
+      }
+    }
+    result_.report.textures = static_cast<std::uint32_t>(result_.vehicle.images.size());
+  }
+
+  void derive_states() {
+    const std::vector<SourceState>& states = result_.vehicle.states;
+    std::vector<Mesh> burnt;
+    for (const char* name : {"destroyed", "burning"}) {
+      const auto is_given = [&](const StateLook& look) { return look.state.name == name; };
+      if (std::ranges::any_of(looks_, is_given)) continue;
+      if (burnt.empty()) burnt = charred(states.front().levels, result_.vehicle.images);
+      State state = State::named(name);
+      state.derived = true;
+      add_state({state, burnt}, "charred from intact");
+    }
+  }
+
+  void check() {
+    const View& finest = states_.front().visual.front().view;
+    count_triangles(finest, result_.vehicle.states.front().levels.front(), result_.report);
+    check_size(finest, shelf_.frame(), settings_->options.entity_types, *workspace_);
+    for (const Scene& scene : shelf_.scenes()) {
+      NodeSet shown(scene.nodes.size());
+      const auto include = [&](const Selection& selection) {
+        if (selection.scene != &scene) return;
+        const NodeSet more = scene.reachable(selection.shown);
+        for (std::size_t i = 0; i < shown.size(); ++i) shown[i] = shown[i] || more[i];
+      };
+      for (const StateLook& look : looks_) {
+        include(look.visual);
+        if (look.infrared) include(*look.infrared);
+      }
+      check_losses(scene, shown, *workspace_);
+    }
+  }
+
+  /// A pattern that matches nothing is a slip of the hand.
+  void check_patterns() {
+    const auto check_one = [&](const std::string& pattern, std::string_view user) {
+      Words names;
+      for (const Scene& scene : shelf_.scenes()) {
+        if (!scene.matching(pattern).empty()) return;
+        for (const Node& node : scene.nodes) names.push_back(node.name);
+      }
+      workspace_->warn(loss::unused_setting, result_.model,
+                       fmt::format("no node matches '{}', which {} names", pattern, user),
+                       fmt::format("did you mean '{}'?", nearest(pattern, names)));
+    };
+    for (const std::string& pattern : settings_->options.exclude) check_one(pattern, "--exclude");
+    for (const PartSetting& part : settings_->parts) {
+      for (const std::string& pattern : part.nodes)
+        check_one(pattern, "a [[part]] of vehicle.toml");
+    }
+  }
+
+  const Settings* settings_;
+  Workspace* workspace_;
+  SceneShelf shelf_;
+  std::vector<StateLook> looks_;
+  std::list<StateLevels> states_;
+  Import result_;
+};
+
+Result<> judge_warnings(const PackOptions& options, PackReport& report) {
+  std::erase_if(report.warnings, [&](const Warning& warning) {
+    const bool accepted = std::ranges::count(options.accept, warning.kind) > 0;
+    if (accepted) report.notes.push_back(fmt::format("{}: {}", warning.file, warning.cause));
+    return accepted;
+  });
+  if (!options.strict || report.warnings.empty()) return {};
+  Words messages;
+  for (const Warning& warning : report.warnings) {
+    messages.push_back(fmt::format("{} ({})", warning.cause, warning.remedy));
+  }
+  return Error{
+      .code = Errc::refused,
+      .cause = fmt::format("--strict allows no warning, but {}", fmt::join(messages, ", and ")),
+      .remedy = "mend the cause, or pack without --strict"};
+}
+
+}  // namespace
+
+Result<Import> import_vehicle(const fs::path& source, const fs::path& folder,
+                              const PackOptions& options) {
+  const bool is_toml = extension_of(source) == "toml";
+  Settings settings;
+  if (is_toml) {
+    REPNET_TRY(settings, read_settings(source));
+  }
+  settings.options = overlay(options, settings.options);
+  std::vector<fs::path> folders{folder};
+  for (const fs::path& more : options.search) {
+    if (std::error_code failure; !fs::is_directory(more, failure)) {
+      return file_error(more, "search it", failure ? failure.value() : ENOTDIR);
+    }
+    folders.push_back(more);
+  }
+  for (const StateFile& state : settings.options.states)
+    folders.push_back(state.file.parent_path());
+  Workspace workspace{folders, options.assemble.limits};
+
+  fs::path model = located(source);
+  if (is_toml) {
+    REPNET_CHECK(workspace.read(model));
+    REPNET_TRY(model, find_setting_file(settings.model, workspace));
+  }
+  REPNET_TRY(Import imported, Importer(settings, workspace).run(model).in(source));
+  PackReport& report = imported.report;
+  report.name = imported.vehicle.description.name;
+  report.entity_types = imported.vehicle.description.entity_types;
+  workspace.fill(report);
+  REPNET_CHECK(judge_warnings(settings.options, report).in(source));
+  return imported;
+}
+
+}  // namespace repnet::convert

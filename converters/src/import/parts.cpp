@@ -1,0 +1,316 @@
+#include "import/parts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "import/comments.hpp"
+#include "import/joints.hpp"
+#include "repnet/try.hpp"
+#include "source/names.hpp"
+
+namespace repnet::convert {
+namespace {
+
+bool is_near(const glm::vec3& point, const Bounds& bounds, float share_of_size) {
+  return !bounds.empty() && glm::distance(glm::clamp(point, bounds.min, bounds.max), point) <=
+                                share_of_size * glm::length(bounds.size());
+}
+
+bool touch(const Bounds& a, const Bounds& b) {
+  return glm::all(glm::lessThanEqual(glm::max(a.min, b.min), glm::min(a.max, b.max)));
+}
+
+std::optional<unsigned> number_in(std::string_view name) {
+  for (const std::string& word : words_of(name)) {
+    if (const std::optional<unsigned> number = whole_number(word)) return number;
+  }
+  return std::nullopt;
+}
+
+const PartKind* kind_of_motion(const Node& node) {
+  const Motion& motion = *node.motion;
+  if (std::ranges::count(motion.joints, Metric::position, &Joint::metric) > 0) {
+    return kind_of_class(part_class::landing_gear);
+  }
+  const PartKind* kind = kind_mentioned(node.name);
+  return kind != nullptr ? kind : kind_mentioned(motion.hint);
+}
+
+/// The origin of the node, or of the nodes that wrap it and nothing else.
+std::optional<glm::vec3> own_origin(const Scene& scene, std::size_t node) {
+  while (!scene.nodes[node].origin) {
+    const std::size_t parent = scene.nodes[node].parent;
+    const bool only_child = node == parent + 1 && scene.nodes[node].end == scene.nodes[parent].end;
+    if (!only_child || !scene.nodes[parent].surfaces.empty()) return std::nullopt;
+    node = parent;
+  }
+  return *scene.nodes[node].origin;
+}
+
+/// Whether two nodes that are drawn together are pieces of one part, as "gun" and "gun_barrel".
+bool are_pieces(const FoundPart& a, const FoundPart& b) {
+  if (a.setting != nullptr || b.setting != nullptr) return a.setting == b.setting;
+  if (a.origin != "name" || b.origin != "name" || a.kind != b.kind) return false;
+  if (number_in(a.node) != number_in(b.node) || a.part.parent != b.part.parent) return false;
+  return a.kind->sided ? is_near(a.bounds.centre(), b.bounds, 0) : touch(a.bounds, b.bounds);
+}
+
+/// How far a node of another level or state is from being the known part, if it may be that part.
+std::optional<float> mismatch(const FoundPart& known, const FoundPart& met, float tolerance_m) {
+  const bool guessed = known.pivot_is_guessed || met.pivot_is_guessed;
+  const float apart = guessed && !known.bounds.empty() && !met.bounds.empty()
+                          ? glm::distance(known.bounds.centre(), met.bounds.centre())
+                          : glm::distance(known.part.pivot, met.part.pivot);
+  if (met.setting != nullptr && known.setting != met.setting) return std::nullopt;
+  if (known.stated_class && met.stated_class && known.stated_class != met.stated_class &&
+      known.setting == nullptr) {
+    return std::nullopt;
+  }
+  const bool named_alike = met.setting != nullptr || known.node == met.node ||
+                           (met.stated_class && known.stated_class == met.stated_class);
+  if (named_alike) return apart <= tolerance_m ? std::optional{apart} : std::nullopt;
+  const float slack_m = guessed ? 0.25F * glm::length(known.bounds.size()) : 0.02F;
+  if (known.kind != met.kind || apart > slack_m) return std::nullopt;
+  return apart + 1000;  // Any that is named alike comes first.
+}
+
+}  // namespace
+
+struct PartFinder::Survey {
+  const View* view;
+  PartMap* map;
+  bool is_first_view;
+  bool is_first_state;
+  std::vector<const PartSetting*> settings;  ///< By node.
+  std::vector<const PartKind*> within;       ///< By node: the kind of part that it is inside.
+  std::set<const PartKind*> articulated;     ///< Kinds for which the file says what moves.
+  std::set<PartIndex> met;
+};
+
+std::optional<FoundPart> PartFinder::candidate(const Survey& survey, std::size_t index) const {
+  const View& view = *survey.view;
+  const Node& node = view.scene->nodes[index];
+  const Annotation annotation = read_annotation(node.comment);
+  FoundPart found{
+      .node = node.name, .setting = survey.settings[index], .bounds = view.bulk[index].bounds};
+  found.stated_class = annotation.part_class;
+  found.kind = node.motion ? kind_of_motion(node) : kind_mentioned(node.name);
+  if (found.setting != nullptr) {
+    found.origin = "vehicle.toml";
+    if (found.setting->dis_class) found.stated_class = found.setting->dis_class;
+    if (found.kind == nullptr) found.kind = kind_mentioned(found.setting->name);
+  } else if (annotation.is_part || node.motion) {
+    found.origin = annotation.is_part ? "comment" : node.motion->origin;
+  } else {
+    found.origin = "name";
+    found.kind = kind_named(node.name);
+    const std::size_t triangles = view.bulk[index].triangles;
+    if (found.kind == nullptr || found.kind == survey.within[index] || triangles == 0 ||
+        triangles == view.bulk[0].triangles || survey.articulated.contains(found.kind)) {
+      return std::nullopt;
+    }
+    // A rotor that is thin from side to side is at the tail, whatever it is called.
+    const glm::vec3 size = found.bounds.size();
+    if (found.kind->first_class == part_class::main_rotor &&
+        2 * size.x < std::min(size.y, size.z)) {
+      found.kind = kind_of_class(part_class::tail_rotor);
+    }
+  }
+  if (found.stated_class.value_or(0) != 0) found.kind = kind_of_class(*found.stated_class);
+  found.part = {.name = found.setting ? found.setting->name : node.name,
+                .parent = (*survey.map)[index]};
+  if (node.motion) found.part.joints = node.motion->joints;
+  locate(found, survey, index);
+  const bool hinge_unknown =
+      found.origin == "name" && found.kind->pivot == PartKind::Pivot::unknown;
+  if (hinge_unknown && found.pivot_is_guessed) return std::nullopt;
+  return found;
+}
+
+void PartFinder::locate(FoundPart& found, const Survey& survey, std::size_t index) const {
+  const Scene& scene = *survey.view->scene;
+  const std::optional<glm::vec3> origin = own_origin(scene, index);
+  if (found.setting != nullptr && found.setting->pivot && survey.is_first_view) {
+    found.part.pivot = frame_.point(*found.setting->pivot);
+  } else if (scene.nodes[index].motion) {
+    found.part.pivot = scene.nodes[index].motion->pivot;
+  } else if (origin && (found.bounds.empty() || is_near(*origin, found.bounds, 0.5F))) {
+    found.part.pivot = *origin;
+  } else {
+    const std::optional<PartIndex> parent = found.part.parent;
+    const glm::vec3 mount = parent ? parts_[at(*parent)].part.pivot : vehicle_.centre();
+    found.part.pivot = guess_pivot(*survey.view, index, found.kind, mount);
+    found.pivot_is_guessed = true;
+  }
+}
+
+std::optional<PartIndex> PartFinder::admit(FoundPart found, Survey& survey) {
+  // A wreck's turret that lies on the ground must not swing about the intact one's ring.
+  const float tolerance_m = survey.is_first_state ? std::numeric_limits<float>::infinity()
+                                                  : 0.05F * glm::length(vehicle_.size());
+  std::optional<std::pair<float, PartIndex>> best;
+  for (std::uint32_t i = 0; i < parts_.size(); ++i) {
+    const PartIndex index{i};
+    if (survey.met.contains(index)) {
+      if (!are_pieces(parts_[i], found)) continue;
+      if (survey.is_first_view && found.part.parent != index) parts_[i].in_pieces = true;
+      return index;
+    }
+    const bool placed_by_user = parts_[i].setting != nullptr && parts_[i].setting->pivot;
+    found.pivot_is_guessed |= placed_by_user && found.setting == parts_[i].setting;
+    const std::optional<float> cost = mismatch(parts_[i], found, tolerance_m);
+    if (cost && (!best || *cost < best->first)) best = {*cost, index};
+  }
+  if (!best) {
+    const bool displaced = std::ranges::any_of(parts_, [&](const FoundPart& known) {
+      return found.setting != nullptr && known.setting == found.setting;
+    });
+    if (displaced || (!survey.is_first_view && found.origin == "name")) return found.part.parent;
+    best = {0, PartIndex{static_cast<std::uint32_t>(parts_.size())}};
+    parts_.push_back(std::move(found));
+  }
+  survey.met.insert(best->second);
+  return best->second;
+}
+
+void PartFinder::survey(const View& view, bool is_first_state, PartMap& map) {
+  const std::vector<Node>& nodes = view.scene->nodes;
+  Survey survey{&view, &map, maps_.empty(), is_first_state};
+  if (survey.is_first_view) vehicle_ = view.bulk[0].bounds;
+  maps_.push_back(&map);
+  map.assign(nodes.size(), std::nullopt);
+  survey.settings.resize(nodes.size());
+  survey.within.resize(nodes.size());
+  for (const PartSetting& setting : settings_) {
+    for (const std::string& pattern : setting.nodes) {
+      for (const std::size_t node : view.scene->matching(pattern)) survey.settings[node] = &setting;
+    }
+  }
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (view.nodes[i] && nodes[i].motion) survey.articulated.insert(kind_of_motion(nodes[i]));
+  }
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (!view.nodes[i] || nodes[i].excluded) continue;
+    map[i] = map[nodes[i].parent];
+    survey.within[i] = survey.within[nodes[i].parent];
+    std::optional<FoundPart> found = candidate(survey, i);
+    if (!found) continue;
+    survey.within[i] = found->kind;
+    if (found->setting == nullptr || !found->setting->fixed)
+      map[i] = admit(*std::move(found), survey);
+  }
+}
+
+void PartFinder::assign_classes() {
+  std::set<std::uint32_t> taken;
+  std::vector<FoundPart*> open;
+  for (FoundPart& found : parts_) {
+    found.part.dis_class = found.stated_class.value_or(part_class::none);
+    taken.insert(found.part.dis_class);
+    if (!found.stated_class && found.kind != nullptr) open.push_back(&found);
+  }
+  // By the modeller's numbers; failing those, wheels from the front and the rest from the largest.
+  std::ranges::stable_sort(open, {}, [](const FoundPart* found) {
+    return std::tuple{
+        number_in(found->part.name).value_or(0),
+        found->kind->sided ? -found->part.pivot.z : -glm::length(found->bounds.size())};
+  });
+  for (FoundPart* found : open) {
+    const PartKind& kind = *found->kind;
+    const bool right = found->part.pivot.x < vehicle_.centre().x - 0.02F * vehicle_.size().x;
+    std::uint32_t position = 0;
+    while (kind.count > 1 && position < kind.count &&
+           taken.contains(kind.dis_class(position, right))) {
+      ++position;
+    }
+    found->part.dis_class = kind.dis_class(position, right);
+    taken.insert(found->part.dis_class);
+  }
+}
+
+Result<> PartFinder::assign_parents() {
+  for (FoundPart& found : parts_) {
+    if (found.setting != nullptr && found.setting->parent) {
+      found.part.parent.reset();
+      if (*found.setting->parent == "hull") continue;
+      REPNET_TRY(found.part.parent,
+                 part_named(parts_, *found.setting->parent, found.setting->where));
+    } else if (!found.part.parent && found.part.joints.empty() && found.kind != nullptr &&
+               found.kind->pivot == PartKind::Pivot::breech) {
+      // OBJ has no hierarchy, but a gun whose breech is in a turret rides on it.
+      const auto turret = std::ranges::find_if(parts_, [&](const FoundPart& other) {
+        return other.kind != nullptr && other.kind->name.ends_with("turret") &&
+               !other.part.parent && is_near(found.part.pivot, other.bounds, 0.15F);
+      });
+      if (turret != parts_.end()) found.part.parent = PartIndex(turret - parts_.begin());
+    }
+  }
+  return {};
+}
+
+Result<std::vector<FoundPart>> PartFinder::finish() {
+  assign_classes();
+  std::set<std::string> names;
+  for (FoundPart& found : parts_) {
+    std::string& name = found.part.name;
+    if (name.empty()) name = found.kind != nullptr ? found.kind->name : "part";
+    const std::string stem = name;
+    for (int copy = 2; !names.insert(name).second; ++copy) name = fmt::format("{}#{}", stem, copy);
+  }
+  REPNET_CHECK(assign_parents());
+
+  std::vector<FoundPart> ordered;
+  PartMap moved(parts_.size());
+  for (std::size_t placed = 0; ordered.size() < parts_.size(); placed = ordered.size()) {
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+      const std::optional<PartIndex> parent = parts_[i].part.parent;
+      if (moved[i] || (parent && !moved[at(*parent)])) continue;
+      moved[i] = PartIndex(ordered.size());
+      ordered.push_back(parts_[i]);
+      if (parent) ordered.back().part.parent = moved[at(*parent)];
+    }
+    if (placed < ordered.size()) continue;
+    const FoundPart& stuck =
+        parts_[std::ranges::find(moved, std::optional<PartIndex>{}) - moved.begin()];
+    return Error{.file = stuck.setting != nullptr ? stuck.setting->where : "",
+                 .cause = fmt::format("the parents of part '{}' form a loop", stuck.part.name),
+                 .remedy = "give one of them parent = \"hull\""};
+  }
+  for (PartMap* map : maps_) {
+    for (std::optional<PartIndex>& part : *map) part = part ? moved[at(*part)] : part;
+  }
+
+  for (FoundPart& found : ordered) {
+    if (found.setting != nullptr && found.setting->pivot) {
+      found.part.pivot = frame_.point(*found.setting->pivot);
+      found.pivot_is_guessed = false;
+    }
+    found.part.joints = settle_joints(found.part, found.bounds);
+    if (found.setting == nullptr || found.setting->joints.empty()) continue;
+    found.part.joints.clear();
+    for (const auto& [joint, axis] : found.setting->joints) {
+      found.part.joints.push_back(joint);
+      if (axis) found.part.joints.back().axis = frame_.direction(*axis);
+    }
+  }
+  return ordered;
+}
+
+Result<PartIndex> part_named(std::span<const FoundPart> parts, const std::string& name,
+                             const std::string& where) {
+  Words names;
+  for (const FoundPart& found : parts) {
+    if (folded(found.part.name) == folded(name)) return PartIndex(names.size());
+    names.push_back(found.part.name);
+  }
+  return Error{.code = Errc::not_found,
+               .file = where,
+               .cause = fmt::format("there is no part named '{}'", name),
+               .remedy = names.empty() ? "add a [[part]] table for it"
+                                       : fmt::format("did you mean '{}'?", nearest(name, names))};
+}
+
+}  // namespace repnet::convert

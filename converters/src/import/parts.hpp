@@ -1,0 +1,57 @@
+#pragma once
+
+#include "import/frame.hpp"
+#include "import/part_kinds.hpp"
+#include "import/settings.hpp"
+#include "import/view.hpp"
+
+namespace repnet::convert {
+
+struct FoundPart {
+  Part part;
+  std::string node;    ///< The name of the node that it was first found in.
+  std::string origin;  ///< As in PackReport::PartSummary.
+  const PartKind* kind = nullptr;
+  const PartSetting* setting = nullptr;
+  std::optional<std::uint32_t> stated_class;
+  Bounds bounds;
+  bool pivot_is_guessed = false;
+  bool in_pieces = false;  ///< Several nodes side by side make it up.
+};
+
+/// For each node of a view, the part that moves it.
+using PartMap = std::vector<std::optional<PartIndex>>;
+
+/// Finds the parts in every level of every state, and knows one part when it meets it again.
+class PartFinder {
+ public:
+  PartFinder(std::span<const PartSetting> settings, const Frame& frame)
+      : settings_{settings}, frame_{frame} {}
+
+  /// The first view must be level 0 of the first state. The map is final only after finish().
+  void survey(const View& view, bool is_first_state, PartMap& map);
+
+  /// Gives the parts their classes, joints and order, and corrects the maps to suit.
+  /// @pre The maps that survey() filled still exist.
+  Result<std::vector<FoundPart>> finish();
+
+ private:
+  struct Survey;
+  [[nodiscard]] std::optional<FoundPart> candidate(const Survey& survey, std::size_t node) const;
+  void locate(FoundPart& found, const Survey& survey, std::size_t node) const;
+  std::optional<PartIndex> admit(FoundPart found, Survey& survey);
+  void assign_classes();
+  Result<> assign_parents();
+
+  std::span<const PartSetting> settings_;
+  Frame frame_;
+  std::vector<FoundPart> parts_;
+  std::vector<PartMap*> maps_;
+  Bounds vehicle_;
+};
+
+/// The part that a setting refers to. The error suggests the nearest name.
+Result<PartIndex> part_named(std::span<const FoundPart> parts, const std::string& name,
+                             const std::string& where);
+
+}  // namespace repnet::convert

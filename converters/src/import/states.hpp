@@ -1,0 +1,53 @@
+#pragma once
+
+#include <list>
+
+#include "import/frame.hpp"
+#include "import/settings.hpp"
+#include "import/switches.hpp"
+
+namespace repnet::convert {
+
+/// The model files of one vehicle, each read once, pruned and placed in model axes.
+class SceneShelf {
+ public:
+  SceneShelf(const PackOptions& options, Workspace& workspace)
+      : options_{options}, workspace_{&workspace} {}
+
+  Result<const Scene*> load(const std::filesystem::path& file);
+
+  [[nodiscard]] const std::list<Scene>& scenes() const { return scenes_; }
+  /// That of the first file. Others of its format get the same.
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+
+ private:
+  PackOptions options_;
+  Workspace* workspace_;
+  std::list<Scene> scenes_;
+  Frame frame_;
+};
+
+/// A choice of nodes in one of the files.
+struct Selection {
+  const Scene* scene = nullptr;
+  NodeSet shown;  ///< Each node's own flag.
+};
+
+struct StateLook {
+  State state;
+  std::string origin;
+  Selection visual;
+  std::optional<Selection> infrared;
+  bool skipped = false;  ///< The user does not want it, so its nodes are not lost.
+};
+
+/// A vehicle's states, "intact" first: from the model's switches, then its sibling files, then
+/// vehicle.toml, then the options, each overriding those before.
+Result<std::vector<StateLook>> gather_states(const std::filesystem::path& model,
+                                             const Settings& settings, SceneShelf& shelf,
+                                             Workspace& workspace);
+
+/// The file that a key of vehicle.toml names.
+Result<std::filesystem::path> find_setting_file(const FileSetting& file, Workspace& workspace);
+
+}  // namespace repnet::convert

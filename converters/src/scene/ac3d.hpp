@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "repnet/error.hpp"
+
+namespace repnet::convert {
+
+/// Assimp 5.2 ignores an AC3D face's flags. This rewrites the text so that each combination of
+/// flags has materials of its own, whose names carry the flags through. It also refuses a
+/// truncated file, which Assimp would take for a whole one.
+Result<std::string> mark_ac3d_faces(std::string_view text);
+
+struct Ac3dMaterial {
+  std::string name;
+  bool smooth = true;
+  bool two_sided = false;
+};
+
+/// Undoes the marking of a material's name.
+[[nodiscard]] Ac3dMaterial unmark_ac3d_material(std::string_view name);
+
+}  // namespace repnet::convert

@@ -1,0 +1,139 @@
+#include "scene/osg_files.hpp"
+
+#include <fmt/core.h>
+
+#include <osg/ProxyNode>
+#include <osgDB/Registry>
+#include <sstream>
+
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+#include "source/text_file.hpp"
+
+namespace repnet::convert {
+namespace {
+
+namespace fs = std::filesystem;
+using ReadResult = osgDB::ReaderWriter::ReadResult;
+
+/// Stands between the plug-ins and the file system, with its pseudo-loaders and URLs.
+class ReadGuard : public osgDB::ReadFileCallback {
+ public:
+  ReadGuard(fs::path folder, Workspace& workspace)
+      : folder_{std::move(folder)}, workspace_{&workspace} {}
+
+  ReadResult readImage(const std::string& name, const osgDB::Options*) override {
+    const osg::ref_ptr<osg::Image> image = new osg::Image;
+    image->setFileName(name);
+    return image.get();
+  }
+
+  ReadResult readNode(const std::string& name, const osgDB::Options*) override {
+    const osg::ref_ptr<osg::ProxyNode> proxy = new osg::ProxyNode;
+    proxy->setFileName(0, name);
+    return proxy.get();
+  }
+
+  /// An OpenFlight texture's wrapping and blending are in a side file.
+  ReadResult readObject(const std::string& name, const osgDB::Options* options) override {
+    if (!name.ends_with(".attr")) return ReadResult::FILE_NOT_FOUND;
+    const Result<fs::path> file = workspace_->find(name, folder_);
+    const auto* plugin = osgDB::Registry::instance()->getReaderWriterForExtension("attr");
+    if (!file || plugin == nullptr || !workspace_->read(*file)) return ReadResult::FILE_NOT_FOUND;
+    return plugin->readObject(file->string(), options);
+  }
+
+  ReadResult openArchive(const std::string&, osgDB::ReaderWriter::ArchiveStatus, unsigned,
+                         const osgDB::Options*) override {
+    return ReadResult::FILE_NOT_FOUND;
+  }
+  ReadResult readHeightField(const std::string&, const osgDB::Options*) override {
+    return ReadResult::FILE_NOT_FOUND;
+  }
+  ReadResult readShader(const std::string&, const osgDB::Options*) override {
+    return ReadResult::FILE_NOT_FOUND;
+  }
+  ReadResult readScript(const std::string&, const osgDB::Options*) override {
+    return ReadResult::FILE_NOT_FOUND;
+  }
+
+ private:
+  fs::path folder_;
+  Workspace* workspace_;
+};
+
+/// The OpenFlight reader drops a texture that it cannot find, so let it find them all.
+class FindEverything : public osgDB::FindFileCallback {
+ public:
+  std::string findDataFile(const std::string& name, const osgDB::Options*,
+                           osgDB::CaseSensitivity) override {
+    return name;
+  }
+};
+
+/// The text readers take a truncated file for a whole one.
+bool has_unclosed_brace(std::string_view text) {
+  long depth = 0;
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (quoted && text[i] == '\\') {
+      ++i;
+    } else if (text[i] == '"') {
+      quoted = !quoted;
+    } else if (!quoted) {
+      depth += (text[i] == '{' ? 1 : 0) - (text[i] == '}' ? 1 : 0);
+    }
+  }
+  // A path that ends in a backslash confuses the count, but leaves the last brace in place.
+  return depth > 0 && !text.substr(0, text.find_last_not_of(" \t\n") + 1).ends_with("\n}");
+}
+
+Error unreadable(std::string_view reason) {
+  return {.code = Errc::malformed,
+          .cause = fmt::format("OpenSceneGraph cannot read it: {}", reason),
+          .remedy = "copy or export it again, for OpenSceneGraph 3.6 or older"};
+}
+
+}  // namespace
+
+Result<OsgFile> load_osg_file(const fs::path& file, Workspace& workspace,
+                              osg::Referenced* palettes) {
+  REPNET_TRY(const Bytes bytes, workspace.read(file));
+  std::string format = extension_of(file);
+  const osg::ref_ptr<osgDB::Options> options = new osgDB::Options{"preserveObject"};
+  options->setUserData(palettes);
+  OsgFile loaded;
+  if (format == "flt") {
+    REPNET_TRY(loaded.flt, outline_flt(bytes));
+  }
+  const bool is_text = format == "osg" || format == "osgt";
+  std::string content = is_text ? decode_text(bytes) : std::string{as_text(bytes)};
+  if (is_text) {
+    if (has_unclosed_brace(content)) return unreadable("the file is truncated");
+    format = content.starts_with("#Ascii") ? "osgt" : "osg";
+    options->setPluginStringData("fileType", "Ascii");
+  }
+
+  osg::setNotifyLevel(osg::ALWAYS);
+  osgDB::Registry& registry = *osgDB::Registry::instance();
+  const osgDB::ReaderWriter* plugin = registry.getReaderWriterForExtension(format);
+  if (plugin == nullptr) {
+    return Error{.code = Errc::unsupported,
+                 .cause = fmt::format("OpenSceneGraph has no plug-in for .{} files", format),
+                 .remedy = "install libopenscenegraph161, or set OSG_LIBRARY_PATH"};
+  }
+  registry.setFindFileCallback(new FindEverything);
+  registry.setReadFileCallback(new ReadGuard{file.parent_path(), workspace});
+  std::istringstream stream{std::move(content)};
+  ReadResult result = plugin->readNode(stream, options);
+  registry.setReadFileCallback(nullptr);
+  registry.setFindFileCallback(nullptr);
+
+  loaded.root = result.getNode();
+  const bool overran = !is_text && !loaded.flt && stream.fail();
+  if (loaded.root && !overran) return loaded;
+  const std::string_view reason = trim(result.message());
+  return unreadable(reason.empty() ? "it is empty, truncated or damaged" : reason);
+}
+
+}  // namespace repnet::convert

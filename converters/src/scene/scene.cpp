@@ -1,0 +1,160 @@
+#include "scene/scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/gtc/color_space.hpp>
+#include <set>
+
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+#include "source/names.hpp"
+#include "source/text_file.hpp"
+
+namespace repnet::convert {
+namespace {
+
+/// Formats with no LOD node carry levels as names: "hull_LOD0", "hull_LOD1".
+void read_levels_from_names(Scene& scene) {
+  std::vector<std::pair<Node*, unsigned>> named;
+  std::set<unsigned> numbers;
+  for (Node& node : scene.nodes) {
+    if (node.distances != Distances{}) return;
+    const Words words = words_of(node.name);
+    if (words.size() < 2 || words[words.size() - 2] != "lod") continue;
+    if (const std::optional<unsigned> number = whole_number(words.back())) {
+      named.emplace_back(&node, *number);
+      numbers.insert(*number);
+    }
+  }
+  // Without a level 0 the numbers may only count things.
+  if (numbers.size() < 2 || !numbers.contains(0)) return;
+  for (const auto& [node, number] : named)
+    node->distances = {.from = 1.0 * number, .to = number + 1.0};
+}
+
+/// Every choice of a switch must be something that vehicle.toml can name.
+void name_choices(Scene& scene) {
+  for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+    if (scene.nodes[i].kind == Node::Kind::group) continue;
+    std::size_t position = 0;
+    for (const std::size_t child : scene.children(i)) {
+      std::string& name = scene.nodes[child].name;
+      if (name.empty()) name = fmt::format("{}#{}", scene.label(i), position);
+      ++position;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::size_t> Scene::children(std::size_t node) const {
+  std::vector<std::size_t> found;
+  for (std::size_t i = node + 1; i < nodes[node].end; i = nodes[i].end) found.push_back(i);
+  return found;
+}
+
+std::vector<std::size_t> Scene::matching(std::string_view pattern) const {
+  const std::vector<std::string_view> steps = split(pattern, "/");
+  const auto ends_path = [&](std::size_t node) {
+    if (steps.size() < 2 || !glob_match(steps.back(), nodes[node].name)) return false;
+    std::size_t left = steps.size() - 1;
+    while (left > 0 && node != 0) {
+      node = nodes[node].parent;
+      if (glob_match(steps[left - 1], nodes[node].name)) --left;
+    }
+    return left == 0;
+  };
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (nodes[i].name.empty()) continue;
+    if (glob_match(pattern, nodes[i].name) || ends_path(i)) found.push_back(i);
+  }
+  return found;
+}
+
+std::string Scene::label(std::size_t node) const {
+  while (node != 0 && nodes[node].name.empty()) node = nodes[node].parent;
+  return nodes[node].name;
+}
+
+NodeSet Scene::as_saved() const {
+  NodeSet set;
+  for (const Node& node : nodes) set.push_back(node.shown);
+  return set;
+}
+
+NodeSet Scene::reachable(NodeSet set) const {
+  for (std::size_t i = 1; i < nodes.size(); ++i) set[i] = set[i] && set[nodes[i].parent];
+  return set;
+}
+
+Result<> SceneBuilder::open(std::string_view name, const glm::dmat4& local) {
+  REPNET_CHECK(limits_.check(&Limits::nesting, path_.size(), "the depth of its nodes"));
+  REPNET_CHECK(limits_.check(&Limits::source_triangles, scene_->nodes.size() / 16,
+                             "the number of its nodes, in sixteens,"));
+  Node added{.name = to_utf8(trim(name)), .to_file = local};
+  if (!path_.empty()) {
+    added.parent = path_.back();
+    added.to_file = node().to_file * local;
+  }
+  if (glm::dvec3{local[3]} != glm::dvec3{0}) added.origin = added.to_file[3];
+  path_.push_back(scene_->nodes.size());
+  scene_->nodes.push_back(std::move(added));
+  return {};
+}
+
+void SceneBuilder::close() {
+  node().end = scene_->nodes.size();
+  path_.pop_back();
+}
+
+Result<> SceneBuilder::add(Surface surface) {
+  const Primitive& geometry = surface.geometry;
+  if (geometry.indices.empty()) return {};
+  if (std::ranges::max(geometry.indices) >= geometry.positions.size()) {
+    return Error{.code = Errc::malformed,
+                 .cause = fmt::format("a face of '{}' names a vertex that does not exist",
+                                      scene_->label(path_.back())),
+                 .remedy = "export the model again"};
+  }
+  triangles_ += geometry.triangle_count();
+  REPNET_CHECK(limits_.check(&Limits::source_triangles, triangles_, "the number of its triangles"));
+  node().surfaces.push_back(std::move(surface));
+  return {};
+}
+
+std::uint32_t SceneBuilder::texture_named(const std::string& name,
+                                          const std::filesystem::path& model) {
+  std::vector<Texture>& textures = scene_->textures;
+  const auto found = std::ranges::find_if(textures, [&](const Texture& texture) {
+    return texture.name == name && texture.model == model && texture.pixels.rgba.empty();
+  });
+  const auto position = static_cast<std::uint32_t>(found - textures.begin());
+  if (found == textures.end()) textures.push_back({.name = name, .model = model});
+  return position;
+}
+
+glm::vec4 linear_colour(const glm::vec4& srgb) {
+  // White must stay exactly white, which the formula misses by a rounding.
+  const glm::vec4 clamped = glm::clamp(srgb, 0.0F, 1.0F);
+  return glm::mix(glm::convertSRGBToLinear(clamped), clamped, glm::equal(clamped, glm::vec4{1}));
+}
+
+Result<Scene> read_scene(const std::filesystem::path& file, Workspace& workspace) {
+  if (!is_model(file)) {
+    return Error{
+        .code = Errc::unsupported,
+        .file = file,
+        .cause = "its extension is not that of a model format that repnet reads",
+        .remedy = fmt::format("export it as one of: {} {}", osg_extensions, assimp_extensions)};
+  }
+  const auto read = among(extension_of(file), osg_extensions) ? read_with_osg : read_with_assimp;
+  REPNET_TRY(Scene scene, read(file, workspace).in(file));
+  apply_flightgear_xml(scene, workspace);
+  read_levels_from_names(scene);
+  name_choices(scene);
+  return scene;
+}
+
+}  // namespace repnet::convert

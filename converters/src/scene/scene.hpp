@@ -1,0 +1,150 @@
+#pragma once
+
+#include <filesystem>
+#include <glm/mat4x4.hpp>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "repnet/image.hpp"
+#include "repnet/mesh.hpp"
+#include "repnet/part.hpp"
+#include "source/workspace.hpp"
+
+namespace repnet::convert {
+
+/// A picture that a model names or holds. It is found and decoded only if it is drawn.
+struct Texture {
+  std::string name;
+  std::filesystem::path model;  ///< The file that names it.
+  Bytes file;                   ///< An image file inside the model.
+  Image pixels;                 ///< Or pixels inside the model.
+  bool flip_dds = false;        ///< The format draws a DDS file's first row at the bottom.
+  /// Why it could not be decoded, if it is inside the model.
+  std::optional<Error> failure;
+};
+
+/// Triangles of one material, in their node's coordinates.
+struct Surface {
+  Material material;  ///< Its texture is a position in Scene::textures.
+  Primitive geometry;
+  std::optional<std::uint32_t> opacity_map;
+  std::vector<std::uint32_t> other_maps;  ///< Normal, specular and detail maps: not carried.
+  bool infer_alpha = true;  ///< The colour and the pixels decide the material's alpha mode.
+  bool decal = false;       ///< Lies in the plane of another surface, and is drawn over it.
+};
+
+/// How a node moves, in the file's axes and units. The joints' metrics are settled later, unless
+/// they are Metric::position.
+struct Motion {
+  glm::dvec3 pivot{0};
+  std::vector<Joint> joints;
+  std::string origin;  ///< "DOF" or "side XML".
+  std::string hint;    ///< Words that say what it is, if its name does not.
+};
+
+/// The viewing distances at which a node is drawn. Only their order matters.
+struct Distances {
+  double from = 0;
+  double to = std::numeric_limits<double>::infinity();
+  bool operator==(const Distances&) const = default;
+};
+
+/// One setting of a switch.
+struct SwitchMask {
+  std::string name;
+  std::vector<bool> children;
+};
+
+struct Node {
+  enum class Kind : std::uint8_t { group, choice, flip_book };
+
+  std::string name;
+  std::string comment;
+  Kind kind = Kind::group;
+  std::size_t parent = 0;  ///< The root is its own.
+  std::size_t end = 0;     ///< Its descendants are the nodes after it and before this one.
+  glm::dmat4 to_file{1};   ///< From its own coordinates to the file's.
+  std::optional<glm::dvec3> origin;  ///< In the file's coordinates, if it has one of its own.
+  Distances distances;
+  bool shown = true;      ///< As the file was saved.
+  bool excluded = false;  ///< By the user, who thereby emptied it.
+  std::vector<SwitchMask> masks;
+  std::optional<Motion> motion;
+  std::vector<Surface> surfaces;
+  Bounds bounds;  ///< Of its own surfaces, once the scene is placed in model axes.
+  std::size_t non_finite_triangles = 0;  ///< Dropped when it was placed.
+  std::size_t lines_and_points = 0;
+  std::string unsupported;  ///< What it draws that repnet cannot hold, such as "Text".
+};
+
+/// One flag for each node of a scene.
+using NodeSet = std::vector<bool>;
+
+/// A model file as every reader gives it: a tree with instances and external references expanded.
+struct Scene {
+  std::filesystem::path file;
+  std::vector<Node> nodes;  ///< Each before its descendants; the first is the root.
+  std::vector<Texture> textures;
+  std::optional<double> metres_per_unit;  ///< If the file or its format states it.
+  Axis up = Axis::y;
+  Axis forward = Axis::z;
+  bool axes_are_customary = false;  ///< Files of this format seldom differ from these two.
+  bool forward_is_y_when_z_is_up = false;
+
+  [[nodiscard]] std::vector<std::size_t> children(std::size_t node) const;
+
+  /// The nodes that a pattern names: "wheel_*", or "left/wheel" for one under another.
+  [[nodiscard]] std::vector<std::size_t> matching(std::string_view pattern) const;
+
+  /// The node's name, or that of its nearest ancestor that has one.
+  [[nodiscard]] std::string label(std::size_t node) const;
+
+  /// Each node's own `shown` flag.
+  [[nodiscard]] NodeSet as_saved() const;
+
+  /// `set` without the nodes whose ancestors it lacks.
+  [[nodiscard]] NodeSet reachable(NodeSet set) const;
+};
+
+/// Grows a scene depth first, within the limits.
+class SceneBuilder {
+ public:
+  SceneBuilder(Scene& scene, const Limits& limits) : scene_{&scene}, limits_{limits} {}
+
+  /// Adds a child of the open node, with that node's transform times `local`, and opens it.
+  Result<> open(std::string_view name, const glm::dmat4& local);
+  void close();
+
+  /// The open node. The reference lasts until the next open().
+  [[nodiscard]] Node& node() { return scene_->nodes[path_.back()]; }
+
+  /// Gives the open node a surface, after checking its indices.
+  Result<> add(Surface surface);
+
+  /// The position of a texture, which is added unless one of that name is there.
+  std::uint32_t texture_named(const std::string& name, const std::filesystem::path& model);
+
+ private:
+  Scene* scene_;
+  Limits limits_;
+  std::vector<std::size_t> path_;
+  std::uint64_t triangles_ = 0;
+};
+
+/// Linear light from the display-referred colour of a legacy format.
+[[nodiscard]] glm::vec4 linear_colour(const glm::vec4& srgb);
+
+/// Reads any model file, with its FlightGear side file if it has one.
+Result<Scene> read_scene(const std::filesystem::path& file, Workspace& workspace);
+
+// The readers behind read_scene().
+inline constexpr std::string_view osg_extensions = "flt ive osg osgt osgb";
+inline constexpr std::string_view assimp_extensions = "gltf glb obj fbx dae 3ds ac ac3d stl ply";
+Result<Scene> read_with_osg(const std::filesystem::path& file, Workspace& workspace);
+Result<Scene> read_with_assimp(const std::filesystem::path& file, Workspace& workspace);
+void apply_flightgear_xml(Scene& scene, Workspace& workspace);
+
+}  // namespace repnet::convert

@@ -1,0 +1,144 @@
+#include "source/names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <numeric>
+
+#include "repnet/text.hpp"
+#include "source/text_file.hpp"
+
+namespace repnet::convert {
+namespace {
+
+enum class Letter { none, lower, upper, digit };
+
+Letter kind_of(char c) {
+  if (c >= 'A' && c <= 'Z') return Letter::upper;
+  if (c >= '0' && c <= '9') return Letter::digit;
+  return (c >= 'a' && c <= 'z') || (c & 0x80) != 0 ? Letter::lower : Letter::none;
+}
+
+bool starts_word(std::string_view name, std::size_t i) {
+  const Letter before = i == 0 ? Letter::none : kind_of(name[i - 1]);
+  const Letter here = kind_of(name[i]);
+  if (before != here) return before != Letter::upper || here != Letter::lower;
+  // The last capital of a run begins the next word: "DOFTurret".
+  return here == Letter::upper && i + 1 < name.size() && kind_of(name[i + 1]) == Letter::lower;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+Words words_of(std::string_view name) {
+  Words words;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    if (kind_of(name[i]) == Letter::none) continue;
+    if (starts_word(name, i)) words.emplace_back();
+    words.back() += to_lower(name.substr(i, 1));
+  }
+  return words;
+}
+
+bool among(std::string_view word, std::string_view list) {
+  const std::vector<std::string_view> items = split(list, " ");
+  return std::ranges::find(items, word) != items.end();
+}
+
+bool any_among(const Words& words, std::string_view list) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return among(word, list); });
+}
+
+std::optional<unsigned> whole_number(std::string_view text) {
+  unsigned value = 0;
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
+  if (status != std::errc{} || end != text.end()) return std::nullopt;
+  return value;
+}
+
+std::string folded(std::string_view name) {
+  // U+00C0 to U+00DF, and likewise their small letters. A space marks one that stays.
+  constexpr std::string_view bases = "aaaaaa ceeeeiiii nooooo ouuuuy  ";
+  const std::string text = to_lower(to_utf8(name));
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\xCC') {  // A combining accent.
+      ++i;
+    } else if (text[i] == '\xC3' && bases[text[i + 1] & 0x1F] != ' ') {
+      plain += bases[text[++i] & 0x1F];
+    } else {
+      plain += text[i];
+    }
+  }
+  return plain;
+}
+
+bool glob_match(std::string_view pattern, std::string_view name) {
+  const std::string wanted = folded(pattern);
+  const std::string text = folded(name);
+  std::size_t p = 0;
+  std::size_t star = std::string::npos;
+  std::size_t resume = 0;
+  for (std::size_t t = 0; t < text.size();) {
+    if (p < wanted.size() && wanted[p] == '*') {
+      star = p++;
+      resume = t;
+    } else if (p < wanted.size() && (wanted[p] == '?' || wanted[p] == text[t])) {
+      ++p;
+      ++t;
+    } else if (star != std::string::npos) {
+      p = star + 1;
+      t = ++resume;
+    } else {
+      return false;
+    }
+  }
+  return wanted.find_first_not_of('*', p) == std::string::npos;
+}
+
+std::string nearest(std::string_view word, std::span<const std::string> candidates) {
+  const auto best = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+    return edit_distance(to_lower(word), to_lower(candidate));
+  });
+  return best == candidates.end() ? "" : *best;
+}
+
+std::string quoted_list(std::span<const std::string> names) {
+  constexpr std::size_t most = 6;
+  std::string list;
+  for (const std::string& name : names.first(std::min(most, names.size()))) {
+    list += fmt::format("{}'{}'", list.empty() ? "" : ", ", name);
+  }
+  return names.size() > most ? fmt::format("{} and {} more", list, names.size() - most) : list;
+}
+
+std::optional<std::string_view> state_for_word(std::string_view word) {
+  constexpr std::array<std::string_view, 5> synonyms{
+      "intact good healthy undamaged",
+      "damaged dmg dam dmgd",
+      "destroyed dest destr dead wreck wrecked killed",
+      "burning flaming",
+      "smoking",
+  };
+  for (const std::string_view list : synonyms) {
+    if (among(word, list)) return list.substr(0, list.find(' '));
+  }
+  return std::nullopt;
+}
+
+}  // namespace repnet::convert

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace repnet::convert {
+
+using Words = std::vector<std::string>;
+
+/// A name's words and numbers, in lower case: "DOF_leftWheel01" gives dof, left, wheel and 01.
+[[nodiscard]] Words words_of(std::string_view name);
+
+/// Whether `word` is in `list`, whose items are parted by spaces.
+[[nodiscard]] bool among(std::string_view word, std::string_view list);
+[[nodiscard]] bool any_among(const Words& words, std::string_view list);
+
+/// The value of text that is all decimal digits.
+[[nodiscard]] std::optional<unsigned> whole_number(std::string_view text);
+
+/// `name` without case or Latin accents, whether they are composed or, as macOS has them, apart.
+[[nodiscard]] std::string folded(std::string_view name);
+
+/// Matches all of `name`, in any case. * stands for any text and ? for any one byte.
+[[nodiscard]] bool glob_match(std::string_view pattern, std::string_view name);
+
+/// The candidate that takes the fewest edits to reach. Empty if there are none.
+[[nodiscard]] std::string nearest(std::string_view word, std::span<const std::string> candidates);
+
+/// "'a', 'b', 'c' and 4 more"
+[[nodiscard]] std::string quoted_list(std::span<const std::string> names);
+
+/// The state that modellers mean by a word such as "good", "dmg" or "wreck".
+[[nodiscard]] std::optional<std::string_view> state_for_word(std::string_view word);
+
+}  // namespace repnet::convert
