@@ -22,6 +22,7 @@ add_subdirectory(rep_protocol)
 add_subdirectory(rep_client_lib)
 
 if(REPNET_BUILD_TOOLS)
+  add_subdirectory(text_files)
   add_subdirectory(lod_generator)
   add_subdirectory(osg_scene)
   add_subdirectory(converters)

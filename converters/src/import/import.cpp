@@ -11,6 +11,7 @@
 #include "import/states.hpp"
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
+#include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
 #include "source/discovery.hpp"
 #include "source/names.hpp"

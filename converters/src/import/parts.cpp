@@ -8,6 +8,7 @@
 
 #include "import/comments.hpp"
 #include "import/joints.hpp"
+#include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
 #include "source/names.hpp"
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "repnet/text.hpp"
+#include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
 #include "source/names.hpp"
 

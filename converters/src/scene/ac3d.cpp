@@ -6,8 +6,8 @@
 #include <charconv>
 
 #include "repnet/text.hpp"
+#include "repnet/text_file.hpp"
 #include "source/names.hpp"
-#include "source/text_file.hpp"
 
 namespace repnet::convert {
 namespace {

@@ -10,11 +10,11 @@
 #include <pugixml.hpp>
 
 #include "repnet/text.hpp"
+#include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
 #include "scene/ac3d.hpp"
 #include "scene/assimp_surfaces.hpp"
 #include "source/names.hpp"
-#include "source/text_file.hpp"
 
 namespace repnet::convert {
 namespace {

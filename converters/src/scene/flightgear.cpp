@@ -9,9 +9,9 @@
 #include <pugixml.hpp>
 
 #include "repnet/text.hpp"
+#include "repnet/text_file.hpp"
 #include "scene/scene.hpp"
 #include "source/names.hpp"
-#include "source/text_file.hpp"
 
 namespace repnet::convert {
 namespace {

@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "repnet/text.hpp"
+#include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
-#include "source/text_file.hpp"
 
 namespace repnet::convert {
 namespace {

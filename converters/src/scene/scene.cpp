@@ -7,9 +7,9 @@
 #include <set>
 
 #include "repnet/text.hpp"
+#include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
 #include "source/names.hpp"
-#include "source/text_file.hpp"
 
 namespace repnet::convert {
 namespace {

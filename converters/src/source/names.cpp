@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <numeric>
 
 #include "repnet/text.hpp"
-#include "source/text_file.hpp"
+#include "repnet/text_file.hpp"
 
 namespace repnet::convert {
 namespace {
@@ -27,20 +26,6 @@ bool starts_word(std::string_view name, std::size_t i) {
   if (before != here) return before != Letter::upper || here != Letter::lower;
   // The last capital of a run begins the next word: "DOFTurret".
   return here == Letter::upper && i + 1 < name.size() && kind_of(name[i + 1]) == Letter::lower;
-}
-
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
 }
 
 }  // namespace
@@ -109,13 +94,6 @@ bool glob_match(std::string_view pattern, std::string_view name) {
     }
   }
   return wanted.find_first_not_of('*', p) == std::string::npos;
-}
-
-std::string nearest(std::string_view word, std::span<const std::string> candidates) {
-  const auto best = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
-    return edit_distance(to_lower(word), to_lower(candidate));
-  });
-  return best == candidates.end() ? "" : *best;
 }
 
 std::string quoted_list(std::span<const std::string> names) {

@@ -27,9 +27,6 @@ using Words = std::vector<std::string>;
 /// Matches all of `name`, in any case. * stands for any text and ? for any one byte.
 [[nodiscard]] bool glob_match(std::string_view pattern, std::string_view name);
 
-/// The candidate that takes the fewest edits to reach. Empty if there are none.
-[[nodiscard]] std::string nearest(std::string_view word, std::span<const std::string> candidates);
-
 /// "'a', 'b', 'c' and 4 more"
 [[nodiscard]] std::string quoted_list(std::span<const std::string> names);
 

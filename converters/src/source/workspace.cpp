@@ -8,8 +8,8 @@
 
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
+#include "repnet/text_file.hpp"
 #include "source/names.hpp"
-#include "source/text_file.hpp"
 
 namespace repnet::convert {
 namespace {

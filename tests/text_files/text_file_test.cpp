@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "source/text_file.hpp"
+#include "repnet/text_file.hpp"
 
-namespace repnet::convert {
+namespace repnet {
 namespace {
 
 using namespace std::string_view_literals;
@@ -18,4 +18,4 @@ TEST(TextFile, EveryEncodingAndLineEndGivesTheSameText) {
 }
 
 }  // namespace
-}  // namespace repnet::convert
+}  // namespace repnet

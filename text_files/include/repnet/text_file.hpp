@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,7 +9,7 @@
 #include "repnet/bytes.hpp"
 #include "repnet/error.hpp"
 
-namespace repnet::convert {
+namespace repnet {
 
 /// Text as people save it, made UTF-8 with no byte-order mark and with "\n" ending its lines.
 /// Reads UTF-8, UTF-16 of either order with or without a mark, and otherwise Windows-1252, which
@@ -22,4 +23,7 @@ Result<std::string> read_text_file(const std::filesystem::path& file);
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text,
                                                   std::string_view separators);
 
-}  // namespace repnet::convert
+/// The candidate that takes the fewest edits to reach. Empty if there are none.
+[[nodiscard]] std::string nearest(std::string_view word, std::span<const std::string> candidates);
+
+}  // namespace repnet

@@ -1,15 +1,16 @@
-#include "source/text_file.hpp"
+#include "repnet/text_file.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <optional>
 
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
-namespace repnet::convert {
+namespace repnet {
 namespace {
 
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
@@ -85,6 +86,20 @@ void unify_line_ends(std::string& text) {
   text.resize(kept);
 }
 
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
 }  // namespace
 
 std::string decode_text(ByteView bytes) {
@@ -117,4 +132,11 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   return pieces;
 }
 
-}  // namespace repnet::convert
+std::string nearest(std::string_view word, std::span<const std::string> candidates) {
+  const auto best = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+    return edit_distance(to_lower(word), to_lower(candidate));
+  });
+  return best == candidates.end() ? "" : *best;
+}
+
+}  // namespace repnet
