@@ -22,7 +22,7 @@ std::optional<glm::dvec3> as_triple(const toml::node& node) {
 
 }  // namespace
 
-Result<void> TomlTable::read_file(const std::filesystem::path& file, const Reader& read) {
+Result<> TomlTable::read_file(const std::filesystem::path& file, const Reader& read) {
   REPNET_TRY(const std::string text, read_text_file(file));
   toml::table table;
   try {

@@ -23,7 +23,7 @@ class TomlTable {
   using Reader = std::function<void(TomlTable&)>;
 
   /// Calls `read` on the root table. Returns the first unknown key, or else the first bad value.
-  static Result<void> read_file(const std::filesystem::path& file, const Reader& read);
+  static Result<> read_file(const std::filesystem::path& file, const Reader& read);
 
   [[nodiscard]] const std::string& file() const { return faults_->file; }
 
