@@ -1,0 +1,1 @@
+repnet_library(rep_client_lib PUBLIC rep_protocol)

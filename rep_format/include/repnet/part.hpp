@@ -93,10 +93,16 @@ struct PartValue {
   bool operator==(const PartValue&) const = default;
 };
 
+/// The value of a part's first joint, set by a channel and not by a DIS class.
+struct DrivenPart {
+  PartIndex part{};
+  float value = 0;
+};
+
 /// Where each part is: `transforms[i]` takes part i's vertices from rest to their place in model
 /// axes. A joint with no value stays at rest, or has moved at its idle rate for `running_s`.
 /// @pre `transforms` is as long as `parts`.
 void pose_parts(std::span<const Part> parts, std::span<const PartValue> values, double running_s,
-                std::span<glm::mat4> transforms) noexcept;
+                std::span<glm::mat4> transforms, std::span<const DrivenPart> driven = {}) noexcept;
 
 }  // namespace repnet

@@ -36,14 +36,24 @@ class Store {
   /// The root goes in last, so a crash leaves no representation that is listed but partial.
   Result<> put_representation(const Representation& representation) const;
 
-  /// Every representation whose root is held, oldest first.
+  /// Every representation whose root is held, least recently used first.
   Result<std::vector<Checksum>> list() const;
+  /// Notes that a representation has been used.
+  void touch(Checksum checksum) const;
 
   /// Marks a representation as an admin's choice. Pinning again makes it the latest choice.
   Result<> pin(Checksum checksum) const;
   Result<> unpin(Checksum checksum) const;
   /// Oldest choice first.
   Result<std::vector<Checksum>> pins() const;
+
+  struct Trimmed {
+    std::vector<Checksum> evicted;
+    std::uint64_t blob_bytes = 0;  ///< Left. Over the budget only if the spared ones alone are.
+  };
+  /// Evicts the least recently used representations until the blobs fit `max_bytes`. Pinned and
+  /// `spared` ones stay, and so does any blob that a survivor lists.
+  Result<Trimmed> trim(std::uint64_t max_bytes, std::span<const Checksum> spared) const;
 
   struct Audit {
     std::size_t blobs = 0;

@@ -1,12 +1,11 @@
 #include "repnet/store.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include "container/store_layout.hpp"
 #include "repnet/files.hpp"
 #include "repnet/manifest.hpp"
 #include "repnet/text.hpp"
@@ -14,57 +13,11 @@
 
 namespace repnet {
 namespace fs = std::filesystem;
+using namespace store_layout;
 namespace {
 
 constexpr std::string_view marker_name = "repnet-store";
 constexpr std::string_view layout_version = "1";
-constexpr std::string_view blobs_folder = "blobs/sha256";
-constexpr std::string_view manifests_folder = "manifests";
-constexpr std::string_view pins_folder = "pins";
-
-/// Excludes other threads and processes for as long as it lives.
-class FolderLock {
- public:
-  explicit FolderLock(const fs::path& folder)
-      : descriptor_{::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)} {
-    // Where locks are not supported, writes stay atomic and at worst a signature is lost.
-    while (::flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
-    }
-  }
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock() { ::close(descriptor_); }
-
- private:
-  int descriptor_;
-};
-
-Result<std::vector<fs::directory_entry>> entries_of(const fs::path& folder) {
-  std::vector<fs::directory_entry> entries;
-  std::error_code failure;
-  for (fs::directory_iterator next{folder, failure}; !failure && next != fs::directory_iterator{};
-       next.increment(failure)) {
-    entries.push_back(*next);
-  }
-  if (failure) return file_error(folder, "list it", failure.value());
-  return entries;
-}
-
-/// The checksums that name files in `folder`, oldest file first.
-Result<std::vector<Checksum>> checksums_in(const fs::path& folder) {
-  REPNET_TRY(const auto entries, entries_of(folder));
-  std::vector<std::pair<fs::file_time_type, Checksum>> dated;
-  for (const fs::directory_entry& entry : entries) {
-    std::error_code gone;
-    if (const auto checksum = Checksum::parse(entry.path().filename().string())) {
-      dated.emplace_back(entry.last_write_time(gone), *checksum);
-    }
-  }
-  std::ranges::sort(dated);
-  std::vector<Checksum> checksums(dated.size());
-  std::ranges::transform(dated, checksums.begin(), [](const auto& file) { return file.second; });
-  return checksums;
-}
 
 Result<Blob> read_blob(const fs::path& path, const Digest& digest, const Limits& limits) {
   REPNET_TRY(Bytes bytes, read_file(path, std::max(limits.blob_bytes, limits.description_bytes)));
@@ -102,10 +55,10 @@ Result<Store> Store::open(fs::path folder, const Limits& limits) {
     REPNET_CHECK(write_file(marker, as_bytes(fmt::format("{}\n", layout_version))));
   }
   REPNET_TRY(const Bytes version, read_file(marker, 64));
-  if (trim(as_text(version)) != layout_version) {
+  if (repnet::trim(as_text(version)) != layout_version) {
     return Error{Errc::unsupported, marker,
                  fmt::format("the store has layout '{}', and this repnet knows layout {}",
-                             trim(as_text(version)), layout_version),
+                             repnet::trim(as_text(version)), layout_version),
                  "upgrade repnet, or use another folder"};
   }
   for (const std::string_view name : {blobs_folder, manifests_folder, pins_folder}) {
@@ -178,12 +131,14 @@ Result<std::vector<Checksum>> Store::list() const {
   return checksums_in(folder_ / manifests_folder);
 }
 
+void Store::touch(Checksum checksum) const {
+  stamp(folder_ / manifests_folder / to_string(checksum));
+}
+
 Result<> Store::pin(Checksum checksum) const {
   const fs::path path = folder_ / pins_folder / to_string(checksum);
   REPNET_CHECK(write_file(path, {}));
-  // The kernel's own file times are too coarse to order two pins made in a row.
-  std::error_code ignored;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+  stamp(path);
   return {};
 }
 
@@ -202,12 +157,10 @@ Result<Store::Audit> Store::audit() const {
     return read_blob(blob_path(digest), digest, limits_);
   };
   Audit audit;
-  REPNET_TRY(const auto files, entries_of(folder_ / blobs_folder));
-  for (const fs::directory_entry& file : files) {
-    const auto digest = Digest::parse("sha256:" + file.path().filename().string());
-    if (!digest) continue;
-    ++audit.blobs;
-    if (const Result<Blob> blob = read(*digest); !blob) audit.faults.push_back(blob.error());
+  REPNET_TRY(const auto files, blob_files(folder_));
+  audit.blobs = files.size();
+  for (const auto& [digest, file] : files) {
+    if (const Result<Blob> blob = read(digest); !blob) audit.faults.push_back(blob.error());
   }
   REPNET_TRY(const auto checksums, list());
   for (const Checksum checksum : checksums) {

@@ -31,14 +31,17 @@ bool is_angle(Metric metric) {
   return metric == Metric::azimuth || metric == Metric::elevation || metric == Metric::rotation;
 }
 
-double joint_value(const Part& part, const Joint& joint, std::span<const PartValue> values,
-                   double running_s) {
-  const auto reported = std::ranges::find_if(values, [&](const PartValue& candidate) {
-    return candidate.dis_class == part.dis_class && candidate.metric == joint.metric;
-  });
-  const bool is_reported = part.dis_class != part_class::none && reported != values.end() &&
-                           std::isfinite(reported->value);
-  double value = is_reported ? reported->value : joint.rest + joint.idle_rate * running_s;
+std::optional<float> reported_value(const Part& part, const Joint& joint,
+                                    std::span<const PartValue> values) {
+  for (const PartValue& value : values) {
+    const bool is_ours = value.dis_class == part.dis_class && value.metric == joint.metric;
+    if (is_ours && part.dis_class != part_class::none && std::isfinite(value.value))
+      return value.value;
+  }
+  return std::nullopt;
+}
+
+double within_limits(const Joint& joint, double value) {
   if (!joint.limits) return value;
   if (is_angle(joint.metric)) {
     // Senders wrap angles as they please: 350 degrees is within limits of -20 to 20.
@@ -94,14 +97,18 @@ std::vector<Joint> standard_joints(std::uint32_t dis_class) {
 }
 
 void pose_parts(std::span<const Part> parts, std::span<const PartValue> values, double running_s,
-                std::span<glm::mat4> transforms) noexcept {
+                std::span<glm::mat4> transforms, std::span<const DrivenPart> driven) noexcept {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Part& part = parts[i];
     glm::mat4 pose = part.parent ? transforms[at(*part.parent)] : glm::mat4{1};
     pose = glm::translate(pose, part.pivot);
+    const auto drive = std::ranges::find(driven, static_cast<PartIndex>(i), &DrivenPart::part);
     for (const Joint& joint : part.joints) {
-      const double amount =
-          (joint_value(part, joint, values, running_s) - joint.rest) * joint.scale;
+      const bool is_driven = drive != driven.end() && &joint == &part.joints.front();
+      const std::optional<float> given =
+          is_driven ? drive->value : reported_value(part, joint, values);
+      const double value = given ? *given : joint.rest + joint.idle_rate * running_s;
+      const double amount = (within_limits(joint, value) - joint.rest) * joint.scale;
       pose =
           joint.kind == Joint::Kind::turn
               ? glm::rotate(pose, static_cast<float>(std::remainder(amount, full_turn)), joint.axis)

@@ -53,6 +53,9 @@ struct NetworkOptions {
   std::uint8_t dis_version = 7;  ///< Of what we send. Versions 5, 6 and 7 are all read.
   std::uint8_t multicast_ttl = 1;
   dis::Numbering numbering;
+
+  /// Loopback, on two ports that are free now: an exercise that meets no other on this machine.
+  static Result<NetworkOptions> private_loopback();
 };
 
 }  // namespace repnet

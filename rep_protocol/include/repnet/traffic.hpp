@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 namespace repnet {
 
@@ -25,5 +27,33 @@ struct Traffic {
   std::uint64_t dropped_values = 0;       ///< Parts and channels that were not finite.
   std::uint64_t send_failures = 0;
 };
+
+struct TrafficCounter {
+  std::string_view name;
+  std::uint64_t Traffic::* count;
+};
+
+/// Every member of Traffic, for reports and metrics.
+inline constexpr auto traffic_counters = std::to_array<TrafficCounter>({
+    {"pdus_received", &Traffic::pdus_received},
+    {"pdus_skipped", &Traffic::pdus_skipped},
+    {"transfer_bytes_sent", &Traffic::transfer_bytes_sent},
+    {"transfer_bytes_received", &Traffic::transfer_bytes_received},
+    {"requests_sent", &Traffic::requests_sent},
+    {"requests_suppressed", &Traffic::requests_suppressed},
+    {"requests_answered", &Traffic::requests_answered},
+    {"repair_requests_sent", &Traffic::repair_requests_sent},
+    {"pictures_sent", &Traffic::pictures_sent},
+    {"pictures_received", &Traffic::pictures_received},
+    {"blobs_sent", &Traffic::blobs_sent},
+    {"blobs_received", &Traffic::blobs_received},
+    {"blob_bytes_received", &Traffic::blob_bytes_received},
+    {"dropped_malformed", &Traffic::dropped_malformed},
+    {"dropped_mismatched", &Traffic::dropped_mismatched},
+    {"dropped_over_limit", &Traffic::dropped_over_limit},
+    {"dropped_values", &Traffic::dropped_values},
+    {"send_failures", &Traffic::send_failures},
+});
+static_assert(sizeof(Traffic) == traffic_counters.size() * sizeof(std::uint64_t));
 
 }  // namespace repnet

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 #include <sys/socket.h>
 
-#include <atomic>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/multicast.hpp>
 #include <boost/asio/ip/udp.hpp>
@@ -131,7 +130,6 @@ class AsioDriver final : public Driver {
   }
 
   [[nodiscard]] const NetworkOptions& network() const override { return options_; }
-  [[nodiscard]] std::uint64_t send_failures() const override { return send_failures_; }
 
  private:
   struct Worker {
@@ -189,7 +187,7 @@ class AsioDriver final : public Driver {
     return true;
   }
 
-  void flush() { send_failures_ += outgoing_.send(sending_.native_handle()); }
+  void flush() { machine_->on_send_failures(outgoing_.send(sending_.native_handle())); }
 
   NetworkOptions options_;
   asio::io_context context_;
@@ -201,7 +199,6 @@ class AsioDriver final : public Driver {
   bool step_is_posted_ = false;
   ReceiveBatch incoming_;
   SendBatch outgoing_;
-  std::atomic<std::uint64_t> send_failures_ = 0;
   Machine* machine_ = nullptr;
   std::array<Worker, lane_count> lanes_;
   std::thread thread_;
@@ -218,3 +215,22 @@ Result<std::unique_ptr<Driver>> Driver::open(const NetworkOptions& options) {
 }
 
 }  // namespace repnet::lan
+
+namespace repnet {
+
+Result<NetworkOptions> NetworkOptions::private_loopback() {
+  constexpr Address broadcast{0x7FFFFFFF};
+  try {
+    boost::asio::io_context context;
+    const lan::Socket first{context, {lan::to_asio(broadcast), 0}};
+    const lan::Socket second{context, {lan::to_asio(broadcast), 0}};
+    return NetworkOptions{.dis = Endpoint{broadcast, first.local_endpoint().port()},
+                          .transfer = Endpoint{broadcast, second.local_endpoint().port()}};
+  } catch (const boost::system::system_error& failure) {
+    return Error{Errc::network, to_string(broadcast),
+                 fmt::format("cannot listen here ({})", failure.code().message()),
+                 "bring loopback up, as with 'ip link set lo up'"};
+  }
+}
+
+}  // namespace repnet

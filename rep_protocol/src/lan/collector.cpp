@@ -39,9 +39,12 @@ Findings find_first_pictures(const BlobCache& cache, Checksum checksum) {
   Findings findings;
   if (!cache.store()) return findings;
   const Result<Root> root = cache.store()->get_root(checksum);
-  if (root) return survey(cache, *root, first_picture_meshes(root->description()));
-  findings.note(root.error());
-  return findings;
+  if (!root) {
+    findings.note(root.error());
+    return findings;
+  }
+  cache.store()->touch(checksum);
+  return survey(cache, *root, first_picture_meshes(root->description()));
 }
 
 }  // namespace

@@ -43,6 +43,9 @@ class Collector : private Fetcher::Listener {
   [[nodiscard]] const Holding* holding(Checksum checksum) const {
     return fetcher_.holding(checksum);
   }
+  [[nodiscard]] const BlobSet& wanted(Checksum checksum) const {
+    return items_.at(checksum).wanted;
+  }
   /// Whether the disk or the network is still at work on it.
   [[nodiscard]] bool is_busy(Checksum checksum) const;
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <future>
 #include <memory>
+#include <utility>
 
 #include "repnet/error.hpp"
 #include "repnet/lan/machine.hpp"
@@ -19,12 +21,20 @@ class Driver : public Environment {
   /// Runs `task` on the machine's thread. Safe from any thread.
   virtual void post(Continuation task) = 0;
 
+  /// Runs `task` on the machine's thread, and waits for its result. Not from that thread.
+  template <class Task>
+  auto call(Task task) {
+    std::packaged_task<decltype(task(Time{}))(Time)> packaged{std::move(task)};
+    auto result = packaged.get_future();
+    post([&packaged](Time now) { std::exchange(packaged, {})(now); });
+    return result.get();
+  }
+
   /// Runs what has been posted, finishes pending writes, and joins the threads.
   virtual void stop() = 0;
 
   /// The options, with the default addresses filled in.
   [[nodiscard]] virtual const NetworkOptions& network() const = 0;
-  [[nodiscard]] virtual std::uint64_t send_failures() const = 0;
 };
 
 }  // namespace repnet::lan

@@ -44,6 +44,9 @@ class Machine {
   /// Never called with the machine's own datagrams.
   virtual void on_datagram(Port port, const Endpoint& source, ByteView datagram, Time now) = 0;
 
+  /// The system refused to send this many datagrams.
+  virtual void on_send_failures(std::size_t count) = 0;
+
   /// Does what is due, and returns when to be called next. It is also called after each batch of
   /// datagrams and continuations.
   virtual Time advance(Time now) = 0;

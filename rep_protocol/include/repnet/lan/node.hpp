@@ -24,6 +24,8 @@ class Node : public Machine {
 
   void on_datagram(Port port, const Endpoint& source, ByteView datagram, Time now) override;
 
+  void on_send_failures(std::size_t count) override { traffic_.send_failures += count; }
+
   /// Returns the size of the datagram.
   std::size_t send(Payload payload);
   void send(const dis::Body& body, Time now);

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "repnet/client_options.hpp"
+#include "repnet/events.hpp"
+#include "repnet/traffic.hpp"
+
+namespace repnet {
+
+/// A representation that is on its way.
+struct Fetch {
+  Checksum checksum;
+  std::string name;  ///< Empty, and the sizes 0, until its first picture comes.
+  std::uint64_t held_bytes = 0;
+  std::uint64_t wanted_bytes = 0;
+};
+
+struct ClientStatus {
+  Traffic traffic;
+  std::vector<Fetch> fetches;
+  std::uint64_t decoded_bytes = 0;  ///< What counts against ClientOptions::memory_bytes.
+  bool hears_server = false;
+};
+
+/// An image generator's view of an exercise: the entities, and the best model for each. The
+/// network, the disk and decoding are on threads of its own. Use it from one thread at a time.
+///
+///     auto client = repnet::Client::open({.cache = "models"});
+///     while (drawing) {
+///       client->poll();
+///       for (const repnet::Entity& entity : client->entities()) draw(entity);
+///     }
+class Client {
+ public:
+  static Result<Client> open(const ClientOptions& options);
+  Client(Client&&) noexcept;
+  Client& operator=(Client&&) noexcept;
+  /// Finishes the writes to the cache.
+  ~Client();
+
+  /// Brings entities() and status() up to date, and returns what has happened since the last
+  /// call. It never waits. Nothing else changes what they return, so views of all three are
+  /// valid until the next call.
+  std::span<const Event> poll();
+
+  /// Sleeps until poll() would have an event, or for `timeout`. For programs with no frame loop.
+  void wait(Duration timeout) const;
+
+  [[nodiscard]] std::span<const Entity> entities() const noexcept;
+  [[nodiscard]] const Entity* find(const dis::EntityId& id) const noexcept;
+  [[nodiscard]] const ClientStatus& status() const noexcept;
+  /// The options, with the default addresses filled in.
+  [[nodiscard]] const NetworkOptions& network() const noexcept;
+
+  /// Each entity gets the finest level that any viewpoint can resolve. With none, as at first,
+  /// each gets its finest visual level. Cheap enough to call every frame.
+  void set_viewpoints(std::span<const Viewpoint> viewpoints);
+
+  /// Fetches the whole representation for a type now, and keeps it while the client lives. It
+  /// ends in RepresentationComplete or Unavailable.
+  void prefetch(const EntityType& type);
+
+  /// For a program with its own DIS, HLA or TENA middleware: adds or updates an entity, which
+  /// then stays until remove(). Set NetworkOptions::use_dis to false.
+  void report(EntityReport entity);
+  void remove(const dis::EntityId& id);
+
+ private:
+  struct State;
+  explicit Client(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace repnet

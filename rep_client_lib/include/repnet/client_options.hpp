@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <limits>
+#include <optional>
+
+#include "repnet/entity.hpp"
+#include "repnet/level_choice.hpp"
+#include "repnet/limits.hpp"
+#include "repnet/network.hpp"
+#include "repnet/time.hpp"
+
+namespace repnet {
+
+/// A place that the exercise is seen from. It decides which levels are worth fetching.
+struct Viewpoint {
+  glm::dvec3 position{0};  ///< World axes, metres.
+  Optics optics;
+  Sensor sensor = Sensor::visual;
+  double max_range_m = std::numeric_limits<double>::infinity();  ///< Nothing further is asked for.
+};
+
+/// Takes the entities from a packet capture in place of the network. Models still come from the
+/// LAN, and nothing in the capture is sent.
+struct Replay {
+  std::filesystem::path file;
+  double speed = 1;
+  std::optional<std::uint8_t> exercise;  ///< All in the file, if absent.
+};
+
+struct ClientOptions {
+  NetworkOptions network;
+
+  /// The folder that keeps models between runs, which processes may share. If empty, they are
+  /// kept in memory while in use.
+  std::filesystem::path cache;
+  /// The least recently used representations are evicted to stay within this. Those in use stay.
+  std::uint64_t cache_bytes = 20ULL << 30;
+  /// For decoded meshes and textures. A level that does not fit is drawn coarser, but a first
+  /// picture is always drawn.
+  std::uint64_t memory_bytes = 2ULL << 30;
+
+  /// Fetch every state, level and sound of each vehicle, not only what is needed to draw it now.
+  bool fetch_everything = false;
+
+  /// An entity is removed after this much silence: 2.4 heartbeats.
+  Duration timeout = std::chrono::seconds{12};
+  /// DIS 7 lets an entity that stands still report only once a minute.
+  Duration stationary_timeout = std::chrono::seconds{144};
+
+  std::optional<Replay> replay;
+  std::filesystem::path record;  ///< If set, all DIS that is heard is written to this pcap file.
+  Limits limits;
+};
+
+}  // namespace repnet

@@ -1,0 +1,83 @@
+#include "repnet/client.hpp"
+
+#include "client/client_node.hpp"
+#include "repnet/lan/driver.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet {
+
+struct Client::State {
+  State(std::unique_ptr<lan::Driver> opened, const ClientOptions& options,
+        client::ClientFiles files)
+      : driver{std::move(opened)},
+        node{*driver, {driver->network(), options.limits}, options, std::move(files), mailbox} {
+    driver->start(node);
+  }
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State() { driver->stop(); }
+
+  client::Mailbox mailbox;
+  std::unique_ptr<lan::Driver> driver;
+  client::ClientNode node;
+};
+
+Client::Client(std::unique_ptr<State> state) : state_{std::move(state)} {}
+Client::Client(Client&&) noexcept = default;
+Client& Client::operator=(Client&&) noexcept = default;
+Client::~Client() = default;
+
+Result<Client> Client::open(const ClientOptions& options) {
+  REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
+  REPNET_TRY(client::ClientFiles files, client::ClientFiles::open(options));
+  return Client{std::make_unique<State>(std::move(driver), options, std::move(files))};
+}
+
+std::span<const Event> Client::poll() {
+  return state_->mailbox.collect();
+}
+
+void Client::wait(Duration timeout) const {
+  state_->mailbox.wait(timeout);
+}
+
+std::span<const Entity> Client::entities() const noexcept {
+  return state_->mailbox.entities();
+}
+
+const Entity* Client::find(const dis::EntityId& id) const noexcept {
+  return state_->mailbox.find(id);
+}
+
+const ClientStatus& Client::status() const noexcept {
+  return state_->mailbox.status();
+}
+
+const NetworkOptions& Client::network() const noexcept {
+  return state_->driver->network();
+}
+
+void Client::set_viewpoints(std::span<const Viewpoint> viewpoints) {
+  state_->driver->post(
+      [&node = state_->node, copy = std::vector(viewpoints.begin(), viewpoints.end())](Time) {
+        node.outfitter().set_viewpoints(copy);
+      });
+}
+
+void Client::prefetch(const EntityType& type) {
+  state_->driver->post(
+      [&node = state_->node, type](Time now) { node.outfitter().prefetch(type, now); });
+}
+
+void Client::report(EntityReport entity) {
+  state_->driver->post([&node = state_->node, entity = std::move(entity)](Time now) mutable {
+    node.entities().on_report(std::move(entity), now);
+  });
+}
+
+void Client::remove(const dis::EntityId& id) {
+  state_->driver->post(
+      [&node = state_->node, id](Time now) { node.entities().remove(id, false, now); });
+}
+
+}  // namespace repnet

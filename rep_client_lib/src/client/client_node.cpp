@@ -1,0 +1,122 @@
+#include "client/client_node.hpp"
+
+#include "repnet/try.hpp"
+
+namespace repnet::client {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A sweep visits every entity, so a large exercise gets fewer, and they stay a small share of a
+/// core.
+Duration sweep_interval(std::size_t entities) {
+  return 100ms + entities * 10us;
+}
+
+}  // namespace
+
+Result<ClientFiles> ClientFiles::open(const ClientOptions& options) {
+  ClientFiles files;
+  if (options.replay) {
+    REPNET_TRY(files.replayer, Replayer::open(*options.replay));
+  }
+  if (!options.cache.empty()) {
+    REPNET_TRY(files.cache, Store::open(options.cache, options.limits));
+  }
+  if (!options.record.empty()) {
+    std::error_code absent;
+    if (options.replay &&
+        std::filesystem::equivalent(options.record, options.replay->file, absent)) {
+      return Error{Errc::invalid_argument, options.record,
+                   "recording would overwrite the capture being replayed",
+                   "record to another file"};
+    }
+    REPNET_TRY(files.recorder, CaptureWriter::create(options.record));
+  }
+  return files;
+}
+
+ClientNode::ClientNode(lan::Environment& environment, const lan::NodeSettings& settings,
+                       const ClientOptions& options, ClientFiles files, Mailbox& mailbox)
+    : Node{environment, settings},
+      takes_live_entities_{!files.replayer},
+      cache_budget_bytes_{options.cache_bytes},
+      replayer_{std::move(files.replayer)},
+      recorder_{std::move(files.recorder)},
+      mailbox_{mailbox},
+      cache_{std::move(files.cache)},
+      outfitter_{*this, options, cache_, mailbox},
+      entities_{*this, options, mailbox, outfitter_} {}
+
+void ClientNode::on_datagram(lan::Port port, const Endpoint& source, ByteView datagram, Time now) {
+  if (recorder_ && port == lan::Port::dis) {
+    recorder_->write(std::chrono::system_clock::now(), source, *network().dis, datagram);
+  }
+  Node::on_datagram(port, source, datagram, now);
+}
+
+void ClientNode::on_pdu(const dis::Pdu& pdu, Time now) {
+  if (takes_live_entities_) entities_.on_pdu(pdu, now);
+}
+
+void ClientNode::on_message(const lan::Message& message, Time now) {
+  if (const auto* beacon = std::get_if<lan::Beacon>(&message.payload)) {
+    if (servers_.on_beacon(message.from, *beacon, now)) outfitter_.revive(now);
+  } else {
+    outfitter_.on_message(message, now);
+  }
+}
+
+void ClientNode::on_request(const lan::Request& request, const Endpoint& /*source*/, Time now) {
+  outfitter_.on_request(request, now);
+}
+
+Time ClientNode::advance(Time now) {
+  const Time next_replayed = replay(now);
+  if (now >= next_sweep_) sweep(now);
+  const Time next_fetch = outfitter_.advance(now);
+  if (replayer_ && next_replayed == never && !outfitter_.is_busy()) {
+    mailbox_.add({now, ReplayEnded{replayer_->error()}});
+    replayer_.reset();
+  }
+  status_.traffic = traffic();
+  status_.decoded_bytes = outfitter_.decoded_bytes();
+  mailbox_.dispatch(status_);
+  return std::min({next_replayed, next_sweep_, next_fetch});
+}
+
+Time ClientNode::replay(Time now) {
+  if (!replayer_) return never;
+  return replayer_->advance(now, traffic(),
+                            [this, now](const dis::Pdu& pdu) { entities_.on_pdu(pdu, now); });
+}
+
+void ClientNode::sweep(Time now) {
+  next_sweep_ = now + sweep_interval(entities_.size());
+  entities_.expire(now);
+  outfitter_.sweep(now);
+  status_.fetches = outfitter_.fetches();
+  status_.hears_server = servers_.leader(now).has_value();
+  keep_cache_within_budget();
+  if (const Result<> flushed = recorder_ ? recorder_->flush() : Result<>{}; !flushed) {
+    mailbox_.add({now, Warning{flushed.error()}});
+    recorder_.reset();
+  }
+}
+
+void ClientNode::keep_cache_within_budget() {
+  if (!cache_.store() || is_trimming_) return;
+  std::pair state{traffic().blob_bytes_received, outfitter_.in_use()};
+  if (trimmed_at_ == state) return;
+  trimmed_at_ = state;
+  is_trimming_ = true;
+  defer(lan::Lane::write, [this, in_use = std::move(state.second)]() -> lan::Continuation {
+    return [this, trimmed = cache_.store()->trim(cache_budget_bytes_, in_use)](Time now) {
+      is_trimming_ = false;
+      if (!trimmed) return mailbox_.add({now, Warning{trimmed.error()}});
+      for (const Checksum checksum : trimmed->evicted) outfitter_.on_evicted(checksum);
+    };
+  });
+}
+
+}  // namespace repnet::client

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <map>
+
+#include "client/decoder.hpp"
+#include "repnet/lan/node.hpp"
+
+namespace repnet::client {
+
+/// Names one Drawable.
+struct Look {
+  Checksum checksum;
+  std::size_t state = 0;
+  Sensor sensor = Sensor::visual;
+  std::size_t level = 0;
+
+  [[nodiscard]] static Look of(const Drawable& drawable) noexcept {
+    return {drawable.root.checksum(), drawable.state, drawable.sensor, drawable.level};
+  }
+  auto operator<=>(const Look&) const = default;
+};
+
+/// Decodes levels off the network thread, and keeps them within the memory budget.
+class DrawableCache {
+ public:
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    /// A decode has ended, well or badly.
+    virtual void on_decoded(Checksum checksum, const Decoder::Outcome& outcome, Time now) = 0;
+  };
+
+  DrawableCache(lan::Node& node, const lan::BlobCache& blobs, std::uint64_t budget_bytes,
+                Listener& listener);
+
+  /// Null unless it is decoded.
+  [[nodiscard]] std::shared_ptr<const Drawable> find(const Look& look) const;
+  /// False if it is known to be undecodable, or too large for the memory that is left.
+  [[nodiscard]] bool is_feasible(const Look& look) const;
+  /// Starts to decode, unless that is done, under way or infeasible.
+  void prepare(const Root& root, const Look& look);
+
+  /// Points `slot`, which is an entity's, at another drawable or at none. What no slot points at
+  /// may be evicted.
+  void assign(std::shared_ptr<const Drawable>& slot, std::shared_ptr<const Drawable> drawable,
+              Time now);
+
+  /// Drops what has not been on show for a while.
+  void expire(Time now);
+  void forget(Checksum checksum);
+
+  [[nodiscard]] bool is_decoding(Checksum checksum) const;
+  [[nodiscard]] std::uint64_t bytes() const noexcept { return held_bytes_; }
+
+ private:
+  struct Entry {
+    std::shared_ptr<const Drawable> drawable;
+    std::uint64_t bytes = 0;  ///< Remembered after eviction, to judge whether it would fit.
+    std::size_t users = 0;
+    Time last_used{};
+    bool is_decoding = false;
+    bool is_broken = false;
+    bool is_first_picture = false;
+    bool is_forgotten = false;  ///< It goes once no entity is left showing it.
+  };
+
+  void finish(const Root& root, const Look& look, const Decoder::Outcome& outcome, Time now);
+  void make_room(std::uint64_t bytes);
+  void evict(Entry& entry);
+  [[nodiscard]] bool fits(const Entry& entry) const;
+
+  lan::Node& node_;
+  Decoder decoder_;
+  std::uint64_t budget_bytes_;
+  Listener& listener_;
+  std::map<Look, Entry> entries_;
+  std::uint64_t held_bytes_ = 0;
+  std::uint64_t shown_bytes_ = 0;
+};
+
+}  // namespace repnet::client

@@ -1,0 +1,192 @@
+#include "client/entity_table.hpp"
+
+#include <algorithm>
+
+namespace repnet::client {
+namespace {
+
+/// A slowed replay stretches the gaps between updates.
+Duration stretched(Duration timeout, const ClientOptions& options) {
+  return options.replay && options.replay->speed < 1
+             ? from_seconds(to_seconds(timeout) / options.replay->speed)
+             : timeout;
+}
+
+/// Replaces each of `values` that has the key of one of `news`, and adds the rest while there is
+/// room.
+template <class T, class Key>
+void merge(std::vector<T>& values, const std::vector<T>& news, Key key) {
+  constexpr std::size_t max_values = 255;
+  for (const T& value : news) {
+    const auto known = std::ranges::find(values, key(value), key);
+    if (known != values.end()) {
+      *known = value;
+    } else if (values.size() < max_values) {
+      values.push_back(value);
+    }
+  }
+}
+
+void apply(const dis::Tag& tag, Entity& entity) {
+  entity.checksum = tag.checksum;
+  entity.channels = tag.channels;
+}
+
+}  // namespace
+
+EntityTable::EntityTable(lan::Node& node, const ClientOptions& options, Mailbox& mailbox,
+                         Outfitter& outfitter)
+    : node_{node},
+      timeout_{stretched(options.timeout, options)},
+      stationary_timeout_{
+          stretched(std::max(options.timeout, options.stationary_timeout), options)},
+      mailbox_{mailbox},
+      outfitter_{outfitter} {}
+
+void EntityTable::on_pdu(const dis::Pdu& pdu, Time now) {
+  if (const auto* state = std::get_if<dis::EntityState>(&pdu.body)) {
+    on_entity_state(*state, pdu.header.version, now);
+  } else if (const auto* update = std::get_if<dis::EntityStateUpdate>(&pdu.body)) {
+    on_update(*update, pdu.header.version, now);
+  } else if (const auto* data = std::get_if<dis::Data>(&pdu.body)) {
+    on_data(*data, now);
+  } else if (is_backed_up()) {
+    ++node_.traffic().dropped_over_limit;
+  } else if (const auto* fire = std::get_if<dis::Fire>(&pdu.body)) {
+    mailbox_.add({now, *fire});
+  } else if (const auto* detonation = std::get_if<dis::Detonation>(&pdu.body)) {
+    mailbox_.add({now, *detonation});
+  }
+}
+
+void EntityTable::on_entity_state(const dis::EntityState& state, std::uint8_t version, Time now) {
+  if ((state.appearance & appearance::deactivated) != 0) return remove(state.id, false, now);
+  const auto [tracked, before] = admit(state.id);
+  if (tracked == nullptr) return;
+  Entity& entity = tracked->entity;
+  entity.type = state.type;
+  entity.force = state.force;
+  entity.marking = state.marking;
+  entity.appearance = state.appearance;
+  entity.motion = state.motion;
+  entity.updated = now;
+  node_.traffic().dropped_values +=
+      dis::read_records(state.parameters, node_.network().numbering, tag_, entity.parts);
+  if (tag_.checksum) tracked->tagged_by_data = false;
+  if (!tracked->tagged_by_data) apply(tag_, entity);
+  set_expiry(*tracked, version, now);
+  settle(*tracked, before, now);
+}
+
+void EntityTable::on_update(const dis::EntityStateUpdate& update, std::uint8_t version, Time now) {
+  if ((update.appearance & appearance::deactivated) != 0) return remove(update.id, false, now);
+  const auto found = entities_.find(update.id);
+  if (found == entities_.end()) return;
+  Tracked& tracked = found->second;
+  const Identity before = identity_of(tracked);
+  Entity& entity = tracked.entity;
+  entity.motion.velocity = update.velocity;
+  entity.motion.pose = update.pose;
+  entity.appearance = update.appearance;
+  // This PDU may carry only the records that have changed, so the others must be brought forward.
+  for (PartValue& part : entity.parts)
+    part.value += part.rate * static_cast<float>(to_seconds(now - entity.updated));
+  entity.updated = now;
+  node_.traffic().dropped_values +=
+      dis::read_records(update.parameters, node_.network().numbering, tag_, parts_);
+  merge(entity.parts, parts_,
+        [](const PartValue& part) { return std::pair{part.dis_class, part.metric}; });
+  merge(entity.channels, tag_.channels,
+        [](const dis::ChannelValue& channel) { return channel.number; });
+  if (tag_.checksum) entity.checksum = tag_.checksum;
+  set_expiry(tracked, version, now);
+  settle(tracked, before, now);
+}
+
+void EntityTable::on_data(const dis::Data& data, Time now) {
+  const std::optional<ByteView> datum = data.datums.find(node_.network().numbering.tag_datum);
+  if (!datum) return;
+  std::optional<dis::Tag> tag = dis::decode_tag_datum(*datum);
+  if (!tag) {
+    ++node_.traffic().dropped_malformed;
+  } else if (const auto found = entities_.find(data.addressing.sender); found != entities_.end()) {
+    const Identity before = identity_of(found->second);
+    found->second.tagged_by_data = true;
+    apply(*tag, found->second.entity);
+    settle(found->second, before, now);
+  } else if (early_tags_.size() < node_.limits().entities) {
+    early_tags_.insert_or_assign(data.addressing.sender, EarlyTag{std::move(*tag), now + timeout_});
+  }
+}
+
+void EntityTable::on_report(EntityReport report, Time now) {
+  const auto [tracked, before] = admit(report.id);
+  if (tracked == nullptr) return;
+  static_cast<EntityReport&>(tracked->entity) = std::move(report);
+  tracked->entity.updated = now;
+  tracked->expires = never;
+  settle(*tracked, before, now);
+}
+
+std::pair<Tracked*, std::optional<EntityTable::Identity>> EntityTable::admit(
+    const dis::EntityId& id) {
+  if (const auto found = entities_.find(id); found != entities_.end()) {
+    return {&found->second, identity_of(found->second)};
+  }
+  if (entities_.size() >= node_.limits().entities || is_backed_up()) {
+    ++node_.traffic().dropped_over_limit;
+    return {};
+  }
+  Tracked& tracked = entities_[id];
+  tracked.entity.id = id;
+  if (const auto early = early_tags_.extract(id)) {
+    tracked.tagged_by_data = true;
+    apply(early.mapped().tag, tracked.entity);
+  }
+  return {&tracked, std::nullopt};
+}
+
+EntityTable::Identity EntityTable::identity_of(const Tracked& tracked) {
+  return {tracked.entity.type, tracked.entity.checksum, tracked.entity.appearance};
+}
+
+/// A program that has stopped polling must not run out of memory for it.
+bool EntityTable::is_backed_up() const {
+  constexpr std::size_t max_backlog = 1'000'000;
+  return mailbox_.backlog() >= max_backlog;
+}
+
+void EntityTable::set_expiry(Tracked& tracked, std::uint8_t version, Time now) const {
+  const bool may_be_quiet = version >= 7 && tracked.entity.motion.velocity == glm::vec3{0};
+  tracked.expires = now + (may_be_quiet ? stationary_timeout_ : timeout_);
+}
+
+void EntityTable::settle(Tracked& tracked, const std::optional<Identity>& before, Time now) {
+  const Entity& entity = tracked.entity;
+  mailbox_.note_change(tracked);
+  const bool is_announcement =
+      !before || before->type != entity.type || before->checksum != entity.checksum;
+  if (is_announcement)
+    mailbox_.add({now, EntityAnnounced{entity.id, entity.type, entity.checksum}});
+  if (is_announcement || before->appearance != entity.appearance) outfitter_.review(tracked, now);
+}
+
+void EntityTable::remove(const dis::EntityId& id, bool timed_out, Time now) {
+  const auto found = entities_.find(id);
+  if (found == entities_.end()) return;
+  outfitter_.release(found->second, now);
+  mailbox_.note_removal(found->second);
+  mailbox_.add({now, EntityRemoved{id, timed_out}});
+  entities_.erase(found);
+}
+
+void EntityTable::expire(Time now) {
+  std::vector<dis::EntityId> silent;
+  for (const auto& [id, tracked] : entities_) {
+    if (now >= tracked.expires) silent.push_back(id);
+  }
+  for (const dis::EntityId& id : silent) remove(id, true, now);
+  std::erase_if(early_tags_, [now](const auto& entry) { return now >= entry.second.expires; });
+}
+
+}  // namespace repnet::client

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "client/mailbox.hpp"
+#include "client/outfitter.hpp"
+#include "repnet/lan/node.hpp"
+
+namespace repnet::client {
+
+/// The live entities, kept from their updates. An update that changes only an entity's motion,
+/// parts or channels allocates nothing.
+class EntityTable {
+ public:
+  EntityTable(lan::Node& node, const ClientOptions& options, Mailbox& mailbox,
+              Outfitter& outfitter);
+
+  void on_pdu(const dis::Pdu& pdu, Time now);
+  void on_report(EntityReport report, Time now);
+  void remove(const dis::EntityId& id, bool timed_out, Time now);
+  void expire(Time now);
+
+  [[nodiscard]] std::size_t size() const noexcept { return entities_.size(); }
+
+ private:
+  /// What decides an entity's model.
+  struct Identity {
+    EntityType type;
+    std::optional<Checksum> checksum;
+    std::uint32_t appearance = 0;
+  };
+  struct EarlyTag {
+    dis::Tag tag;
+    Time expires;
+  };
+
+  void on_entity_state(const dis::EntityState& state, std::uint8_t version, Time now);
+  void on_update(const dis::EntityStateUpdate& update, std::uint8_t version, Time now);
+  void on_data(const dis::Data& data, Time now);
+
+  /// The entity, made if it is new, and what it was before. Null if there is no room for it.
+  std::pair<Tracked*, std::optional<Identity>> admit(const dis::EntityId& id);
+  [[nodiscard]] static Identity identity_of(const Tracked& tracked);
+  [[nodiscard]] bool is_backed_up() const;
+  void set_expiry(Tracked& tracked, std::uint8_t version, Time now) const;
+  void settle(Tracked& tracked, const std::optional<Identity>& before, Time now);
+
+  lan::Node& node_;
+  Duration timeout_;
+  Duration stationary_timeout_;
+  Mailbox& mailbox_;
+  Outfitter& outfitter_;
+  std::unordered_map<dis::EntityId, Tracked> entities_;
+  std::unordered_map<dis::EntityId, EarlyTag> early_tags_;  ///< Of entities not yet announced.
+  dis::Tag tag_;                                            ///< Scratch, as is parts_.
+  std::vector<PartValue> parts_;
+};
+
+}  // namespace repnet::client

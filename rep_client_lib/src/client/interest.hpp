@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "repnet/client_options.hpp"
+
+namespace repnet::client {
+
+/// Whether any viewpoint is near enough to want the entity drawn. With no viewpoints, it is.
+[[nodiscard]] bool is_in_range(const Entity& entity, std::span<const Viewpoint> viewpoints,
+                               Time now);
+
+/// The finest of a state's levels for `sensor` that any viewpoint can resolve; nothing if none
+/// looks at them. An infrared viewpoint looks at the visual levels of a state that has no skin.
+[[nodiscard]] std::optional<std::size_t> level_wanted(
+    const Entity& entity, const Description& description, std::size_t state, Sensor sensor,
+    std::optional<std::size_t> on_show, std::span<const Viewpoint> viewpoints, Time now);
+
+}  // namespace repnet::client

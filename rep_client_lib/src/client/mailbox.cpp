@@ -1,0 +1,92 @@
+#include "client/mailbox.hpp"
+
+#include <utility>
+
+namespace repnet::client {
+
+void Mailbox::note_change(Tracked& tracked) {
+  if (!std::exchange(tracked.is_changed, true)) changed_.push_back(&tracked);
+}
+
+void Mailbox::note_removal(Tracked& tracked) {
+  if (tracked.is_changed) std::erase(changed_, &tracked);
+  removals_.push_back({tracked.entity.id, tracked.delivery, tracked.place});
+}
+
+void Mailbox::dispatch(const ClientStatus& status) {
+  {
+    const std::lock_guard lock{mutex_};
+    for (const Removal& removal : removals_) {
+      waiting_.removed.push_back(removal.id);
+      if (removal.delivery == waiting_number_) waiting_.cancelled[removal.place] = true;
+    }
+    for (Tracked* tracked : changed_) copy_change(*tracked);
+    std::ranges::move(events_, std::back_inserter(waiting_.events));
+    waiting_.status = status;
+    waiting_.has_status = true;
+    backlog_ = waiting_.events.size();
+  }
+  if (!events_.empty()) has_events_.notify_all();
+  events_.clear();
+  changed_.clear();
+  removals_.clear();
+}
+
+void Mailbox::copy_change(Tracked& tracked) {
+  if (std::exchange(tracked.delivery, waiting_number_) != waiting_number_) {
+    tracked.place = waiting_.change_count++;
+    if (waiting_.changes.size() < waiting_.change_count) waiting_.changes.emplace_back();
+    waiting_.cancelled.push_back(false);
+  }
+  waiting_.changes[tracked.place] = tracked.entity;
+  tracked.is_changed = false;
+}
+
+std::span<const Event> Mailbox::collect() {
+  taken_.events.clear();
+  {
+    // If the network thread is in here, its news can wait for the next frame.
+    const std::unique_lock lock{mutex_, std::try_to_lock};
+    if (!lock) return {};
+    std::swap(taken_, waiting_);
+    ++waiting_number_;
+  }
+
+  for (const dis::EntityId& id : taken_.removed) apply_removal(id);
+  for (std::size_t i = 0; i < taken_.change_count; ++i) {
+    Entity& change = taken_.changes[i];
+    if (!taken_.cancelled[i]) {
+      const auto [place, is_new] = places_.try_emplace(change.id, entities_.size());
+      if (is_new) entities_.emplace_back();
+      std::swap(entities_[place->second], change);
+    }
+    change.drawable.reset();
+    change.infrared.reset();
+  }
+  if (std::exchange(taken_.has_status, false)) std::swap(status_, taken_.status);
+  taken_.removed.clear();
+  taken_.cancelled.clear();
+  taken_.change_count = 0;
+  return taken_.events;
+}
+
+void Mailbox::apply_removal(const dis::EntityId& id) {
+  const auto found = places_.find(id);
+  if (found == places_.end()) return;
+  places_.at(entities_.back().id) = found->second;
+  std::swap(entities_[found->second], entities_.back());
+  entities_.pop_back();
+  places_.erase(found);
+}
+
+void Mailbox::wait(Duration timeout) const {
+  std::unique_lock lock{mutex_};
+  has_events_.wait_for(lock, timeout, [this] { return !waiting_.events.empty(); });
+}
+
+const Entity* Mailbox::find(const dis::EntityId& id) const noexcept {
+  const auto found = places_.find(id);
+  return found == places_.end() ? nullptr : &entities_[found->second];
+}
+
+}  // namespace repnet::client

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <unordered_map>
+
+#include "client/tracked.hpp"
+#include "repnet/client.hpp"
+
+namespace repnet::client {
+
+/// The one place where the network thread and the frame thread meet. Each has a side of its own,
+/// and whole deliveries are swapped between them, so the lock is held briefly and memory is reused.
+class Mailbox {
+ public:
+  // The network thread's side.
+
+  void add(Event event) { events_.push_back(std::move(event)); }
+  /// Many changes to one entity between two polls cost one copy.
+  void note_change(Tracked& tracked);
+  /// Call before `tracked` is destroyed.
+  void note_removal(Tracked& tracked);
+  /// Hands over all that has been added and noted.
+  void dispatch(const ClientStatus& status);
+  /// Events that the frame thread has yet to take.
+  [[nodiscard]] std::size_t backlog() const noexcept { return backlog_ + events_.size(); }
+
+  // The frame thread's side.
+
+  std::span<const Event> collect();
+  void wait(Duration timeout) const;
+  [[nodiscard]] std::span<const Entity> entities() const noexcept { return entities_; }
+  [[nodiscard]] const Entity* find(const dis::EntityId& id) const noexcept;
+  [[nodiscard]] const ClientStatus& status() const noexcept { return status_; }
+
+ private:
+  struct Delivery {
+    std::vector<Event> events;
+    std::vector<dis::EntityId> removed;  ///< Applied before the changes.
+    std::vector<Entity> changes;         ///< Only the first `change_count`; the rest are spare.
+    std::vector<bool> cancelled;         ///< Changes to entities that have since gone.
+    std::size_t change_count = 0;
+    ClientStatus status;
+    bool has_status = false;
+  };
+  struct Removal {
+    dis::EntityId id;
+    std::uint64_t delivery;
+    std::size_t place;
+  };
+
+  void copy_change(Tracked& tracked);
+  void apply_removal(const dis::EntityId& id);
+
+  std::vector<Event> events_;
+  std::vector<Tracked*> changed_;
+  std::vector<Removal> removals_;
+  std::size_t backlog_ = 0;
+
+  mutable std::mutex mutex_;
+  mutable std::condition_variable has_events_;
+  Delivery waiting_;
+  std::uint64_t waiting_number_ = 1;
+
+  Delivery taken_;
+  std::vector<Entity> entities_;
+  std::unordered_map<dis::EntityId, std::size_t> places_;
+  ClientStatus status_;
+};
+
+}  // namespace repnet::client

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "client/drawable_cache.hpp"
+#include "client/dresser.hpp"
+#include "client/mailbox.hpp"
+#include "client/type_matcher.hpp"
+#include "repnet/lan/collector.hpp"
+
+namespace repnet::client {
+
+/// Sees that each entity has the best model that it can have: it works out which representation,
+/// state and level that is, has it fetched and decoded, and puts it on show.
+class Outfitter : private lan::Collector::Listener, private DrawableCache::Listener {
+ public:
+  Outfitter(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache, Mailbox& mailbox);
+
+  /// The entity is new, or its type, checksum or appearance has changed.
+  void review(Tracked& tracked, Time now);
+  /// The entity is about to be destroyed.
+  void release(Tracked& tracked, Time now);
+  /// Reviews everything, since entities and viewpoints move, and drops what is no longer used.
+  void sweep(Time now);
+
+  void set_viewpoints(std::vector<Viewpoint> viewpoints) { viewpoints_ = std::move(viewpoints); }
+  /// The representation has gone from the disk.
+  void on_evicted(Checksum checksum);
+  void prefetch(const EntityType& type, Time now);
+
+  void on_message(const lan::Message& message, Time now);
+  void on_request(const lan::Request& request, Time now);
+  void revive(Time now);
+  Time advance(Time now);
+
+  [[nodiscard]] bool is_busy() const;
+  [[nodiscard]] std::vector<Fetch> fetches() const;
+  [[nodiscard]] std::vector<Checksum> in_use() const;
+  [[nodiscard]] std::uint64_t decoded_bytes() const noexcept { return drawables_.bytes(); }
+
+ private:
+  struct ById {
+    bool operator()(const Tracked* left, const Tracked* right) const {
+      return left->entity.id < right->entity.id;
+    }
+  };
+
+  /// The entities that have something in common.
+  struct Group {
+    std::set<Tracked*, ById> members;
+    Time last_left{};
+    bool is_prefetched = false;
+
+    void leave(Tracked& tracked, Time now);
+    [[nodiscard]] bool is_abandoned(Time now) const;
+  };
+
+  /// A representation that some entity uses, or did lately.
+  struct Subject : Group {
+    std::optional<dis::EntityId> asked_for;  ///< The entity whose host we ask.
+    bool is_collected = false;               ///< The collector keeps what it overhears of it.
+    lan::BlobSet wanted;
+    std::optional<RepresentationComplete> completion;  ///< Held back until decoding is done.
+  };
+
+  void choose_representation(Tracked& tracked, Time now);
+  void use(Tracked& tracked, std::optional<Checksum> checksum, Time now);
+  void leave_type(Tracked& tracked, Time now);
+  void ask_for(const Entity& entity, Checksum checksum, Subject& subject, Time now);
+  void review(Checksum checksum, Time now);
+  void want_blobs(const lan::Holding& holding, const Subject& subject);
+  void forget(Checksum checksum);
+  void on_type_matched(const EntityType& type, Time now);
+
+  void on_progress(const lan::Holding& holding, Time now) override;
+  void on_complete(const Root& root, bool from_cache, Time now) override;
+  void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
+  void on_fault(const Error& error, Time now) override;
+  void on_decoded(Checksum checksum, const Decoder::Outcome& outcome, Time now) override;
+
+  bool fetch_everything_;
+  Mailbox& mailbox_;
+  lan::Collector collector_;
+  TypeMatcher matcher_;
+  DrawableCache drawables_;
+  Dresser dresser_{drawables_, mailbox_};
+  std::vector<Viewpoint> viewpoints_;
+  std::map<Checksum, Subject> subjects_;
+  std::map<EntityType, Group> types_;  ///< Of the entities that carry no checksum.
+};
+
+}  // namespace repnet::client

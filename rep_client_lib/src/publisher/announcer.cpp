@@ -1,0 +1,184 @@
+#include "publisher/announcer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+#include <numbers>
+
+namespace repnet::publisher {
+namespace {
+
+/// Of a channel's range, or of a part's travel from 0 to 1, or in metres for one that slides.
+constexpr float noticeable_change = 0.01F;
+
+bool is_finite(const EntityReport& entity) {
+  const dis::Motion& motion = entity.motion;
+  // Any NaN or infinity survives a sum.
+  const glm::dvec3 vectors =
+      motion.pose.position + motion.pose.orientation +
+      glm::dvec3{motion.velocity + motion.acceleration + motion.angular_velocity};
+  double sum = vectors.x + vectors.y + vectors.z;
+  for (const PartValue& part : entity.parts) sum += double{part.value} + part.rate;
+  for (const dis::ChannelValue& channel : entity.channels) sum += channel.value;
+  return std::isfinite(sum);
+}
+
+/// DIS numbers parts from 1 as they appear. This is the number of the nearest ancestor of
+/// `dis_class` among `numbered`, or 0 for the hull.
+std::uint16_t parent_number(std::uint32_t dis_class, std::span<const std::uint32_t> numbered,
+                            const Description* description) {
+  if (description == nullptr) return 0;
+  const std::vector<Part>& parts = description->parts;
+  const auto part = std::ranges::find(parts, dis_class, &Part::dis_class);
+  for (auto parent = part != parts.end() ? part->parent : std::nullopt; parent;
+       parent = parts[at(*parent)].parent) {
+    const auto found = std::ranges::find(numbered, parts[at(*parent)].dis_class);
+    if (found != numbered.end()) return static_cast<std::uint16_t>(found - numbered.begin() + 1);
+  }
+  return 0;
+}
+
+std::vector<dis::PartRecord> part_records(std::span<const PartValue> parts,
+                                          const Description* description) {
+  std::vector<std::uint32_t> numbered;
+  for (const PartValue& part : parts) {
+    if (std::ranges::count(numbered, part.dis_class) == 0) numbered.push_back(part.dis_class);
+  }
+  std::vector<dis::PartRecord> records;
+  for (const PartValue& part : parts) {
+    const std::uint16_t parent = parent_number(part.dis_class, numbered, description);
+    const std::uint32_t type = part.dis_class + static_cast<std::uint32_t>(part.metric);
+    records.push_back({.attached_to = parent, .type = type, .value = part.value});
+    if (part.rate != 0)
+      records.push_back({.attached_to = parent, .type = type + 1, .value = part.rate});
+  }
+  return records;
+}
+
+void count_changes(std::vector<dis::PartRecord>& records, std::span<const dis::PartRecord> before) {
+  for (dis::PartRecord& record : records) {
+    const auto old = std::ranges::find(before, record.type, &dis::PartRecord::type);
+    if (old != before.end())
+      record.change = static_cast<std::uint8_t>(old->change + (old->value != record.value ? 1 : 0));
+  }
+}
+
+float channel_threshold(std::uint32_t number, const Description* description) {
+  if (description == nullptr) return 0;
+  const auto channel = std::ranges::find(description->channels, number, &Channel::number);
+  return channel == description->channels.end()
+             ? 0
+             : noticeable_change * (channel->range.max - channel->range.min);
+}
+
+}  // namespace
+
+Result<std::vector<Bytes>> Announcer::update(const EntityReport& entity,
+                                             const Description* description, Time now) {
+  if (!is_finite(entity)) {
+    return Error{Errc::invalid_argument, to_string(entity.id),
+                 "its motion, a part or a channel is not finite",
+                 "correct the simulation; nothing was sent"};
+  }
+  std::vector<Bytes> datagrams;
+  const auto known = sent_.find(entity.id);
+  if (known != sent_.end() && !is_due(known->second.entity, entity, description, now))
+    return datagrams;
+
+  const dis::Numbering& numbering = options_.network.numbering;
+  const dis::Tag tag{entity.checksum, entity.channels};
+  Sent sent{{entity, now}, part_records(entity.parts, description)};
+  if (options_.tagging == Tagging::records)
+    std::ranges::copy(tag_records(tag, numbering), std::back_inserter(sent.records));
+  if (sent.records.size() > dis::Parameters::max_to_send) {
+    return Error{
+        Errc::limit_exceeded, to_string(entity.id),
+        fmt::format(
+            "its parts, rates and channels take {} records, and other simulators read at most {}",
+            sent.records.size(), dis::Parameters::max_to_send),
+        "send fewer, or move the channels out with Tagging::data_pdu"};
+  }
+  if (known != sent_.end()) count_changes(sent.records, known->second.records);
+
+  if (options_.tagging == Tagging::data_pdu && tag.checksum) {
+    Bytes storage;
+    const dis::Datums datums =
+        dis::Datums::single(numbering.tag_datum, encode_tag_datum(tag), storage);
+    datagrams.push_back(encode(dis::Data{{entity.id}, datums}, now));
+  }
+  datagrams.push_back(encode_state(sent, now));
+  sent_.insert_or_assign(entity.id, std::move(sent));
+  return datagrams;
+}
+
+bool Announcer::is_due(const Entity& sent, const EntityReport& entity,
+                       const Description* description, Time now) const {
+  const auto discrete = [](const EntityReport& report) {
+    return std::tie(report.type, report.checksum, report.force, report.marking, report.appearance,
+                    report.motion.algorithm);
+  };
+  if (now - sent.updated >= options_.heartbeat || discrete(sent) != discrete(entity)) return true;
+
+  const double angle_threshold = glm::radians(options_.angle_threshold_deg);
+  const dis::Pose believed = sent.pose_at(now);
+  const dis::Pose& actual = entity.motion.pose;
+  if (glm::distance(believed.position, actual.position) > options_.position_threshold_m ||
+      dis::angle_between(believed.orientation, actual.orientation) > angle_threshold) {
+    return true;
+  }
+
+  const auto part_holds = [&](const PartValue& old, const PartValue& part) {
+    const double error = old.value + old.rate * to_seconds(now - sent.updated) - part.value;
+    const bool is_near =
+        part.metric >= Metric::azimuth
+            ? std::abs(std::remainder(error, 2 * std::numbers::pi)) <= angle_threshold
+            : std::abs(error) <= noticeable_change;
+    return is_near && old.dis_class == part.dis_class && old.metric == part.metric;
+  };
+  const auto channel_holds = [&](const dis::ChannelValue& old, const dis::ChannelValue& channel) {
+    return old.number == channel.number &&
+           std::abs(old.value - channel.value) <= channel_threshold(channel.number, description);
+  };
+  return !std::ranges::equal(sent.parts, entity.parts, part_holds) ||
+         !std::ranges::equal(sent.channels, entity.channels, channel_holds);
+}
+
+std::optional<Bytes> Announcer::remove(const dis::EntityId& id, Time now) {
+  auto removed = sent_.extract(id);
+  if (!removed) return std::nullopt;
+  Entity& entity = removed.mapped().entity;
+  entity.motion.pose = entity.pose_at(now);
+  entity.appearance |= appearance::deactivated;
+  return encode_state(removed.mapped(), now);
+}
+
+std::vector<dis::EntityId> Announcer::announced() const {
+  std::vector<dis::EntityId> ids;
+  ids.reserve(sent_.size());
+  for (const auto& [id, sent] : sent_) ids.push_back(id);
+  return ids;
+}
+
+Bytes Announcer::encode(const dis::Body& body, Time now) const {
+  const NetworkOptions& network = options_.network;
+  return dis::encode({{network.dis_version, network.exercise, dis::relative_timestamp(now)}, body});
+}
+
+Bytes Announcer::encode_state(const Sent& sent, Time now) const {
+  const Entity& entity = sent.entity;
+  const Bytes records = dis::encode(sent.records);
+  return encode(dis::EntityState{.id = entity.id,
+                                 .force = entity.force,
+                                 .type = entity.type,
+                                 .alternative_type = entity.type,
+                                 .motion = entity.motion,
+                                 .appearance = entity.appearance,
+                                 .marking = entity.marking,
+                                 .parameters = dis::Parameters{records}},
+                now);
+}
+
+}  // namespace repnet::publisher

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "repnet/publisher.hpp"
+
+namespace repnet::publisher {
+
+/// Decides when each entity's update is due, and writes it.
+class Announcer {
+ public:
+  explicit Announcer(const PublisherOptions& options) : options_{options} {}
+
+  /// The datagrams to send, which are none if receivers' extrapolation is still good enough.
+  /// `description` is that of the entity's checksum, if we have it.
+  Result<std::vector<Bytes>> update(const EntityReport& entity, const Description* description,
+                                    Time now);
+
+  /// The datagram that withdraws the entity, if it was announced.
+  [[nodiscard]] std::optional<Bytes> remove(const dis::EntityId& id, Time now);
+  [[nodiscard]] std::vector<dis::EntityId> announced() const;
+
+ private:
+  struct Sent {
+    Entity entity;  ///< As receivers have it.
+    std::vector<dis::PartRecord> records;
+  };
+
+  [[nodiscard]] bool is_due(const Entity& sent, const EntityReport& entity,
+                            const Description* description, Time now) const;
+  [[nodiscard]] Bytes encode(const dis::Body& body, Time now) const;
+  [[nodiscard]] Bytes encode_state(const Sent& sent, Time now) const;
+
+  PublisherOptions options_;
+  std::unordered_map<dis::EntityId, Sent> sent_;
+};
+
+}  // namespace repnet::publisher

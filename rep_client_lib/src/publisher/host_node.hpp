@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "repnet/lan/responder.hpp"
+#include "repnet/lan/type_index.hpp"
+#include "repnet/publisher.hpp"
+
+namespace repnet::publisher {
+
+/// All of a Publisher that runs on the network thread: it serves representations from memory.
+class HostNode final : public lan::Node, private lan::Library {
+ public:
+  using OnControl = std::function<void(Control)>;
+
+  /// `simulation` is our site and application.
+  HostNode(lan::Environment& environment, const lan::NodeSettings& settings,
+           std::uint64_t bits_per_second, const dis::EntityId& simulation, OnControl on_control);
+
+  void publish(const Representation& representation);
+  void withdraw(Checksum checksum);
+  /// Answers for the simulation that this entity is in, as well as for our own.
+  void claim(const dis::EntityId& entity);
+
+  Time advance(Time now) override { return responder_.advance(now); }
+  [[nodiscard]] bool knows_of_servers(Time now) const { return responder_.knows_of_servers(now); }
+
+ private:
+  void on_pdu(const dis::Pdu& pdu, Time now) override;
+  void on_message(const lan::Message& message, Time now) override {
+    responder_.on_message(message, now);
+  }
+  void on_request(const lan::Request& request, const Endpoint& source, Time now) override {
+    responder_.on_request(request, source, now);
+  }
+  void obey(const dis::Addressing& order, Control control, Time now);
+
+  std::optional<lan::Holding> find(Checksum checksum) override;
+  std::optional<lan::TypeAnswer::Match> match(const EntityType& type) override {
+    return types_.match(type);
+  }
+  Reader reader(const Root& root, BlobIndex index) override;
+  /// Reads fail only for what has been withdrawn, and that is no longer listed.
+  void on_unreadable(const Root& /*root*/, BlobIndex /*index*/, const Error& /*error*/,
+                     Time /*now*/) override {}
+  [[nodiscard]] bool owns(const dis::EntityId& entity) const override;
+
+  dis::EntityId simulation_;
+  std::set<dis::EntityId> claimed_;
+  OnControl on_control_;
+  std::map<Checksum, Representation> published_;
+  lan::TypeIndex types_;
+  lan::Responder responder_;
+};
+
+}  // namespace repnet::publisher

@@ -1,0 +1,163 @@
+#include "repnet/publisher.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+
+#include "publisher/announcer.hpp"
+#include "publisher/application_lease.hpp"
+#include "publisher/host_node.hpp"
+#include "repnet/lan/driver.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet {
+namespace {
+
+/// 0 means "none", and the top two numbers are reserved.
+std::uint16_t site_for(Address address) {
+  return static_cast<std::uint16_t>(std::clamp(address.value & 0xFFFFU, 1U, 0xFFFDU));
+}
+
+}  // namespace
+
+struct Publisher::State {
+  State(std::unique_ptr<lan::Driver> opened, const PublisherOptions& options)
+      : site{options.site.value_or(site_for(options.network.interface_address))},
+        lease{site},
+        simulation{site, options.application.value_or(lease.number())},
+        announcer{options},
+        driver{std::move(opened)},
+        node{*driver,
+             {driver->network(), options.limits},
+             options.bits_per_second,
+             simulation,
+             std::bind_front(&State::note_control, this)} {
+    driver->start(node);
+  }
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  ~State() {
+    for (const dis::EntityId& id : announcer.announced()) remove(id);
+    driver->stop();
+  }
+
+  void send(Bytes datagram) const {
+    if (!driver->network().use_dis) return;
+    driver->post([&out = *driver, datagram = std::move(datagram)](Time) {
+      out.send(lan::Port::dis, datagram);
+    });
+  }
+
+  void send(const dis::Body& body) {
+    driver->post([this, body](Time now) { node.send(body, now); });
+  }
+
+  void remove(const dis::EntityId& id) {
+    if (std::optional<Bytes> farewell = announcer.remove(id, Clock::now()))
+      send(std::move(*farewell));
+  }
+
+  void claim(const dis::EntityId& id) {
+    if (claimed.insert({id.site, id.application}).second)
+      driver->post([this, id](Time) { node.claim(id); });
+  }
+
+  void note_control(Control control) {
+    constexpr std::size_t max_unpolled = 64;
+    const std::lock_guard lock{mutex};
+    if (controls.size() == max_unpolled) controls.erase(controls.begin());
+    controls.push_back(control);
+  }
+
+  std::uint16_t site;
+  publisher::ApplicationLease lease;
+  dis::EntityId simulation;
+  publisher::Announcer announcer;
+  std::map<Checksum, Root> roots;
+  std::set<dis::EntityId> claimed;
+  std::mutex mutex;  ///< Guards `controls`, which both threads use.
+  std::vector<Control> controls;
+  std::unique_ptr<lan::Driver> driver;
+  publisher::HostNode node;
+};
+
+Publisher::Publisher(std::unique_ptr<State> state) : state_{std::move(state)} {}
+Publisher::Publisher(Publisher&&) noexcept = default;
+Publisher& Publisher::operator=(Publisher&&) noexcept = default;
+Publisher::~Publisher() = default;
+
+Result<Publisher> Publisher::open(const PublisherOptions& options) {
+  if (options.bits_per_second < 64'000 || options.heartbeat <= Duration::zero()) {
+    return Error{.cause = "the rate is under 64 kbit/s, or the heartbeat is not positive",
+                 .remedy = "give the rate in bits a second, such as 20M"};
+  }
+  REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
+  auto state = std::make_unique<State>(std::move(driver), options);
+  while (!state->driver->call(
+      [&node = state->node](Time now) { return node.knows_of_servers(now); })) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{2});
+  }
+  return Publisher{std::move(state)};
+}
+
+Checksum Publisher::publish(Representation representation) {
+  const Checksum checksum = representation.checksum();
+  state_->roots.insert_or_assign(checksum, representation.root);
+  state_->driver->post([&node = state_->node, representation = std::move(representation)](Time) {
+    node.publish(representation);
+  });
+  return checksum;
+}
+
+void Publisher::withdraw(Checksum checksum) {
+  state_->roots.erase(checksum);
+  state_->driver->post([&node = state_->node, checksum](Time) { node.withdraw(checksum); });
+}
+
+dis::EntityId Publisher::id(std::uint16_t number) const noexcept {
+  return {state_->simulation.site, state_->simulation.application, number};
+}
+
+Result<bool> Publisher::update(const EntityReport& entity, Time now) {
+  const auto root = entity.checksum ? state_->roots.find(*entity.checksum) : state_->roots.end();
+  const Description* description =
+      root != state_->roots.end() ? &root->second.description() : nullptr;
+  REPNET_TRY(std::vector<Bytes> datagrams, state_->announcer.update(entity, description, now));
+  state_->claim(entity.id);
+  for (Bytes& datagram : datagrams) state_->send(std::move(datagram));
+  return !datagrams.empty();
+}
+
+void Publisher::remove(const dis::EntityId& id) {
+  state_->remove(id);
+}
+
+void Publisher::send(const dis::Fire& fire) {
+  state_->send(fire);
+}
+
+void Publisher::send(const dis::Detonation& detonation) {
+  state_->send(detonation);
+}
+
+std::vector<dis::PartRecord> Publisher::records_for(const dis::EntityId& id, Checksum checksum,
+                                                    std::span<const dis::ChannelValue> channels) {
+  state_->claim(id);
+  return dis::tag_records({checksum, {channels.begin(), channels.end()}}, network().numbering);
+}
+
+std::vector<Control> Publisher::poll() {
+  const std::lock_guard lock{state_->mutex};
+  return std::exchange(state_->controls, {});
+}
+
+Traffic Publisher::traffic() const {
+  return state_->driver->call([&node = state_->node](Time) { return node.traffic(); });
+}
+
+const NetworkOptions& Publisher::network() const noexcept {
+  return state_->driver->network();
+}
+
+}  // namespace repnet
