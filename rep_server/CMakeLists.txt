@@ -1,0 +1,1 @@
+repnet_library(rep_server PUBLIC rep_protocol)
