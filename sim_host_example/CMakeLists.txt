@@ -1,0 +1,1 @@
+repnet_library(sim_host_example PUBLIC rep_client_lib PRIVATE text_files)

@@ -1,0 +1,84 @@
+#pragma once
+
+// A scenario is the whole state of the simulation, so saving one and resuming it loses nothing.
+// Places are metres east, north and up from the origin.
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "repnet/appearance.hpp"
+#include "repnet/dis/geodesy.hpp"
+#include "repnet/entity_type.hpp"
+
+namespace repnet::host {
+
+/// Values by the names that the model gives its channels.
+using Channels = std::map<std::string, double>;
+
+/// What can be set at the start, and again by a cue.
+struct Changes {
+  std::optional<double> speed;          ///< m/s
+  std::optional<std::uint32_t> damage;  ///< The bits of appearance::damage_mask.
+  std::optional<bool> running;
+  std::optional<bool> smoking;
+  std::optional<bool> flaming;
+  Channels channels;
+  bool operator==(const Changes&) const = default;
+};
+
+/// Something that happens to a vehicle at a set time.
+struct Cue {
+  double at_s = 0;
+  std::optional<double> every_s;
+  bool fire = false;
+  Changes changes;
+  bool operator==(const Cue&) const = default;
+};
+
+struct Turret {
+  double azimuth_deg = 0;  ///< Positive is to the right.
+  double elevation_deg = 0;
+  double scan_deg_per_s = 0;
+  double arc_deg = 180;  ///< A scan turns back this far to either side. At 180 it goes round.
+  std::string target;    ///< The marking of a vehicle to aim at, in place of scanning.
+  EntityType munition{2, 2};
+  double range_m = 800;  ///< Where a shot with no target lands.
+  bool operator==(const Turret&) const = default;
+};
+
+struct Vehicle {
+  std::filesystem::path model;     ///< A .rep file.
+  std::optional<EntityType> type;  ///< By default, the model's own.
+  std::string marking;
+  std::uint8_t force = 1;
+
+  glm::dvec3 position{0};
+  double heading_deg = 0;
+  double speed = 0;  ///< m/s
+  double turn_deg_per_s = 30;
+  std::vector<glm::dvec3> route;  ///< The next waypoint first.
+  bool loops = true;              ///< Otherwise it stops at the last waypoint.
+
+  std::uint32_t appearance = appearance::power_plant_on;
+  std::optional<Turret> turret;
+  Channels channels;
+  std::vector<Cue> cues;  ///< Still to come.
+
+  void apply(const Changes& changes);
+  bool operator==(const Vehicle&) const = default;
+};
+
+struct Scenario {
+  dis::Geodetic origin{.latitude_deg = 45, .longitude_deg = 0, .height_m = 0};
+  double time_s = 0;
+  std::vector<Vehicle> vehicles;
+};
+
+/// Reads a TOML scenario, as docs/hosting.md describes it. Models are relative to the file.
+Result<Scenario> read_scenario(const std::filesystem::path& file);
+Result<> write_scenario(const std::filesystem::path& file, const Scenario& scenario);
+
+}  // namespace repnet::host

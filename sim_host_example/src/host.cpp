@@ -1,0 +1,165 @@
+#include "repnet/host/host.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "repnet/try.hpp"
+
+namespace repnet::host {
+namespace {
+
+constexpr Duration file_check_interval = std::chrono::milliseconds{250};
+constexpr std::uint8_t entity_impact = 1;
+constexpr std::uint8_t ground_impact = 3;
+
+glm::dvec3 to_world_axes(const dis::Geodetic& place, const glm::dvec3& east_north_up) {
+  return dis::north_east_down(place) *
+         glm::dvec3{east_north_up.y, east_north_up.x, -east_north_up.z};
+}
+
+/// Heights follow the earth's curve, so that a far-off vehicle is still on the ground.
+dis::Geodetic place_of(const dis::Geodetic& origin, const glm::dvec3& position) {
+  dis::Geodetic place =
+      dis::to_geodetic(dis::to_world(origin) + to_world_axes(origin, {position.x, position.y, 0}));
+  place.height_m = origin.height_m + position.z;
+  return place;
+}
+
+dis::Motion motion_of(const dis::Geodetic& place, const Vehicle& vehicle, const Rates& rates) {
+  const double turn = glm::radians(rates.heading_deg_per_s);
+  const glm::dvec3 centripetal = glm::cross(glm::dvec3{0, 0, -turn}, rates.velocity);
+  return {.pose = dis::to_pose(place, {.heading_deg = vehicle.heading_deg}),
+          .algorithm = dis::DeadReckoning::rvw,
+          .velocity = to_world_axes(place, rates.velocity),
+          .acceleration = to_world_axes(place, centripetal),
+          .angular_velocity = glm::dvec3{0, 0, turn}};
+}
+
+std::vector<PartValue> parts_of(const Turret& turret, const Rates& rates) {
+  const auto radians = [](double degrees) { return static_cast<float>(glm::radians(degrees)); };
+  return {{part_class::primary_turret, Metric::azimuth, radians(turret.azimuth_deg),
+           radians(rates.turret_deg_per_s)},
+          {part_class::primary_gun, Metric::elevation, radians(turret.elevation_deg)}};
+}
+
+Result<> check_channels(const Channels& values, const Description& description) {
+  for (const auto& [name, value] : values) {
+    if (std::ranges::count(description.channels, name, &Channel::name) > 0) continue;
+    return Error{
+        .cause = fmt::format("the scenario sets channel '{}', which this model lacks", name),
+        .remedy = "see its channels with 'repnet inspect'"};
+  }
+  return {};
+}
+
+/// Lines the files' vehicles up abreast, a vehicle's width apart.
+void line_up(const std::vector<std::filesystem::path>& files, const ModelFiles& models,
+             std::vector<Vehicle>& vehicles) {
+  double east = 0;
+  for (const std::filesystem::path& file : files) {
+    const double width = models.at(file).description().bounds.size().x;
+    if (&file != &files.front()) east += width;
+    vehicles.push_back(
+        {.model = file, .marking = std::to_string(vehicles.size() + 1), .position = {east, 0, 0}});
+    east += width;
+  }
+}
+
+}  // namespace
+
+Result<Host> Host::open(HostOptions options) {
+  ModelFiles models;
+  const Limits& limits = options.publisher.limits;
+  for (const std::filesystem::path& file : options.files) REPNET_CHECK(models.add(file, limits));
+  for (const Vehicle& vehicle : options.scenario.vehicles) {
+    REPNET_CHECK(models.add(vehicle.model, limits));
+    const Description& description = models.at(vehicle.model).description();
+    REPNET_CHECK(check_channels(vehicle.channels, description).in(vehicle.model));
+    for (const Cue& cue : vehicle.cues) {
+      REPNET_CHECK(check_channels(cue.changes.channels, description).in(vehicle.model));
+    }
+  }
+  line_up(options.files, models, options.scenario.vehicles);
+
+  REPNET_TRY(Publisher publisher, Publisher::open(options.publisher));
+  models.publish_all(publisher);
+  return Host{std::move(options), std::move(models), std::move(publisher)};
+}
+
+Host::Host(HostOptions options, ModelFiles models, Publisher publisher)
+    : limits_{options.publisher.limits},
+      log_{std::move(options.log)},
+      models_{std::move(models)},
+      publisher_{std::move(publisher)},
+      simulation_{std::move(options.scenario)} {}
+
+Result<> Host::step(Time now) {
+  for (const Control control : publisher_.poll()) {
+    is_frozen_ = control == Control::freeze;
+    log_(Severity::info, is_frozen_ ? "frozen by Stop/Freeze" : "running, by Start/Resume");
+  }
+  if (now >= next_file_check_) {
+    models_.republish_changed(publisher_, limits_, log_);
+    next_file_check_ = now + file_check_interval;
+  }
+  const double seconds = to_seconds(now - last_step_.value_or(now));
+  last_step_ = now;
+  if (!is_frozen_) send(simulation_.step(seconds));
+  for (std::size_t i = 0; i < state().vehicles.size(); ++i) {
+    REPNET_CHECK(publisher_.update(report_of(i), now));
+  }
+  return {};
+}
+
+dis::EntityId Host::id_of(std::size_t vehicle) const {
+  return publisher_.id(static_cast<std::uint16_t>(vehicle + 1));
+}
+
+EntityReport Host::report_of(std::size_t index) const {
+  const Vehicle& vehicle = state().vehicles[index];
+  const Representation& model = models_.at(vehicle.model);
+  const std::vector<EntityType>& types = model.description().entity_types;
+  const Rates rates = is_frozen_ ? Rates{} : simulation_.rates(index);
+  EntityReport report{
+      .id = id_of(index),
+      .type = vehicle.type.value_or(types.empty() ? EntityType{} : types.front()),
+      .checksum = model.checksum(),
+      .force = vehicle.force,
+      .marking = vehicle.marking,
+      .appearance = vehicle.appearance | (is_frozen_ ? appearance::frozen : 0),
+      .motion = motion_of(place_of(state().origin, vehicle.position), vehicle, rates)};
+  if (vehicle.turret) report.parts = parts_of(*vehicle.turret, rates);
+  for (const Channel& channel : model.description().channels) {
+    const auto value = vehicle.channels.find(channel.name);
+    if (value == vehicle.channels.end()) continue;
+    report.channels.push_back({channel.number, static_cast<float>(value->second)});
+  }
+  return report;
+}
+
+dis::Shot Host::shot_of(const Round& round, const glm::dvec3& place) const {
+  const glm::dvec3 path = round.to - round.from;
+  const glm::dvec3 velocity = path * Simulation::round_speed / std::max(glm::length(path), 1.0);
+  return {.shooter = id_of(round.shooter),
+          .target = round.target ? id_of(*round.target) : dis::EntityId{},
+          .event = publisher_.id(round.number),
+          .munition = {.type = round.munition, .quantity = 1},
+          .position = dis::to_world(place_of(state().origin, place)),
+          .velocity = to_world_axes(state().origin, velocity)};
+}
+
+void Host::send(const Simulation::Shots& shots) {
+  for (const Round& round : shots.fired) {
+    publisher_.send(dis::Fire{.shot = shot_of(round, round.from),
+                              .range_m = static_cast<float>(glm::distance(round.from, round.to))});
+  }
+  for (const Round& round : shots.landed) {
+    publisher_.send(dis::Detonation{.shot = shot_of(round, round.to),
+                                    .result = round.target ? entity_impact : ground_impact});
+  }
+}
+
+}  // namespace repnet::host
