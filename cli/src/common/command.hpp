@@ -53,6 +53,7 @@ struct Option {
   std::string value_name;  ///< Empty for a flag or a positional argument.
   std::string help;
   Setter set;
+  std::string group;  ///< A heading in --help.
   bool is_flag = false;
   bool is_required = false;
   bool is_repeatable = false;
@@ -73,7 +74,8 @@ struct Command {
   std::string summary;
   std::string example;  ///< Closes --help.
   std::list<Option> options;
-  std::function<Result<>()> run;  ///< An error is printed and gives exit status 1.
+  std::function<Result<>()> run;          ///< An error is printed and gives exit status 1.
+  std::function<Result<>()> check_usage;  ///< If set, runs first. An error gives exit status 2.
   std::string program;  ///< If set, this program beside our own gets the arguments instead.
 
   Option& argument(std::string placeholder, Setter set, std::string help);

@@ -44,6 +44,7 @@ void add_option(CLI::App& app, const Option& option) {
   };
   CLI::Option* added = app.add_option(option.names, set_all, option.help);
   added->type_name(option.value_name)->required(option.is_required);
+  if (!option.group.empty()) added->group(option.group);
   if (!option.is_repeatable) return;
   added->take_all();
   // A repeated option takes one value each time, or it would swallow the arguments after it.
@@ -81,6 +82,11 @@ int run_program(std::span<const Command> commands, int argc, char** argv) {
   }
   if (chosen == nullptr) {
     fmt::print(stderr, "{}", app.help());
+    return exit_bad_usage;
+  }
+
+  if (const Result<> usage = chosen->check_usage ? chosen->check_usage() : Result<>{}; !usage) {
+    fail(usage.error());
     return exit_bad_usage;
   }
 

@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "common/log.hpp"
+#include "common/network_options.hpp"
+#include "common/run_time.hpp"
+#include "common/stop_signal.hpp"
+#include "front/commands.hpp"
+#include "front/figures.hpp"
+#include "repnet/host/host.hpp"
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::cli {
+namespace {
+
+constexpr Duration step_interval = std::chrono::milliseconds{20};
+
+struct HostArguments {
+  host::HostOptions host;
+  std::optional<std::filesystem::path> scenario;
+  std::optional<std::filesystem::path> save;
+  std::optional<std::uint32_t> site;
+  std::optional<std::uint32_t> application;
+  RunTime run_time;
+};
+
+Result<Tagging> parse_tagging(std::string_view text) {
+  if (text == "records") return Tagging::records;
+  if (text == "data-pdu") return Tagging::data_pdu;
+  if (text == "none") return Tagging::none;
+  return Error{.cause = fmt::format("'{}' is not known here", text),
+               .remedy = "give records, data-pdu or none"};
+}
+
+Result<> check_usage(const HostArguments& arguments) {
+  if (arguments.scenario || !arguments.host.files.empty()) return {};
+  return Error{.cause = "there is nothing to host", .remedy = "give .rep files, or --scenario"};
+}
+
+Result<> run_host(HostArguments& arguments) {
+  catch_stop_signals();
+  host::HostOptions& options = arguments.host;
+  const Log log = options.log = console_log();
+  if (arguments.site) options.publisher.site = *arguments.site;
+  if (arguments.application) options.publisher.application = *arguments.application;
+  if (arguments.scenario) {
+    REPNET_TRY(options.scenario, host::read_scenario(*arguments.scenario));
+  }
+  REPNET_TRY(host::Host host, host::Host::open(options));
+  const auto save = [&] {
+    return arguments.save ? host::write_scenario(*arguments.save, host.state()) : Result<>{};
+  };
+  REPNET_CHECK(save());  // So that a place that cannot be written shows now, not after the run.
+  REPNET_CHECK(host.step(Clock::now()));
+  log(Severity::info,
+      fmt::format("hosting {} from {}: {}", counted(host.state().vehicles.size(), "vehicle"),
+                  to_string(host.publisher().id(1)), describe(host.publisher().network())));
+
+  arguments.run_time.start();
+  while (arguments.run_time.sleep(step_interval)) REPNET_CHECK(host.step(Clock::now()));
+  log(Severity::info, "stopping: " + describe(host.publisher().traffic()));
+  return save();
+}
+
+}  // namespace
+
+Command host_command() {
+  const auto arguments = std::make_shared<HostArguments>();
+  PublisherOptions& publisher = arguments->host.publisher;
+  Command command{.name = "host",
+                  .summary = "Put vehicles in an exercise, and publish their models",
+                  .example = "repnet host t72.rep uh1.rep --interface eth0",
+                  .run = [arguments] { return run_host(*arguments); },
+                  .check_usage = [arguments] { return check_usage(*arguments); }};
+  command
+      .argument("FILE", into(arguments->host.files),
+                ".rep files: a vehicle for each, republished when the file changes")
+      .repeatable();
+  command.option("--scenario", "FILE.toml", into(arguments->scenario),
+                 "Vehicles with routes, turret motion, firing and damage");
+  command.option("--save", "FILE.toml", into(arguments->save),
+                 "On stopping, write the state as a scenario that can be resumed");
+  command.option("--heartbeat", "SECONDS", into_seconds(publisher.heartbeat),
+                 "The longest time between a vehicle's updates (default: 5)");
+  command.option("--position-threshold", "METRES", into(publisher.position_threshold_m, 0, 1e6),
+                 "The dead-reckoning error that brings an update (default: 1)");
+  command.option("--angle-threshold", "DEGREES", into(publisher.angle_threshold_deg, 0, 180),
+                 "Likewise, for the hull's and the parts' angles (default: 3)");
+  command.option("--tagging", "HOW", parsed(publisher.tagging, parse_tagging),
+                 "How updates carry the checksum: records (default), data-pdu or none");
+  command.option("--site", "N", into(arguments->site, 1U, 0xFFFDU),
+                 "The DIS site (default: from the interface's address)");
+  command.option("--application", "N", into(arguments->application, 1U, 0xFFFDU),
+                 "The DIS application (default: the lowest that is free on this machine)");
+  add_rate_option(command, publisher.bits_per_second);
+  arguments->run_time.add_option(command);
+  command.limits(publisher.limits);
+  add_network_options(command, publisher.network);
+  return command;
+}
+
+}  // namespace repnet::cli

@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "common/log.hpp"
+#include "common/network_options.hpp"
+#include "common/run_time.hpp"
+#include "common/stop_signal.hpp"
+#include "front/commands.hpp"
+#include "front/figures.hpp"
+#include "repnet/server.hpp"
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::cli {
+namespace {
+
+struct ServeArguments {
+  ServerOptions server;
+  RunTime run_time;
+};
+
+Result<> run_serve(ServeArguments& arguments) {
+  catch_stop_signals();
+  const Log log = arguments.server.log = console_log();
+  REPNET_TRY(const Server server, Server::open(arguments.server));
+  log(Severity::info,
+      fmt::format("serving {} from {}: {}",
+                  counted(server.status().representations, "representation"),
+                  printable(arguments.server.store.string()), describe(server.network())));
+  arguments.run_time.start();
+  while (arguments.run_time.sleep(std::chrono::milliseconds{50})) continue;
+  log(Severity::info, "stopping: " + describe(server.status().traffic));
+  return {};
+}
+
+}  // namespace
+
+Command serve_command() {
+  const auto arguments = std::make_shared<ServeArguments>();
+  ServerOptions& options = arguments->server;
+  Command command{.name = "serve",
+                  .summary = "Keep every model on the LAN, and answer in the hosts' place",
+                  .example = "repnet serve --store /var/lib/repnet models/*.rep --interface eth0",
+                  .run = [arguments] { return run_serve(*arguments); }};
+  command.argument("FILE", into(options.files), ".rep files to keep, and to prefer for their types")
+      .repeatable();
+  command.option("--store", "DIR", into(options.store), "The folder for the models").required();
+  add_rate_option(command, options.bits_per_second);
+  arguments->run_time.add_option(command);
+  command.limits(options.limits);
+  add_network_options(command, options.network);
+  return command;
+}
+
+}  // namespace repnet::cli

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "front/commands.hpp"
+#include "front/figures.hpp"
+#include "repnet/model.hpp"
+#include "repnet/rep_file.hpp"
+#include "repnet/store.hpp"
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::cli {
+namespace {
+
+struct VerifyArguments {
+  std::vector<std::filesystem::path> targets;
+  Limits limits;
+};
+
+/// Digests prove that nothing has changed. Decoding proves that it could be drawn to begin with.
+Result<> verify_file(const std::filesystem::path& file, const Limits& limits) {
+  REPNET_TRY(const Representation representation, read_rep(file, limits));
+  for (const State& state : representation.description().states) {
+    for (const auto* levels : {&state.levels, &state.infrared_levels}) {
+      for (const Level& level : *levels) {
+        REPNET_CHECK(decode_level(representation, level, limits).in(file));
+      }
+    }
+  }
+  fmt::print("{}: ok, checksum {}, {}\n", printable(file.string()),
+             to_string(representation.checksum()), counted(representation.blobs.size(), "blob"));
+  return {};
+}
+
+Result<> verify_store(const std::filesystem::path& folder, const Limits& limits) {
+  if (!Store::exists(folder)) {
+    return Error{Errc::not_found, folder, "this folder is not a store or a cache",
+                 "give a .rep file, or a folder that --store or --cache has named"};
+  }
+  REPNET_TRY(const Store store, Store::open(folder, limits));
+  REPNET_TRY(const Store::Audit audit, store.audit());
+  for (const Error& fault : audit.faults) fmt::print(stderr, "repnet: {}\n", fault.message());
+  if (!audit.faults.empty()) {
+    return Error{Errc::digest_mismatch, folder, counted(audit.faults.size(), "damaged file"),
+                 "delete what is listed above, and it will be fetched again when it is needed"};
+  }
+  fmt::print("{}: ok, {} whole and {} in part, {}\n", printable(folder.string()),
+             counted(audit.whole, "representation"), audit.partial, counted(audit.blobs, "blob"));
+  return {};
+}
+
+/// Goes on past a failure, so that one run reports them all.
+Result<> run_verify(const VerifyArguments& arguments) {
+  Result<> verdict;
+  for (const std::filesystem::path& target : arguments.targets) {
+    std::error_code absent;
+    const Result<> outcome = std::filesystem::is_directory(target, absent)
+                                 ? verify_store(target, arguments.limits)
+                                 : verify_file(target, arguments.limits);
+    if (outcome) continue;
+    if (!verdict) fmt::print(stderr, "repnet: {}\n", verdict.error().message());
+    verdict = outcome;
+  }
+  return verdict;
+}
+
+}  // namespace
+
+Command verify_command() {
+  const auto arguments = std::make_shared<VerifyArguments>();
+  Command command{.name = "verify",
+                  .summary = "Check every byte of a .rep file, a store or a cache",
+                  .example = "repnet verify t72.rep",
+                  .run = [arguments] { return run_verify(*arguments); }};
+  command.argument("FILE|STORE", into(arguments->targets), "What to check").required().repeatable();
+  command.limits(arguments->limits);
+  return command;
+}
+
+}  // namespace repnet::cli

@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <set>
+
+#include "common/network_options.hpp"
+#include "common/run_time.hpp"
+#include "common/stop_signal.hpp"
+#include "front/commands.hpp"
+#include "front/event_report.hpp"
+#include "front/figures.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::cli {
+namespace {
+
+struct WatchArguments {
+  ClientOptions client{.fetch_everything = true};
+  Replay replay{.speed = 20};
+  bool json = false;
+  std::optional<std::uint32_t> until_complete;
+  RunTime run_time;
+};
+
+struct Progress {
+  std::set<Checksum> complete;
+  std::optional<ReplayEnded> replay_ended;
+
+  void note(const Event& event) {
+    if (const auto* done = event.as<RepresentationComplete>())
+      complete.insert(done->root.checksum());
+    if (const auto* ended = event.as<ReplayEnded>()) replay_ended = *ended;
+  }
+};
+
+bool has_enough(const WatchArguments& arguments, const Progress& progress) {
+  return progress.complete.size() >= arguments.until_complete.value_or(0);
+}
+
+bool is_done(const WatchArguments& arguments, const Progress& progress) {
+  if (!arguments.until_complete) return progress.replay_ended.has_value();
+  // After a replay, only a time limit is a reason to wait for a server that may yet start.
+  return has_enough(arguments, progress) ||
+         (progress.replay_ended && !arguments.run_time.is_limited());
+}
+
+Result<> run_watch(WatchArguments& arguments) {
+  catch_stop_signals();
+  if (!arguments.replay.file.empty()) arguments.client.replay = arguments.replay;
+  const EventReport report{arguments.json};
+  REPNET_TRY(Client client, Client::open(arguments.client));
+  report.print_listening(client.network());
+
+  Progress progress;
+  arguments.run_time.start();
+  while (!is_done(arguments, progress) && !arguments.run_time.is_over()) {
+    client.wait(std::chrono::milliseconds{50});
+    for (const Event& event : client.poll()) {
+      report.print(event);
+      progress.note(event);
+    }
+  }
+  report.print_summary(client.status().traffic);
+
+  if (progress.replay_ended && progress.replay_ended->error) return *progress.replay_ended->error;
+  if (has_enough(arguments, progress)) return {};
+  return Error{.code = Errc::not_found,
+               .cause = fmt::format("only {} of {} came whole", progress.complete.size(),
+                                    counted(*arguments.until_complete, "representation")),
+               .remedy =
+                   "check that the hosts are running with the same network options, or "
+                   "allow more --seconds"};
+}
+
+}  // namespace
+
+Command watch_command() {
+  const auto arguments = std::make_shared<WatchArguments>();
+  ClientOptions& client = arguments->client;
+  Command command{
+      .name = "watch",
+      .summary = "Follow an exercise as an image generator would, and fetch every model",
+      .example = "repnet watch --cache models --until-complete 3 --seconds 30",
+      .run = [arguments] { return run_watch(*arguments); }};
+  command.option("--cache", "DIR", into(client.cache), "Keep models here between runs");
+  command.option("--cache-size", "BYTES", into_quantity(client.cache_bytes),
+                 "Evict unused models beyond this (default: 20Gi)");
+  command.flag("--json", arguments->json, "Print each event as a line of JSON");
+  command.option("--until-complete", "N", into(arguments->until_complete, 1U, 1'000'000U),
+                 "Stop once N representations are whole; fail if time runs out first");
+  arguments->run_time.add_option(command);
+  command.option("--replay", "FILE.pcap", into(arguments->replay.file),
+                 "Take the entities from a capture, and their models from the LAN");
+  command.option("--speed", "FACTOR", into(arguments->replay.speed, 0.01, 1e6),
+                 "How much faster than life to replay (default: 20)");
+  command.option("--record", "FILE.pcap", into(client.record), "Write the DIS that is heard");
+  command.option("--timeout", "SECONDS", into_seconds(client.timeout),
+                 "Remove a moving entity after this much silence (default: 12)");
+  command.limits(client.limits);
+  add_network_options(command, client.network, &arguments->replay.exercise);
+  return command;
+}
+
+}  // namespace repnet::cli
