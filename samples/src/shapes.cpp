@@ -166,6 +166,7 @@ Shape rail(const std::vector<vec3>& points, float radius, int sides) {
 
 Shape ball(vec3 centre, float radius, int sides) {
   std::vector<vec2> profile;
+  profile.reserve(sides / 2 + 1);
   for (int i = 0; i < sides / 2; ++i) profile.push_back(on_circle(i, sides) * radius);
   profile.emplace_back(-radius, 0);
   return lathe(y_axis, profile, sides).moved(centre);
