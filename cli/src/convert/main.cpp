@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   const std::array commands{
       init_command(),
       pack_command(),
+      convert_command(),
   };
   return run_program(commands, argc, argv);
 }

@@ -1,0 +1,56 @@
+#include "batch/csv.hpp"
+
+#include <utility>
+
+#include "repnet/text.hpp"
+
+namespace repnet::convert {
+namespace {
+
+std::string cleaned(std::string cell) {
+  constexpr std::string_view no_break_space = "\u00A0";
+  for (std::size_t at = 0; (at = cell.find(no_break_space, at)) != std::string::npos;) {
+    cell.replace(at, no_break_space.size(), " ");
+  }
+  std::string_view text = trim(cell);
+  if (text.size() > 2 && text.starts_with("=\"") && text.ends_with('"')) {
+    text = text.substr(2, text.size() - 3);
+  }
+  if (text.starts_with('\'')) {
+    text.remove_prefix(1);
+    if (text.ends_with('\'')) text.remove_suffix(1);
+  }
+  return std::string{trim(text)};
+}
+
+}  // namespace
+
+std::vector<CsvRow> parse_csv(std::string_view text, char separator) {
+  std::vector<CsvRow> rows{{.line = 1}};
+  std::size_t line = 1;
+  std::string cell;
+  bool blank = true;  // A quote opens only at the start of a cell.
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '\n') ++line;
+    if (quoted && text.substr(i).starts_with("\"\"")) {
+      cell += text[++i];
+    } else if (letter == '"' && (quoted || blank)) {
+      quoted = !quoted;
+      blank = false;
+    } else if (quoted || (letter != separator && letter != '\n')) {
+      cell += letter;
+      blank = blank && (letter == ' ' || letter == '\t');
+    } else {
+      rows.back().cells.push_back(cleaned(std::exchange(cell, {})));
+      blank = true;
+      if (letter == '\n') rows.push_back({.line = line});
+    }
+  }
+  rows.back().cells.push_back(cleaned(cell));
+  rows.back().unclosed_quote = quoted;
+  return rows;
+}
+
+}  // namespace repnet::convert

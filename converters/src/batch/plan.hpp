@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "batch/type_map.hpp"
+#include "repnet/convert/pack.hpp"
+
+namespace repnet::convert {
+
+/// One vehicle to pack.
+struct BatchJob {
+  std::filesystem::path source;   ///< Relative to the batch's root.
+  std::filesystem::path output;   ///< Relative to the output folder.
+  std::vector<EntityType> types;  ///< Empty leaves them to a vehicle.toml.
+};
+
+/// The files of a batch.
+struct Tree {
+  std::filesystem::path root;    ///< Absolute.
+  std::string name;              ///< Of the folder or archive.
+  std::filesystem::path models;  ///< Where vehicles are looked for: the root, or part of a CDB.
+  std::filesystem::path search;  ///< What they may read, besides their own folders.
+
+  [[nodiscard]] static Tree at(const std::filesystem::path& root, std::string name);
+
+  /// Relative to the root if `file` lies under it, and otherwise as it is.
+  [[nodiscard]] std::filesystem::path relative(const std::filesystem::path& file) const;
+};
+
+/// By their names alone. @pre Neither has a trailing slash.
+[[nodiscard]] bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder);
+
+/// The regular files under `folder`, sorted, without hidden ones or those behind a link to a
+/// folder.
+[[nodiscard]] std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder);
+
+/// A job for each vehicle, each with an output of its own and with any type that a CDB gives it.
+Result<std::vector<BatchJob>> plan_jobs(const Tree& tree, const PackOptions& options);
+
+/// Gives the jobs the types of the rows that name them. Warns of rows that name none, or several.
+[[nodiscard]] std::vector<Warning> apply_map(std::span<const MapRow> map,
+                                             const std::string& map_name, const Tree& tree,
+                                             std::span<BatchJob> jobs);
+
+}  // namespace repnet::convert
