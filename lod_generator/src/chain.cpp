@@ -79,6 +79,17 @@ Result<std::vector<Stage>> plan_stages(std::span<const Mesh> own_levels,
   return stages;
 }
 
+Result<Source> study(const Mesh& mesh, bool thorough) {
+  Surface surface{mesh};
+  if (surface.faces.empty()) {
+    return Error{.code = Errc::malformed,
+                 .cause = fmt::format("every triangle is under a millionth of the model's {:g} m",
+                                      2 * surface.frame.radius),
+                 .remedy = "remove the pieces that lie far from the rest"};
+  }
+  return Source{std::move(surface), thorough};
+}
+
 std::vector<Mesh> simplify(const Source& source, std::span<const std::size_t> budgets,
                            bool ends_chain, bool best_effort) {
   const Surface& surface = source.surface;
@@ -112,16 +123,17 @@ Result<std::vector<ChainLevel>> build_chain(std::span<const Mesh> own_levels,
   }
   REPNET_TRY(std::vector<Stage> stages, plan_stages(own_levels, parts, options.shares));
 
-  const Source finest{stages.front().mesh, options.best_effort};
+  REPNET_TRY(const Source finest, study(stages.front().mesh, options.best_effort));
   std::vector<ChainLevel> chain;
   for (const Stage& stage : stages) {
     chain.push_back({stage.mesh});
     if (stage.budgets.empty()) continue;
     std::optional<Source> own;
-    const Source& source =
-        chain.size() == 1 ? finest : own.emplace(stage.mesh, options.best_effort);
-    for (Mesh& mesh :
-         simplify(source, stage.budgets, &stage == &stages.back(), options.best_effort)) {
+    if (chain.size() > 1) {
+      REPNET_TRY(own, study(stage.mesh, options.best_effort));
+    }
+    for (Mesh& mesh : simplify(own ? *own : finest, stage.budgets, &stage == &stages.back(),
+                               options.best_effort)) {
       chain.push_back({std::move(mesh)});
     }
   }

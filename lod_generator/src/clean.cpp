@@ -15,8 +15,8 @@
 namespace repnet::lod {
 namespace {
 
-/// Beyond this, squares of lengths overflow a float.
-constexpr float largest_number = 1e12F;
+/// Beyond this, squares of areas overflow a float.
+constexpr float largest_number = 1e9F;
 
 template <class Vector>
 bool is_usable(const Vector& vector) {

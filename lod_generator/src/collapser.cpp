@@ -17,6 +17,8 @@ constexpr double pull_to_middle = 1e-3;
 constexpr double cost_of_length = 1e-6;
 /// For the square of the area that a collapse turns over. A flip is put off, never forbidden.
 constexpr float cost_of_flip = 0.1F;
+/// Round a hub, a sample stands for the faces, or the work would be quadratic.
+constexpr std::size_t most_faces_checked = 48;
 
 bool is_dropped(const Face& face) {
   return face.primitive == no_index;
@@ -40,8 +42,17 @@ Collapser::Collapser(const Surface& surface, std::vector<Quadric> quadrics)
 
 void Collapser::reduce_to(std::size_t budget) {
   budget = std::max<std::size_t>(budget, 1);
+  std::size_t breadth = 1;
   while (face_count_ > budget) {
-    if (!run_round(budget)) keep_largest(budget);
+    // A collapse takes about two faces. Rounds shorten near the budget, where order matters most.
+    const std::size_t before = face_count_;
+    const std::size_t wanted =
+        std::max<std::size_t>(std::min(before / faces_a_candidate, (before - budget) / 2), 1);
+    const bool tries_all = wanted * breadth >= 3 * before;
+    run_round(budget, wanted * breadth);
+    if (face_count_ == before && tries_all) keep_largest(budget);
+    // Of the edges that meet at a hub only one can go in a round, so look further.
+    breadth = (before - face_count_) * 8 < wanted ? breadth * 2 : 1;
     compact();
   }
 }
@@ -55,14 +66,12 @@ void Collapser::make_two_sided() {
   compact();
 }
 
-bool Collapser::run_round(std::size_t budget) {
+void Collapser::run_round(std::size_t budget, std::size_t edges_to_try) {
   list_candidates();
-  // A collapse takes about two faces. Rounds shorten near the budget, where order matters most.
-  const std::size_t wanted = std::min(face_count_ / faces_a_candidate, (face_count_ - budget) / 2);
-  const float limit = keep_cheapest(std::clamp<std::size_t>(wanted, 1, candidates_.size()));
+  const float limit = keep_cheapest(std::min(edges_to_try, candidates_.size()));
 
   const std::size_t fewest = std::max<std::size_t>(budget - budget / 50 - 1, 1);
-  const std::size_t count_before = face_count_;
+
   std::vector<bool> has_moved(shape_.points.size());
   for (const Candidate& edge : candidates_) {
     if (face_count_ <= budget) break;
@@ -73,7 +82,6 @@ bool Collapser::run_round(std::size_t budget) {
     collapse(edge, planned.place);
     has_moved[edge.kept] = has_moved[edge.lost] = true;
   }
-  return face_count_ < count_before;
 }
 
 void Collapser::list_candidates() {
@@ -149,8 +157,10 @@ Collapser::Plan Collapser::plan(const Candidate& edge) const {
 float Collapser::flipped_area(const Candidate& edge, const glm::vec3& place) const {
   float flipped = 0;
   for (const auto& [moved, other] : {std::pair{edge.kept, edge.lost}, {edge.lost, edge.kept}}) {
-    for (const std::uint32_t index : incidence_[moved]) {
-      const Face& face = shape_.faces[index];
+    const auto faces = incidence_[moved];
+    const std::size_t stride = 1 + faces.size() / most_faces_checked;
+    for (std::size_t i = 0; i < faces.size(); i += stride) {
+      const Face& face = shape_.faces[faces[i]];
       if (is_dropped(face) || corner_at(face, other) < 3) continue;
       Triangle triangle = shape_.triangle(face);
       const glm::vec3 before = area_normal(triangle);
@@ -163,9 +173,13 @@ float Collapser::flipped_area(const Candidate& edge, const glm::vec3& place) con
 }
 
 std::size_t Collapser::faces_on(const Candidate& edge) const {
-  return std::ranges::count_if(incidence_[edge.kept], [&](std::uint32_t index) {
+  const auto [end, other] =
+      std::minmax(edge.kept, edge.lost, [&](std::uint32_t a, std::uint32_t b) {
+        return incidence_[a].size() < incidence_[b].size();
+      });
+  return std::ranges::count_if(incidence_[end], [&, other = other](std::uint32_t index) {
     const Face& face = shape_.faces[index];
-    return !is_dropped(face) && corner_at(face, edge.lost) < 3;
+    return !is_dropped(face) && corner_at(face, other) < 3;
   });
 }
 
@@ -228,7 +242,7 @@ void Collapser::drop(Face& face) {
   --face_count_;
 }
 
-/// The last resort, when so many faces share the cheapest edges that too few would be left.
+/// The last resort, when so many faces share each edge that too few would be left.
 void Collapser::keep_largest(std::size_t count) {
   std::ranges::stable_sort(shape_.faces, std::greater{},
                            [&](const Face& face) { return area(shape_.triangle(face)); });

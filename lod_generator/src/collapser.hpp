@@ -9,7 +9,7 @@
 namespace repnet::lod {
 
 /// Simplifies a surface by collapsing its cheapest edges. No edge is ever locked, whatever meets
-/// there, so any budget is reached. Work goes in rounds over the cheapest few in a hundred, which
+/// there, so any budget is reached. Work goes in rounds over the cheapest eighth, which
 /// is nearly as good as a priority queue and takes linear time.
 class Collapser {
  public:
@@ -52,7 +52,7 @@ class Collapser {
     auto operator<=>(const Fan&) const = default;
   };
 
-  bool run_round(std::size_t budget);
+  void run_round(std::size_t budget, std::size_t edges_to_try);
   void list_candidates();
   float keep_cheapest(std::size_t count);
   [[nodiscard]] Plan estimate(const Candidate& edge) const;

@@ -4,8 +4,8 @@
 
 namespace repnet::lod {
 
-Source::Source(const Mesh& mesh, bool thorough)
-    : surface{mesh},
+Source::Source(Surface welded, bool thorough)
+    : surface{std::move(welded)},
       survey{surface, thorough},
       tree{surface.triangles()},
       pieces{find_pieces(surface)},

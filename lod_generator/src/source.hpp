@@ -9,8 +9,8 @@ namespace repnet::lod {
 
 /// All that is known of a mesh from which levels are made, or against which they are measured.
 struct Source {
-  /// @pre `mesh` is clean, and outlives this.
-  Source(const Mesh& mesh, bool thorough);
+  /// @pre The surface has a face.
+  Source(Surface welded, bool thorough);
 
   /// The piece and the island that a face, or the face that it was simplified from, belongs to.
   [[nodiscard]] std::uint32_t piece_of(const Face& face) const {

@@ -108,7 +108,7 @@ TEST(Look, ASunkenDecalIsLiftedClearOfItsDeck) {
   Primitive decal = sheet({4, 4, 0.002}, {1, 0, 0}, {0, 1, 0}, 1);
   decal.material = 1;
   const Mesh mesh = must(clean(mesh_of({sheet({0, 0, 0}, {10, 0, 0}, {0, 10, 0}, 2), decal})));
-  const Source source{mesh, false};
+  const Source source{Surface{mesh}, false};
   Shape shape = source.surface;
   for (glm::vec3& point : shape.points) point.z = point.z > 0 ? -0.005F : 0;
 
@@ -122,7 +122,7 @@ TEST(Look, ASunkenDecalIsLiftedClearOfItsDeck) {
 
 TEST(Look, BacksShowOnlyWhereAHoleHasOpened) {
   const Mesh mesh = must(clean(mesh_of({ball({}, 1, 8)})));
-  const Source source{mesh, false};
+  const Source source{Surface{mesh}, false};
   Shape shape = source.surface;
 
   seal_holes(shape, source);
