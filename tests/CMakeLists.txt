@@ -39,3 +39,10 @@ repnet_tests(image_generator LIBRARIES image_generator PkgConfig::repnet_format_
              NEEDS repnet-view)
 repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep)
 repnet_tests(lod_generator LIBRARIES lod_generator)
+repnet_tests(rep_protocol LIBRARIES rep_protocol)
+repnet_tests(sim_host_example LIBRARIES sim_host_example)
+repnet_tests(end_to_end LIBRARIES rep_protocol nlohmann_json::nlohmann_json NEEDS programs)
+
+# The real clients, hosts and servers, on a virtual network and clock.
+repnet_tests(delivery LIBRARIES rep_client_lib rep_server)
+target_include_directories(delivery_tests PRIVATE ../rep_client_lib/src ../rep_server/src)

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <random>
+
+#include "repnet/lan/node.hpp"
+
+namespace repnet::test {
+
+/// A broadcast network and a clock for the real state machines. A seed fixes all that happens.
+class VirtualLan {
+ public:
+  /// One program's place on the LAN.
+  class Station final : public lan::Environment {
+   public:
+    Station(VirtualLan& network, Endpoint address) : network_{network}, address_{address} {}
+
+    /// With null, the program has died: it hears nothing more, and its pending work is lost.
+    void run(lan::Machine* machine);
+
+    void send(lan::Port port, ByteView datagram) override;
+    void defer(lan::Lane lane, std::function<lan::Continuation()> work) override;
+
+    /// Runs `task` on the machine, now or after `delay`.
+    void post(lan::Continuation task, Duration delay = {});
+
+   private:
+    void step();
+
+    VirtualLan& network_;
+    Endpoint address_;
+    lan::Machine* machine_ = nullptr;
+    Time wake_ = never;
+  };
+
+  /// What happens to each datagram on its way to each receiver.
+  struct Faults {
+    double loss = 0;
+    double duplication = 0;
+    double corruption = 0;
+    Duration jitter{};  ///< Reorders.
+  };
+
+  explicit VirtualLan(std::uint32_t seed = 1) : random_{seed} {}
+
+  Station& add_station();
+  [[nodiscard]] lan::NodeSettings settings(NetworkOptions network = {});
+
+  /// Runs until `is_done` or for `patience`, and returns whether it was done.
+  bool run_until(const std::function<bool()>& is_done,
+                 Duration patience = std::chrono::seconds{20});
+  void run_for(Duration duration);
+
+  [[nodiscard]] Time now() const { return now_; }
+
+  Faults faults;
+  /// Sees each datagram as it is sent, and may change it.
+  std::function<void(lan::Port, Bytes&)> tamper;
+
+ private:
+  bool happens(double probability);
+
+  std::mt19937 random_;
+  Time now_ = Time{} + std::chrono::hours{1};
+  std::multimap<Time, std::function<void()>> agenda_;
+  std::list<Station> stations_;
+};
+
+}  // namespace repnet::test

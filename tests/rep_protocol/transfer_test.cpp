@@ -1,0 +1,134 @@
+#include <rapidcheck.h>
+
+#include <numeric>
+#include <random>
+
+#include "repnet/lan/erasure_code.hpp"
+#include "repnet/lan/message.hpp"
+#include "repnet/lan/retry.hpp"
+#include "support/ballast.hpp"
+#include "support/expect.hpp"
+
+namespace repnet::lan {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST(ErasureCode, AnyDistinctSymbolsOfTheRightNumberRebuildABlock) {
+  EXPECT_TRUE(rc::check([](std::uint32_t seed) {
+    const Bytes object = test::random_bytes(1 + seed * 7919 % 400'000, seed);
+    const Layout layout{object.size()};
+    std::array<std::uint8_t, Layout::distinct_symbols> order{};
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::shuffle(order, std::minstd_rand{seed});
+
+    Bytes rebuilt;
+    Bytes scratch;
+    for (std::size_t block = 0; block < layout.blocks(); ++block) {
+      BlockDecoder decoder{layout.symbols_in(block)};
+      for (const std::uint8_t index : std::span{order}.first(layout.symbols_in(block))) {
+        RC_ASSERT(decoder.add(index, make_symbol(object, block, index, scratch)));
+      }
+      rebuilt.insert(rebuilt.end(), decoder.bytes().begin(), decoder.bytes().end());
+    }
+    rebuilt.resize(object.size());
+    RC_ASSERT(rebuilt == object);
+  }));
+}
+
+/// Multiplication in GF(256) modulo x^8 + x^4 + x^3 + x^2 + 1, the slow and obvious way.
+unsigned times(unsigned a, unsigned b) {
+  unsigned product = 0;
+  for (; b != 0; b >>= 1, a = (a << 1) ^ ((a & 0x80) != 0 ? 0x11D : 0)) product ^= (b & 1) * a;
+  return product;
+}
+
+TEST(ErasureCode, ParityIsTheCauchySumThatTheProtocolSpecifies) {
+  const Bytes object = test::random_bytes(3 * Layout::max_symbol_bytes, 4);
+  constexpr std::uint8_t index = 200;
+  Bytes expected(Layout::max_symbol_bytes);
+  for (unsigned source = 0; source < 3; ++source) {
+    unsigned inverse = 1;
+    while (times(inverse, index ^ source) != 1) ++inverse;
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      expected[i] ^=
+          static_cast<std::uint8_t>(times(inverse, object[source * expected.size() + i]));
+    }
+  }
+  Bytes scratch;
+  EXPECT_EQ(to_bytes(make_symbol(object, 0, index, scratch)), expected);
+}
+
+struct Frozen {
+  Payload payload;
+  std::string_view hex;  ///< From the kind on. Later releases must still read and write these.
+};
+
+std::vector<Frozen> frozen_messages() {
+  const ObjectId object{ObjectId::Kind::blob, 3, 0x1122334455667788};
+  const Checksum checksum{0x1f3c5a7896b4d2f0};
+  const EntityType t72{1, 1, 222, 1, 2, 1, 0};
+  return {{Symbol{object, 0, 2, 9, 40, as_bytes("abc")},
+           "00010011223344556677880000000300000200090028616263"},
+          {RepairRequest{NodeId{7}, object, 9, {{0, 1}}},
+           "010000000701001122334455667788000000030009000001"},
+          {Offer{{{checksum, true, BlobSet::first(9)}}}, "021f3c5a7896b4d2f0010002ff01"},
+          {Beacon{5}, "0300000005"},
+          {Probe{}, "04"},
+          {TypeAnswer{t72, {{t72, checksum}}, true},
+           "05010100de01020100010100de010201001f3c5a7896b4d2f003"},
+          {Request{checksum, Request::Wish::blobs, 0x18, BlobSet::first(3), {1, 2, 3}, false, true},
+           "060001000200031f3c5a7896b4d2f0010401000000001807"}};
+}
+
+/// CRC-32C, bit by bit.
+std::uint32_t castagnoli(ByteView bytes) {
+  std::uint32_t crc = ~0U;
+  for (const std::uint8_t byte : bytes) {
+    crc ^= byte;
+    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0x82F63B78);
+  }
+  return ~crc;
+}
+
+Bytes encoded(const Payload& payload) {
+  Bytes datagram;
+  encode({NodeId{0xA1B2C3D4}, 9, payload}, datagram);
+  return datagram;
+}
+
+TEST(Message, HasTheBytesOfVersionOne) {
+  ASSERT_EQ(castagnoli(as_bytes("123456789")), 0xE3069283);  // The published check value.
+  for (const auto& [payload, hex] : frozen_messages()) {
+    const Bytes datagram = encoded(payload);
+    const ByteView covered = ByteView{datagram}.first(datagram.size() - 4);
+    EXPECT_EQ(to_hex(covered), "524e0109a1b2c3d4" + std::string{hex});
+    EXPECT_EQ(std::stoul(to_hex(ByteView{datagram}.last(4)), nullptr, 16), castagnoli(covered));
+    EXPECT_EQ(encoded(decode_message(datagram).value().payload), datagram);
+  }
+}
+
+TEST(Message, CutShortOrWithAnyBitFlippedIsDropped) {
+  for (const Frozen& frozen : frozen_messages()) {
+    const Bytes datagram = encoded(frozen.payload);
+    for (std::size_t bit = 0; bit < 8 * datagram.size(); ++bit) {
+      Bytes altered = datagram;
+      altered[bit / 8] ^= static_cast<std::uint8_t>(1 << bit % 8);
+      EXPECT_FALSE(decode_message(altered));
+      EXPECT_FALSE(decode_message(ByteView{datagram}.first(bit / 8)));
+    }
+  }
+}
+
+TEST(Retry, AfterOverhearingANeighbourAsksOnlyIfNoReplyFollows) {
+  const Time start{};
+  Retry retry{start + 3ms};
+
+  EXPECT_TRUE(retry.on_overheard(start + 1ms, {}));
+
+  EXPECT_EQ(retry.poll(start + 3ms, {}), Retry::Action::wait);
+  EXPECT_EQ(retry.poll(start + 15ms, {}), Retry::Action::send);
+}
+
+}  // namespace
+}  // namespace repnet::lan

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# A closed LAN of network namespaces, with no route out. Needs root, iproute2 and nftables.
+# Host I is the namespace NAME-I, with the address 10.77.0.(I+1) on eth0.
+#   lan.sh up NAME COUNT
+#   lan.sh loss NAME I PERCENT    drop this share of the packets that reach host I
+#   lan.sh sent NAME I            the IP bytes that host I has sent
+#   lan.sh down NAME
+set -euo pipefail
+name=$2
+
+add_host() {
+  local host=$name-$1
+  ip netns add "$host"
+  ip -n "$name-bridge" link add "port$1" up master br0 type veth peer name eth0 netns "$host"
+  ip -n "$host" -batch - <<END
+address add 10.77.0.$(($1 + 1))/24 broadcast + dev eth0
+link set lo up
+link set eth0 up
+END
+  ip netns exec "$host" nft -f - <<END
+table ip lan {
+  counter sent {}
+  chain arriving { type filter hook prerouting priority raw; }
+  chain leaving { type filter hook output priority filter; oifname eth0 counter name sent; }
+}
+END
+}
+
+case $1 in
+  up)
+    ip netns add "$name-bridge"
+    # With no IGMP querier, a snooping bridge would stop passing multicast.
+    ip -n "$name-bridge" link add br0 up type bridge mcast_snooping 0
+    for ((i = 0; i < $3; i++)); do add_host "$i"; done
+    ;;
+  loss)
+    ip netns exec "$name-$3" nft "flush chain ip lan arriving;
+      add rule ip lan arriving iifname eth0 numgen random mod 100 < $4 drop"
+    ;;
+  sent)
+    ip netns exec "$name-$3" nft list counter ip lan sent | awk '$1 == "packets" { print $4 }'
+    ;;
+  down)
+    ip netns list | awk -v prefix="$name-" 'index($1, prefix) == 1 { print $1 }' |
+      xargs -r -n 1 ip netns delete
+    ;;
+esac
