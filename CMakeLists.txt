@@ -6,6 +6,7 @@ option(REPNET_BUILD_TOOLS "Build the programs, which need Assimp and OpenSceneGr
        ${PROJECT_IS_TOP_LEVEL})
 option(REPNET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPNET_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(REPNET_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(REPNET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
@@ -20,6 +21,7 @@ find_package(fmt REQUIRED)
 add_subdirectory(rep_format)
 add_subdirectory(rep_protocol)
 add_subdirectory(rep_client_lib)
+add_subdirectory(c_api)
 
 if(REPNET_BUILD_TOOLS)
   add_subdirectory(text_files)
@@ -33,8 +35,13 @@ if(REPNET_BUILD_TOOLS)
   add_subdirectory(cli)
 endif()
 
+if(REPNET_INSTALL)
+  add_subdirectory(packaging)
+endif()
+
 if(REPNET_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
 

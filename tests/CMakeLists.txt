@@ -15,10 +15,13 @@ target_link_libraries(test_support PUBLIC rep_format fmt::fmt GTest::gmock GTest
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "REPNET_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";REPNET_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 
-# repnet_tests(FOLDER [LIBRARIES libraries...] [NEEDS targets...] [SERIAL])
+# repnet_tests(FOLDER [LIBRARIES libraries...] [NEEDS targets...] [SERIAL] [TIMEOUT seconds])
 # Builds tests/FOLDER as FOLDER_tests. SERIAL is for tests that keep every core busy.
 function(repnet_tests folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SERIAL" "" "LIBRARIES;NEEDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SERIAL" "TIMEOUT" "LIBRARIES;NEEDS")
+  if(NOT arg_TIMEOUT)
+    set(arg_TIMEOUT 300)
+  endif()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
   repnet_configure(${folder}_tests)
@@ -29,7 +32,7 @@ function(repnet_tests folder)
   endif()
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 300 RUN_SERIAL ${arg_SERIAL} ENVIRONMENT "RC_PARAMS=seed=1278")
+    PROPERTIES TIMEOUT ${arg_TIMEOUT} RUN_SERIAL ${arg_SERIAL} ENVIRONMENT "RC_PARAMS=seed=1278")
 endfunction()
 
 repnet_tests(rep_format LIBRARIES nlohmann_json::nlohmann_json)
@@ -40,6 +43,8 @@ repnet_tests(image_generator LIBRARIES image_generator PkgConfig::repnet_format_
 repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep)
 repnet_tests(lod_generator LIBRARIES lod_generator)
 repnet_tests(rep_protocol LIBRARIES rep_protocol)
+repnet_tests(c_api LIBRARIES repnet_c rep_protocol)
+repnet_tests(adoption NEEDS programs repnet_c TIMEOUT 1200)
 repnet_tests(sim_host_example LIBRARIES sim_host_example)
 repnet_tests(end_to_end LIBRARIES rep_protocol nlohmann_json::nlohmann_json NEEDS programs)
 

@@ -26,14 +26,6 @@ struct HostArguments {
   RunTime run_time;
 };
 
-Result<Tagging> parse_tagging(std::string_view text) {
-  if (text == "records") return Tagging::records;
-  if (text == "data-pdu") return Tagging::data_pdu;
-  if (text == "none") return Tagging::none;
-  return Error{.cause = fmt::format("'{}' is not known here", text),
-               .remedy = "give records, data-pdu or none"};
-}
-
 Result<> check_usage(const HostArguments& arguments) {
   if (arguments.scenario || !arguments.host.files.empty()) return {};
   return Error{.cause = "there is nothing to host", .remedy = "give .rep files, or --scenario"};

@@ -18,6 +18,9 @@ enum class Tagging : std::uint8_t {
   none,      ///< Not at all: clients go by the entity type.
 };
 
+/// Reads "records", "data-pdu" or "none".
+Result<Tagging> parse_tagging(std::string_view text);
+
 struct PublisherOptions {
   NetworkOptions network;
   /// The DIS site. By default the last 16 bits of the interface's address.

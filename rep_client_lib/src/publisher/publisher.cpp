@@ -20,6 +20,14 @@ std::uint16_t site_for(Address address) {
 
 }  // namespace
 
+Result<Tagging> parse_tagging(std::string_view text) {
+  if (text == "records") return Tagging::records;
+  if (text == "data-pdu") return Tagging::data_pdu;
+  if (text == "none") return Tagging::none;
+  return Error{.cause = "'" + std::string{text} + "' is not a way of tagging",
+               .remedy = "give records, data-pdu or none"};
+}
+
 struct Publisher::State {
   State(std::unique_ptr<lan::Driver> opened, const PublisherOptions& options)
       : site{options.site.value_or(site_for(options.network.interface_address))},

@@ -1,0 +1,59 @@
+#include "boundary.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdio>
+
+namespace repnet::c {
+namespace {
+
+static_assert(static_cast<int>(Errc::invalid_argument) == REPNET_INVALID_ARGUMENT &&
+              static_cast<int>(Errc::refused) == REPNET_REFUSED);
+
+/// Of a fixed size, so that running out of memory can be reported too.
+thread_local std::array<char, 2048> last_error{};
+
+void keep(const char* message) noexcept {
+  static_cast<void>(std::snprintf(last_error.data(), last_error.size(), "%s", message));
+}
+
+}  // namespace
+
+int report(const Error& error) noexcept {
+  try {
+    keep(error.message().c_str());
+    return static_cast<int>(error.code);
+  } catch (const std::exception& exception) {
+    return report(exception);
+  }
+}
+
+int report(const std::exception& exception) noexcept {
+  keep(exception.what());
+  return REPNET_IO;
+}
+
+Error null_argument() {
+  return {.cause = "an argument is a null pointer", .remedy = "check that opening succeeded"};
+}
+
+Error out_of_range(std::size_t index, std::size_t count) {
+  return {.cause = fmt::format("there is no item {} among {}", index, count),
+          .remedy = "count from 0"};
+}
+
+Error too_little_room(std::size_t given, std::size_t needed) {
+  return {.cause = fmt::format("the array has room for {}", given),
+          .remedy = fmt::format("give room for {}", needed)};
+}
+
+}  // namespace repnet::c
+
+const char* repnet_last_error() {
+  return repnet::c::last_error.data();
+}
+
+const char* repnet_version() {
+  return REPNET_VERSION;
+}

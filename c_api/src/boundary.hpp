@@ -1,0 +1,44 @@
+#pragma once
+
+// Errors cross into C as a status and a message, and exceptions never do.
+
+#include <exception>
+#include <tuple>
+
+#include "repnet.h"
+#include "repnet/error.hpp"
+
+namespace repnet::c {
+
+/// Keeps the message for repnet_last_error(), and returns the status.
+int report(const Error& error) noexcept;
+int report(const std::exception& exception) noexcept;
+
+[[nodiscard]] Error null_argument();
+[[nodiscard]] Error out_of_range(std::size_t index, std::size_t count);
+[[nodiscard]] Error too_little_room(std::size_t given, std::size_t needed);
+
+/// Runs `body`, which returns a Result<> or nothing, unless one of the `needed` pointers is null.
+template <class Body, class... Pointers>
+int guarded(const std::tuple<Pointers...>& needed, Body body) noexcept {
+  try {
+    if (std::apply([](auto... pointer) { return ((pointer == nullptr) || ...); }, needed)) {
+      return report(null_argument());
+    }
+    if constexpr (std::is_void_v<decltype(body())>) {
+      body();
+    } else if (const Result<> outcome = body(); !outcome) {
+      return report(outcome.error());
+    }
+    return REPNET_OK;
+  } catch (const std::exception& exception) {
+    return report(exception);
+  }
+}
+
+/// For guarded(): an empty array may be null.
+[[nodiscard]] inline const void* unless_empty(const void* array, std::size_t count) noexcept {
+  return count == 0 ? "" : array;
+}
+
+}  // namespace repnet::c

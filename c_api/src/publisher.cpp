@@ -1,0 +1,110 @@
+#include "boundary.hpp"
+#include "options.hpp"
+#include "repnet/rep_file.hpp"
+#include "repnet/try.hpp"
+#include "values.hpp"
+
+using namespace repnet;
+using namespace repnet::c;
+
+struct repnet_publisher {  // NOLINT(readability-identifier-naming): C names it.
+  Publisher publisher;
+  Limits limits;
+  bool is_frozen = false;
+};
+
+namespace {
+
+std::vector<dis::ChannelValue> values_of(std::span<const repnet_channel> channels) {
+  std::vector<dis::ChannelValue> values;
+  for (const repnet_channel& channel : channels) values.push_back({channel.number, channel.value});
+  return values;
+}
+
+}  // namespace
+
+int repnet_publisher_open(const char* const* options, repnet_publisher** publisher) {
+  return guarded(std::tuple{publisher}, [&]() -> Result<> {
+    *publisher = nullptr;
+    REPNET_TRY(const PublisherOptions parsed, publisher_options(options));
+    REPNET_TRY(Publisher opened, Publisher::open(parsed));
+    *publisher = new repnet_publisher{std::move(opened), parsed.limits};
+    return {};
+  });
+}
+
+void repnet_publisher_close(repnet_publisher* publisher) {
+  delete publisher;
+}
+
+int repnet_publisher_publish(repnet_publisher* publisher, const char* file, uint64_t* checksum,
+                             repnet_type* type) {
+  return guarded(std::tuple{publisher, file, checksum}, [&]() -> Result<> {
+    REPNET_TRY(const Representation representation, read_rep(file, publisher->limits));
+    const std::vector<EntityType>& types = representation.description().entity_types;
+    *checksum = publisher->publisher.publish(representation).value;
+    if (type != nullptr) *type = to_c(types.empty() ? EntityType{} : types.front());
+    return {};
+  });
+}
+
+int repnet_publisher_withdraw(repnet_publisher* publisher, uint64_t checksum) {
+  return guarded(std::tuple{publisher}, [&] { publisher->publisher.withdraw({checksum}); });
+}
+
+repnet_id repnet_publisher_id(const repnet_publisher* publisher, uint16_t number) {
+  return publisher == nullptr ? repnet_id{} : to_c(publisher->publisher.id(number));
+}
+
+int repnet_publisher_update(repnet_publisher* publisher, const repnet_entity* entity,
+                            const repnet_record* parts, size_t part_count,
+                            const repnet_channel* channels, size_t channel_count) {
+  const std::tuple needed{publisher, entity, unless_empty(parts, part_count),
+                          unless_empty(channels, channel_count)};
+  return guarded(needed, [&]() -> Result<> {
+    EntityReport report =
+        from_c(*entity, {parts, part_count}, publisher->publisher.network().numbering);
+    report.channels = values_of({channels, channel_count});
+    REPNET_CHECK(publisher->publisher.update(report));
+    return {};
+  });
+}
+
+int repnet_publisher_remove(repnet_publisher* publisher, repnet_id id) {
+  return guarded(std::tuple{publisher}, [&] { publisher->publisher.remove(from_c(id)); });
+}
+
+int repnet_publisher_fire(repnet_publisher* publisher, const repnet_shot* shot) {
+  return guarded(std::tuple{publisher, shot},
+                 [&] { publisher->publisher.send(dis::Fire{from_c(*shot)}); });
+}
+
+int repnet_publisher_detonate(repnet_publisher* publisher, const repnet_shot* shot) {
+  return guarded(std::tuple{publisher, shot}, [&] {
+    publisher->publisher.send(dis::Detonation{.shot = from_c(*shot), .result = shot->result});
+  });
+}
+
+int repnet_publisher_records(repnet_publisher* publisher, repnet_id id, uint64_t checksum,
+                             const repnet_channel* channels, size_t channel_count,
+                             repnet_record* records, size_t* count) {
+  const std::tuple needed{publisher, unless_empty(channels, channel_count), records, count};
+  return guarded(needed, [&]() -> Result<> {
+    const std::vector<dis::PartRecord> made = publisher->publisher.records_for(
+        from_c(id), {checksum}, values_of({channels, channel_count}));
+    if (made.size() > *count) return too_little_room(*count, made.size());
+    std::ranges::transform(made, records, [](const dis::PartRecord& record) {
+      return repnet_record{record.type, record.value, record.attached_to, record.change};
+    });
+    *count = made.size();
+    return {};
+  });
+}
+
+int repnet_publisher_is_frozen(repnet_publisher* publisher) {
+  if (publisher == nullptr) return 0;
+  for (const Control control : publisher->publisher.poll()) {
+    publisher->is_frozen = control == Control::freeze;
+  }
+  return publisher->is_frozen ? 1 : 0;
+}

@@ -1,0 +1,139 @@
+#include <repnet.h>
+
+#include <numbers>
+#include <sstream>
+
+#include "repnet/network.hpp"
+#include "repnet/rep_file.hpp"
+#include "repnet/time.hpp"
+#include "support/ballast.hpp"
+#include "support/expect.hpp"
+#include "support/process.hpp"
+
+namespace repnet::test {
+namespace {
+
+class CApi : public testing::Test {
+ protected:
+  void open(const char* extra) {
+    const NetworkOptions network = must(NetworkOptions::private_loopback());
+    const std::string dis = "dis=" + to_string(*network.dis);
+    const std::string transfer = "transfer=" + to_string(*network.transfer);
+    const std::array<const char*, 4> options{dis.c_str(), transfer.c_str(), extra};
+    must(write_rep(folder / "tank.rep", ballasted_tank({})));
+    ASSERT_EQ(repnet_client_open(options.data(), &client), REPNET_OK) << repnet_last_error();
+    ASSERT_EQ(repnet_publisher_open(options.data(), &publisher), REPNET_OK);
+    ASSERT_EQ(repnet_publisher_publish(publisher, (folder / "tank.rep").c_str(), &tank.checksum,
+                                       &tank.type),
+              REPNET_OK);
+    tank.id = repnet_publisher_id(publisher, 1);
+  }
+
+  ~CApi() override {
+    repnet_client_close(client);
+    repnet_publisher_close(publisher);
+  }
+
+  /// The next event of this kind, and for a drawable, at level 0.
+  repnet_event next(repnet_event_kind kind) const {
+    for (const Time end = Clock::now() + std::chrono::seconds{30}; Clock::now() < end;) {
+      repnet_client_wait(client, 0.1);
+      repnet_event event{};
+      for (size_t i = 0, count = repnet_client_poll(client); i < count; ++i) {
+        repnet_client_event(client, i, &event);
+        if (event.kind == kind && event.level == 0) return event;
+      }
+    }
+    throw std::runtime_error{"the event did not come"};
+  }
+
+  TempFolder folder;
+  repnet_client* client = nullptr;
+  repnet_publisher* publisher = nullptr;
+  repnet_entity tank{.position = {6'378'137, 0, 0}, .dead_reckoning = 1, .marking = "A11"};
+};
+
+TEST_F(CApi, CarriesAVehicleItsModelItsTurretAndItsShots) {
+  ASSERT_NO_FATAL_FAILURE(open("exercise=3"));
+  const repnet_record turret{.type = 4107, .value = std::numbers::pi_v<float> / 2};
+  ASSERT_EQ(repnet_publisher_update(publisher, &tank, &turret, 1, nullptr, 0), REPNET_OK);
+  EXPECT_EQ(next(REPNET_EVENT_DRAWABLE).checksum, tank.checksum);
+
+  repnet_entity seen{};
+  ASSERT_EQ(repnet_client_entity(client, 0, &seen), REPNET_OK);
+  EXPECT_STREQ(seen.marking, "A11");
+  EXPECT_EQ(seen.type.country, 222);
+
+  repnet_model* model = repnet_client_model(client, seen.id, REPNET_VISUAL);
+  repnet_model_info info{};
+  repnet_primitive hull{};
+  repnet_texture paint{};
+  ASSERT_EQ(repnet_model_describe(model, &info), REPNET_OK);
+  EXPECT_STREQ(info.state, "intact");
+  ASSERT_EQ(repnet_model_primitive(model, 0, &hull), REPNET_OK);
+  EXPECT_EQ(hull.index_count, 36);
+  EXPECT_NE(hull.normals, nullptr);
+  ASSERT_EQ(repnet_model_texture(model, hull.texture, &paint), REPNET_OK);
+  EXPECT_GT(paint.rgba[1], paint.rgba[0]);  // The hull is green.
+
+  std::array<double, 16> place{};
+  std::vector<float> parts(16 * info.parts);
+  ASSERT_EQ(repnet_client_pose(client, seen.id, place.data()), REPNET_OK);
+  EXPECT_EQ(place[12], 6'378'137);
+  EXPECT_EQ(repnet_client_pose_parts(client, seen.id, model, parts.data(), 1),
+            REPNET_INVALID_ARGUMENT);
+  ASSERT_EQ(repnet_client_pose_parts(client, seen.id, model, parts.data(), info.parts), REPNET_OK);
+  EXPECT_NEAR(parts[8], -1, 1e-5);  // The turret's forward axis points to the right.
+  repnet_model_release(model);
+
+  const repnet_shot shot{.shooter = tank.id, .result = 3};
+  repnet_publisher_detonate(publisher, &shot);
+  EXPECT_EQ(next(REPNET_EVENT_DETONATION).shot.result, 3);
+  repnet_publisher_remove(publisher, tank.id);
+  EXPECT_EQ(next(REPNET_EVENT_REMOVED).entity.entity, 1);
+}
+
+TEST_F(CApi, ServesProgramsThatHaveTheirOwnMiddleware) {
+  ASSERT_NO_FATAL_FAILURE(open("use-dis=false"));
+  const repnet_channel mast{3, 0.5F};
+  std::array<repnet_record, 8> records{};
+  size_t count = records.size();
+  const repnet_entity reflected{.id = {9, 9, 9}};
+  ASSERT_EQ(repnet_publisher_records(publisher, reflected.id, tank.checksum, &mast, 1,
+                                     records.data(), &count),
+            REPNET_OK);
+  EXPECT_EQ(count, 4);
+
+  ASSERT_EQ(repnet_client_report(client, &reflected, records.data(), count), REPNET_OK);
+
+  EXPECT_EQ(next(REPNET_EVENT_DRAWABLE).checksum, tank.checksum);
+}
+
+TEST_F(CApi, ReportsMistakesAndSurvivesThem) {
+  const std::array<const char*, 2> misspelt{"cach=x"};
+  EXPECT_EQ(repnet_client_open(misspelt.data(), &client), REPNET_INVALID_ARGUMENT);
+  EXPECT_TRUE(contains(repnet_last_error(), " cache "));
+  EXPECT_EQ(repnet_client_remove(client, {}), REPNET_INVALID_ARGUMENT);
+  EXPECT_EQ(repnet_client_poll(client), 0);
+
+  ASSERT_NO_FATAL_FAILURE(open(nullptr));
+  EXPECT_EQ(repnet_publisher_publish(publisher, "absent.rep", &tank.checksum, nullptr),
+            REPNET_NOT_FOUND);
+  EXPECT_TRUE(contains(repnet_last_error(), "absent.rep"));
+  EXPECT_EQ(repnet_client_entity(client, 5, &tank), REPNET_INVALID_ARGUMENT);
+  EXPECT_EQ(repnet_client_model(client, {1, 2, 3}, REPNET_VISUAL), nullptr);
+}
+
+TEST_F(CApi, IsAllThatTheSharedLibraryExports) {
+  const std::string header = read_text(source_path("c_api/include/repnet.h"));
+  std::istringstream symbols{
+      run({"nm", "-Dj", "--defined-only", build_path("lib/librepnet.so")}).out};
+  std::size_t count = 0;
+  for (std::string name; symbols >> name; ++count) {
+    EXPECT_NE(header.find(" " + name + "("), std::string::npos) << name;
+  }
+  EXPECT_GE(count, 30);
+}
+
+}  // namespace
+}  // namespace repnet::test
