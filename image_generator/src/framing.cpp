@@ -63,7 +63,7 @@ Result<Framing> frame_points(std::span<const osg::Vec3d> points, const PortraitO
       .far_m = range + 2 * radius,
       .shadowed = sphere,
       .to_sun = direction_of(options.azimuth_deg + 55, 48),
-      .sensor = options.sensor};
+      .band = options.band};
 
   // Perspective shifts the outline off the centre: aim at its middle, then zoom to fit.
   const auto view = [&] { return osg::Matrixd::lookAt(shot.eye, shot.target, shot.up); };

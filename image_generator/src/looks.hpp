@@ -6,16 +6,16 @@
 #include <string>
 
 #include "repnet/description.hpp"
-#include "repnet/ig/sensor.hpp"
+#include "repnet/ig/band.hpp"
 
 namespace repnet::ig {
 
-[[nodiscard]] inline bool shows_infrared_skin(const State& state, Sensor sensor) noexcept {
-  return sensor != Sensor::visual && !state.infrared_levels.empty();
+[[nodiscard]] inline bool shows_infrared_skin(const State& state, Band band) noexcept {
+  return band != Band::visual && !state.infrared_levels.empty();
 }
 
-[[nodiscard]] inline std::span<const Level> levels_for(const State& state, Sensor sensor) noexcept {
-  return shows_infrared_skin(state, sensor) ? state.infrared_levels : state.levels;
+[[nodiscard]] inline std::span<const Level> levels_for(const State& state, Band band) noexcept {
+  return shows_infrared_skin(state, band) ? state.infrared_levels : state.levels;
 }
 
 /// "destroyed (derived), level 2"

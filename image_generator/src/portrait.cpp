@@ -38,7 +38,7 @@ class Studio {
     }
     REPNET_TRY(framing_, frame_points(points, options_));
 
-    if (!options_.marking.empty() && options_.sensor == Sensor::visual) {
+    if (!options_.marking.empty() && options_.band == Band::visual) {
       REPNET_TRY(marking_font_, Font::load(Font::Weight::bold));
     }
     REPNET_TRY(canvas_, Canvas::create(options_.width, options_.height, oversampling));
@@ -55,7 +55,7 @@ class Studio {
 
   Result<Image> photograph(const State& state, std::size_t level) {
     REPNET_TRY(const Model model, decode(state, level));
-    figure_.dress(builder_.build(model), shows_infrared_skin(state, options_.sensor));
+    figure_.dress(builder_.build(model), shows_infrared_skin(state, options_.band));
     if (marking_font_) {
       figure_.mark(builder_.build(paint_markings(representation_.description().markings,
                                                  guess_marking_places(*model.mesh),
@@ -67,8 +67,7 @@ class Studio {
 
  private:
   Result<Model> decode(const State& state, std::size_t level) const {
-    return decode_level(representation_, levels_for(state, options_.sensor)[level],
-                        options_.limits);
+    return decode_level(representation_, levels_for(state, options_.band)[level], options_.limits);
   }
 
   const Representation& representation_;
@@ -143,7 +142,7 @@ Result<Image> render_portrait(const Representation& representation,
   const Description& description = representation.description();
   REPNET_TRY(const std::size_t position, scene::select_state(description, options.selection));
   const State& state = description.states[position];
-  const std::span<const Level> levels = levels_for(state, options.sensor);
+  const std::span<const Level> levels = levels_for(state, options.band);
   REPNET_TRY(std::size_t level, scene::select_level(levels, options.selection));
 
   Studio studio{representation, options};
@@ -161,10 +160,10 @@ Result<Image> render_sheet(const Representation& representation, const PortraitO
     REPNET_TRY(const std::size_t position, scene::select_state(description, options.selection));
     states = states.subspan(position, 1);
   }
-  const auto depth = [&](const State& state) { return levels_for(state, options.sensor).size(); };
+  const auto depth = [&](const State& state) { return levels_for(state, options.band).size(); };
   const State& deepest = *std::ranges::max_element(states, {}, depth);
   REPNET_TRY(const std::size_t first,
-             scene::select_level(levels_for(deepest, options.sensor), options.selection));
+             scene::select_level(levels_for(deepest, options.band), options.selection));
   const std::size_t columns = options.selection.level ? 1 : depth(deepest);
 
   REPNET_TRY(Sheet sheet, Sheet::create(columns, states.size(), options, description.name));
@@ -173,7 +172,7 @@ Result<Image> render_sheet(const Representation& representation, const PortraitO
   for (std::size_t row = 0; row < states.size(); ++row) {
     const State& state = states[row];
     for (std::size_t i = first; i < std::min(first + columns, depth(state)); ++i) {
-      const Level& level = levels_for(state, options.sensor)[i];
+      const Level& level = levels_for(state, options.band)[i];
       REPNET_TRY(const Image portrait, studio.photograph(state, i));
       sheet.place(i - first, row, portrait, describe_look(state, i),
                   fmt::format("{} triangles, error {:.3f} m", level.triangles, level.error_m));

@@ -110,7 +110,7 @@ void Stage::compose(const Shot& shot, const Ground& ground) {
   set("half_view", osg::Vec2f{osg::Vec2d{half_view * shot.aspect, half_view}});
   set("up", osg::Vec3f{osg::Matrixd::transform3x3(osg::Vec3d{osg::Z_AXIS}, view)});
   set("to_sun", osg::Vec3f{osg::Matrixd::transform3x3(shot.to_sun, view)});
-  set("infrared", shot.sensor != Sensor::visual);
+  set("infrared", shot.band != Band::visual);
 
   const double cells_per_m = ground.grid_m > 0 ? 1 / ground.grid_m : 0;
   set("eye_height_m", static_cast<float>(shot.eye.z() - ground.height_m));

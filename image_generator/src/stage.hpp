@@ -4,7 +4,7 @@
 #include <osg/Group>
 #include <osgViewer/Viewer>
 
-#include "repnet/ig/sensor.hpp"
+#include "repnet/ig/band.hpp"
 
 namespace repnet::ig {
 
@@ -23,7 +23,7 @@ struct Shot {
   osg::BoundingSphered shadowed;  ///< What is inside casts shadows.
   bool soft_shadows = true;       ///< From the sky. They need a small sphere.
   osg::Vec3d to_sun{0, 0, 1};     ///< A unit vector, above the horizon.
-  Sensor sensor = Sensor::visual;
+  Band band = Band::visual;
 };
 
 /// Level ground. It is only a backdrop, and never hides a vehicle that is below it.

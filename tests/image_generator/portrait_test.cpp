@@ -131,14 +131,14 @@ TEST(Portrait, WithNoPlaceGivenTheMarkingGoesOnTheFlatOfBothSides) {
 
 TEST(Portrait, InfraredShowsTheVendorsSkinAsPainted) {
   PortraitOptions options = from(40, 18);
-  options.sensor = Sensor::lwir;
+  options.band = Band::lwir;
 
   EXPECT_NEAR(pixel(draw(options), 80, 60)[0], 200, 1);
 }
 
 TEST(Portrait, InfraredShowsAStateWithNoSkinInGrey) {
   PortraitOptions options = from(40, 18);
-  options.sensor = Sensor::mwir;
+  options.band = Band::mwir;
   options.selection.state = "destroyed";
   const Image picture = draw(options);
 
@@ -184,7 +184,7 @@ TEST(Portrait, AlphaIsIgnoredCutOrBlendedAsTheMaterialSays) {
 
 TEST(Portrait, EdgesAreSmoothed) {
   PortraitOptions options = from(40, 18);
-  options.sensor = Sensor::lwir;  // A flat 200 on a ground under 50.
+  options.band = Band::lwir;  // A flat 200 on a ground under 50.
   const Image picture = draw(options);
 
   std::set<int> shades;

@@ -66,7 +66,7 @@ Command render_command() {
               "Move a part (turret=30, gun.elevation=10, in degrees) or set a channel")
       .repeatable();
   command.option("--marking", "TEXT", into(portrait.marking), "Paint this bumper number");
-  command.option("--view", "SENSOR", parsed(portrait.sensor, ig::parse_sensor),
+  command.option("--view", "SENSOR", parsed(portrait.band, ig::parse_band),
                  "visual (the default), mwir or lwir");
   command.option("--azimuth", "DEG", into(portrait.azimuth_deg, -360, 360),
                  "The camera's bearing: 0 is ahead, 90 to the right (default: 40)");

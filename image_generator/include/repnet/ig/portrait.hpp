@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "repnet/ig/sensor.hpp"
+#include "repnet/ig/band.hpp"
 #include "repnet/image.hpp"
 #include "repnet/representation.hpp"
 #include "repnet/scene/selection.hpp"
@@ -26,7 +26,7 @@ struct PortraitOptions {
   scene::Selection selection;
   std::vector<Setting> settings;
   std::string marking;
-  Sensor sensor = Sensor::visual;
+  Band band = Band::visual;
   double azimuth_deg = 40;    ///< Of the camera, clockwise from dead ahead: 90 sees the right side.
   double elevation_deg = 18;  ///< Of the camera, above the horizontal.
   /// From the vehicle's centre. Unless a level is selected, it picks the one that the picture
