@@ -40,7 +40,7 @@ repnet_tests(text_files LIBRARIES text_files)
 repnet_tests(converters LIBRARIES converters nlohmann_json::nlohmann_json NEEDS repnet-convert samples)
 repnet_tests(image_generator LIBRARIES image_generator PkgConfig::repnet_format_deps
              NEEDS repnet-view)
-repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep)
+repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep repnet-convert samples)
 repnet_tests(lod_generator LIBRARIES lod_generator)
 repnet_tests(rep_protocol LIBRARIES rep_protocol)
 repnet_tests(c_api LIBRARIES repnet_c rep_protocol)

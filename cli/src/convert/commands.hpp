@@ -5,6 +5,7 @@
 
 namespace repnet::cli {
 
+[[nodiscard]] Command export_command();
 [[nodiscard]] Command init_command();
 [[nodiscard]] Command pack_command();
 [[nodiscard]] Command convert_command();

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
       init_command(),
       pack_command(),
       convert_command(),
+      export_command(),
   };
   return run_program(commands, argc, argv);
 }

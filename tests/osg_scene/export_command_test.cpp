@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+#include "repnet/rep_file.hpp"
+#include "support/gltf_validator.hpp"
+#include "support/process.hpp"
+#include "support/toy_tank.hpp"
+
+namespace repnet::scene {
+namespace {
+
+using namespace test;
+namespace fs = std::filesystem;
+
+void convert(const Arguments& arguments) {
+  const Outcome outcome = run(program("repnet-convert", arguments));
+  if (outcome.status != 0) throw std::runtime_error{outcome.err};
+}
+
+Description pack(const fs::path& source, const fs::path& output) {
+  convert({"pack", source, "-o", output});
+  return must(read_rep(output)).description();
+}
+
+void expect_same_joints(const Part& before, const Part& after) {
+  ASSERT_EQ(after.joints.size(), before.joints.size());
+  for (const Joint& was : before.joints) {
+    const auto found = std::ranges::find(after.joints, was.metric, &Joint::metric);
+    ASSERT_NE(found, after.joints.end());
+    const Joint& is = *found;
+    EXPECT_LT(glm::distance(is.axis, was.axis), 0.001);
+    ASSERT_EQ(is.limits.has_value(), was.limits.has_value());
+    if (!was.limits) continue;
+    EXPECT_NEAR(is.limits->min - is.rest, was.limits->min - was.rest, 0.001);
+    EXPECT_NEAR(is.limits->max - is.rest, was.limits->max - was.rest, 0.001);
+  }
+}
+
+void expect_same_parts(const Description& before, const Description& after) {
+  const auto parent_name = [](const Description& description, const Part& part) {
+    return part.parent ? description.parts[at(*part.parent)].name : "";
+  };
+  EXPECT_EQ(after.parts.size(), before.parts.size());
+  for (const Part& was : before.parts) {
+    SCOPED_TRACE(was.name);
+    const auto is = std::ranges::find(after.parts, was.name, &Part::name);
+    ASSERT_NE(is, after.parts.end());
+    EXPECT_EQ(is->dis_class, was.dis_class);
+    EXPECT_EQ(parent_name(after, *is), parent_name(before, was));
+    EXPECT_LT(glm::distance(is->pivot, was.pivot), 0.001);
+    expect_same_joints(was, *is);
+  }
+}
+
+void expect_same_states(const Description& before, const Description& after) {
+  EXPECT_EQ(after.states.size(), before.states.size());
+  EXPECT_EQ(after.states[0].name, before.states[0].name);
+  for (const State& was : before.states) {
+    SCOPED_TRACE(was.name);
+    const State& is = after.states[must(after.find_state(was.name))];
+    EXPECT_EQ(is.when, was.when);
+    EXPECT_EQ(is.priority, was.priority);
+    // Packing ends the levels that it is given with a first picture of its own.
+    ASSERT_GE(is.levels.size(), was.levels.size());
+    EXPECT_LE(is.levels.size(), was.levels.size() + 1);
+    EXPECT_EQ(is.levels[0].triangles, was.levels[0].triangles);
+    for (std::size_t i = 1; i < was.levels.size(); ++i) {
+      // It also drops the slivers that a coarse level's quantisation has closed up.
+      EXPECT_LE(is.levels[i].triangles, was.levels[i].triangles);
+      EXPECT_GE(is.levels[i].triangles, was.levels[i].triangles * 0.99 - 4);
+    }
+  }
+}
+
+void expect_every_export_to_hold(const fs::path& source) {
+  const TempFolder folder;
+  const Description before = pack(source, folder / "first.rep");
+  ASSERT_GE(before.parts.size(), 2);
+  ASSERT_GE(before.states.size(), 2);
+  ASSERT_GE(before.states[0].levels.size(), 3);
+
+  for (const char* name : {"legacy.flt", "legacy.osgb"}) {
+    SCOPED_TRACE(name);
+    convert({"export", folder / "first.rep", "-o", folder / name});
+    const Description after = pack(folder / name, folder / "second.rep");
+
+    expect_same_parts(before, after);
+    expect_same_states(before, after);
+    EXPECT_LT(glm::distance(after.bounds.min, before.bounds.min), 0.01);
+    EXPECT_LT(glm::distance(after.bounds.max, before.bounds.max), 0.01);
+  }
+
+  REPNET_REQUIRE_GLTF_VALIDATOR();
+  const std::string coarsest = std::to_string(before.states.back().levels.size() - 1);
+  convert({"export", folder / "first.rep", "-o", folder / "fine.glb"});
+  convert({"export", folder / "first.rep", "-o", folder / "coarse.glb", "--state",
+           before.states.back().name, "--level", coarsest});
+  for (const char* name : {"fine.glb", "coarse.glb"}) {
+    const GltfVerdict verdict = validate_gltf(folder / name);
+    EXPECT_EQ(verdict.errors + verdict.warnings, 0) << name << ": " << verdict.messages;
+  }
+}
+
+TEST(ExportCommand, TheSampleTankMakesAValidGlbAndSurvivesARoundTrip) {
+  expect_every_export_to_hold(build_path("share/repnet/samples/tank/vehicle.toml"));
+}
+
+TEST(ExportCommand, TheT72MakesAValidGlbAndSurvivesARoundTrip) {
+  REPNET_REQUIRE_SHARED();
+  expect_every_export_to_hold(shared_path("models/t72m-ive/t72m_mbt_desert_good.ive"));
+}
+
+TEST(ExportCommand, NamesTheStatesWhenAskedForAnotherAndWritesNothing) {
+  const TempFolder folder;
+  must(write_rep(folder / "tank.rep", toy_tank()));
+
+  const Outcome outcome = run(program("repnet-convert", {"export", folder / "tank.rep", "-o",
+                                                         folder / "a.flt", "--state", "sunk"}));
+
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(contains(outcome.err, "tank.rep"));
+  EXPECT_TRUE(contains(outcome.err, "destroyed"));
+  EXPECT_FALSE(fs::exists(folder / "a.flt"));
+}
+
+}  // namespace
+}  // namespace repnet::scene
