@@ -4,6 +4,6 @@ find_package(Fontconfig REQUIRED)
 find_package(Freetype REQUIRED)
 
 repnet_library(image_generator
-  PUBLIC rep_format osg_scene
+  PUBLIC rep_client_lib osg_scene
   PRIVATE ${OPENSCENEGRAPH_LIBRARIES} OpenGL::EGL OpenGL::GL Fontconfig::Fontconfig
           Freetype::Freetype)

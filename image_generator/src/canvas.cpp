@@ -18,6 +18,15 @@ constexpr std::uint32_t max_oversampled_side = 6144;
 
 }  // namespace
 
+Image read_frame(int width, int height, std::uint32_t oversampling) {
+  Image picture{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height),
+                Bytes(std::size_t{4} * width * height)};
+  glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, picture.rgba.data());
+  picture = shrink(picture, oversampling);
+  flip_rows(picture);
+  return picture;
+}
+
 Canvas::Canvas(std::uint32_t width, std::uint32_t height, std::uint32_t oversampling)
     : oversampling_{std::clamp(max_oversampled_side / std::max(width, height), 1U, oversampling)},
       width_{static_cast<int>(width * oversampling_)},
@@ -68,12 +77,7 @@ bool Canvas::make_context() {
 
 Image Canvas::draw() {
   viewer_->frame();
-  Image picture{static_cast<std::uint32_t>(width_), static_cast<std::uint32_t>(height_),
-                Bytes(std::size_t{4} * width_ * height_)};
-  glReadPixels(0, 0, width_, height_, GL_RGBA, GL_UNSIGNED_BYTE, picture.rgba.data());
-  picture = shrink(picture, oversampling_);
-  flip_rows(picture);
-  return picture;
+  return read_frame(width_, height_, oversampling_);
 }
 
 void Canvas::idle() {

@@ -8,6 +8,9 @@
 
 namespace repnet::ig {
 
+/// What the current OpenGL context has drawn, shrunk by `oversampling`.
+[[nodiscard]] Image read_frame(int width, int height, std::uint32_t oversampling = 1);
+
 /// Somewhere to draw without a display: an OSG viewer in a surfaceless EGL context. One at a time,
 /// on the thread that made it.
 class Canvas {
@@ -20,6 +23,7 @@ class Canvas {
   ~Canvas();
 
   [[nodiscard]] osgViewer::Viewer& viewer() { return *viewer_; }
+  [[nodiscard]] std::uint32_t oversampling() const { return oversampling_; }
 
   /// Draws one frame.
   [[nodiscard]] Image draw();

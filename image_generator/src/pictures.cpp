@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "repnet/files.hpp"
 #include "repnet/scene/colour.hpp"
+#include "repnet/texture_codec.hpp"
+#include "repnet/try.hpp"
 
 namespace repnet::ig {
 namespace {
@@ -75,6 +78,11 @@ void flip_rows(Image& picture) {
   for (std::uint32_t y = 0; y < picture.height / 2; ++y) {
     std::swap_ranges(row(y), row(y + 1), row(picture.height - 1 - y));
   }
+}
+
+Result<> write_png(const std::filesystem::path& path, const Image& picture) {
+  REPNET_TRY(const Bytes png, encode_png(picture));
+  return write_file(path, png);
 }
 
 }  // namespace repnet::ig

@@ -1,9 +1,11 @@
 #pragma once
 
-// Work on finished pictures, in memory.
+// Work on finished pictures.
 
 #include <array>
+#include <filesystem>
 
+#include "repnet/error.hpp"
 #include "repnet/image.hpp"
 
 namespace repnet::ig {
@@ -19,5 +21,7 @@ void overlay(Image& picture, const Image& top, int x, int y);
 [[nodiscard]] Image shrink(const Image& picture, std::uint32_t factor);
 
 void flip_rows(Image& picture);
+
+Result<> write_png(const std::filesystem::path& path, const Image& picture);
 
 }  // namespace repnet::ig

@@ -155,9 +155,12 @@ constexpr const char* backdrop_fragment = R"(
 uniform float eye_height_m;
 uniform float visibility_m;
 uniform vec3 ground_colour;
+uniform vec4 shore;  // A plane, with the sea in front of it.
 uniform float grid_strength;
 uniform mat4 to_grid;
 varying vec3 ray;
+
+const vec3 sea_colour = vec3(0.075, 0.14, 0.19);
 
 // 1 on a line a pixel wide; lines fade before they crowd together.
 float grid_line(vec2 cell) {
@@ -172,6 +175,8 @@ void main() {
   float range = eye_height_m / max(-rise, 1e-5);
   vec3 point = direction * range;
   float line = grid_line((to_grid * vec4(point, 1.0)).xy);
+  float offshore = dot(shore, vec4(point, 1.0));
+  float wet = clamp(0.5 + offshore / (fwidth(offshore) + 1e-6), 0.0, 1.0);
 
   vec3 light = mix(haze, vec3(0.22, 0.40, 0.74), sqrt(max(rise, 0.0)));
   vec3 heat = vec3(mix(0.02, 0.002, sqrt(max(rise, 0.0))));
@@ -180,7 +185,7 @@ void main() {
                    skylight * sky_reaching(point, up, 0.0);
     float clear = exp(-range / visibility_m);
     float shade = 1.0 - grid_strength * line;
-    light = mix(haze, ground_colour * falling * shade, clear);
+    light = mix(haze, mix(ground_colour, sea_colour, wet) * falling * shade, clear);
     heat = vec3(mix(0.02, 0.012 * shade, clear));
   }
   gl_FragColor = vec4(to_display(infrared ? heat : light), 1.0);

@@ -32,6 +32,7 @@ struct Ground {
   osg::Vec3f colour{0.30F, 0.29F, 0.25F};  ///< Linear.
   double grid_m = 0;                       ///< The spacing of lines on it; 0 for none.
   double visibility_m = 5000;
+  osg::Vec3d shore{0, 0, -1};  ///< It is sea where the product of this and (x, y, 1) is positive.
 };
 
 /// Sky, sun, ground and shadows around whatever is put in subjects().

@@ -5,6 +5,7 @@
 namespace repnet::cli {
 
 [[nodiscard]] Command render_command();
+[[nodiscard]] Command view_command();
 
 struct PictureSize {
   std::uint32_t width = 0;

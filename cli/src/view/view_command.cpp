@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <memory>
+
+#include "common/network_options.hpp"
+#include "common/stop_signal.hpp"
+#include "repnet/ig/viewer.hpp"
+#include "repnet/rep_file.hpp"
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+#include "view/commands.hpp"
+
+namespace repnet::cli {
+namespace {
+
+struct ViewArguments {
+  std::optional<std::filesystem::path> vehicle;
+  std::optional<std::filesystem::path> pictures;
+  ClientOptions client;
+  Replay replay;
+  ig::ViewerOptions viewer;
+  std::optional<PictureSize> size;
+};
+
+void warn(const Error& error) {
+  fmt::print(stderr, "repnet: warning: {}\n", error.message());
+}
+
+void print_path(const std::filesystem::path& path) {
+  fmt::print("{}\n", printable(path.string()));
+  static_cast<void>(std::fflush(stdout));
+}
+
+Result<std::unique_ptr<ig::Feed>> open_feed(const ViewArguments& arguments) {
+  ClientOptions options = arguments.client;
+  if (!arguments.replay.file.empty()) options.replay = arguments.replay;
+  if (!arguments.vehicle) return ig::open_exercise(options, warn);
+  if (options.replay) {
+    return Error{.file = *arguments.vehicle,
+                 .cause = "a vehicle and a replay cannot be viewed together",
+                 .remedy = "to draw the replay with it, hand it to 'repnet serve'"};
+  }
+  REPNET_TRY(Representation representation, read_rep(*arguments.vehicle, options.limits));
+  return ig::open_showroom(std::move(representation), options.limits, warn).in(*arguments.vehicle);
+}
+
+Result<> view(const ViewArguments& arguments) {
+  ig::ViewerOptions options = arguments.viewer;
+  if (arguments.size) {
+    options.width = arguments.size->width;
+    options.height = arguments.size->height;
+  }
+  if (arguments.vehicle) options.follow = to_string(ig::showroom_entity);
+  options.should_stop = stop_requested;
+  options.on_saved = print_path;
+  options.warn = warn;
+
+  catch_stop_signals();
+  REPNET_TRY(const std::unique_ptr<ig::Feed> feed, open_feed(arguments));
+  return arguments.pictures ? ig::save_pictures(*feed, *arguments.pictures, options)
+                            : ig::show_window(*feed, options);
+}
+
+}  // namespace
+
+Command view_command() {
+  const auto arguments = std::make_shared<ViewArguments>();
+  ig::ViewerOptions& viewer = arguments->viewer;
+  const auto set_duration = [&viewer](const std::string& text) {
+    return into_seconds(viewer.duration.emplace())(text);
+  };
+
+  Command command{.name = "view",
+                  .summary = "Show a live or replayed exercise, or one vehicle, in a window",
+                  .example = "repnet view --interface eth0 --cache models",
+                  .run = [arguments] { return view(*arguments); }};
+  command.argument("FILE.rep", into(arguments->vehicle), "Show this vehicle, not an exercise");
+  command.option("--cache", "DIR", into(arguments->client.cache),
+                 "Keep models here between runs (default: in memory only)");
+  command.option("--replay", "FILE.pcap", into(arguments->replay.file),
+                 "Take the entities from a capture; models still come from the LAN");
+  command.option("--speed", "FACTOR", into(arguments->replay.speed, 0.01, 1000),
+                 "Of the replay (default: 1)");
+  command.option("--follow", "ENTITY", into(viewer.follow),
+                 "Follow the entity with this marking, or ID such as 1:1:7");
+  command.option("--view", "SENSOR", parsed(viewer.band, ig::parse_band),
+                 "visual (the default), mwir or lwir");
+  command.option("--size", "WxH", parsed(arguments->size, PictureSize::parse),
+                 "Pixels (default: 1280x800)");
+  command.option("--pictures", "FOLDER", into(arguments->pictures),
+                 "Use no display: watch, then save an overview and each vehicle here");
+  command.option("--seconds", "S", set_duration,
+                 "Watch for this long (default: until the window is closed, or 6 for pictures)");
+  command.limits(arguments->client.limits);
+  add_network_options(command, arguments->client.network, &arguments->replay.exercise);
+  return command;
+}
+
+}  // namespace repnet::cli

@@ -1,0 +1,65 @@
+#include "view/exercise_view.hpp"
+
+#include <algorithm>
+
+#include "looks.hpp"
+#include "repnet/try.hpp"
+#include "view/overlay.hpp"
+
+namespace repnet::ig {
+
+Result<std::unique_ptr<ExerciseView>> ExerciseView::create(osgViewer::Viewer& viewer, Feed& feed,
+                                                           std::uint32_t oversampling) {
+  REPNET_TRY(Font regular, Font::load(Font::Weight::regular));
+  REPNET_TRY(Font bold, Font::load(Font::Weight::bold));
+  return std::unique_ptr<ExerciseView>{
+      new ExerciseView{viewer, feed, oversampling, std::move(regular), std::move(bold)}};
+}
+
+ExerciseView::ExerciseView(osgViewer::Viewer& viewer, Feed& feed, std::uint32_t oversampling,
+                           Font label_font, Font marking_font)
+    : viewer_{viewer},
+      feed_{feed},
+      oversampling_{oversampling},
+      stage_{viewer},
+      cast_{viewer, stage_.subjects(), std::move(marking_font)},
+      hud_{stage_.root(), std::move(label_font), oversampling} {}
+
+void ExerciseView::prepare(Time now) {
+  const osg::Viewport& viewport = *viewer_.getCamera()->getViewport();
+  const glm::dvec2 size = glm::max(
+      glm::dvec2{viewport.width(), viewport.height()} / static_cast<double>(oversampling_), 1.0);
+
+  situation_ = feed_.poll(viewpoint_, now);
+  sightings_ = cast_.gather(situation_, settings_.band, now);
+  Shot shot = director_.aim(sightings_, size.x / size.y, now);
+  shot.band = settings_.band;
+  const LocalFrame& frame = director_.frame();
+  const Optics optics{.field_of_view_deg = shot.field_of_view_deg, .pixels = size.y};
+  cast_.arrange(frame, shot, optics);
+  stage_.compose(shot, landscape_.fit(sightings_, frame, shot));
+  viewpoint_ = {.position = frame.to_world(shot.eye),
+                .optics = optics,
+                .sensor = shot.band == Band::visual ? Sensor::visual : Sensor::infrared};
+
+  hud_.begin(size);
+  if (!settings_.shows_overlay) return;
+  draw_labels(hud_, sightings_, frame, shot);
+  draw_status(hud_, situation_, director_.subject(), settings_.band);
+  if (!settings_.footer.empty()) draw_footer(hud_, settings_.footer);
+}
+
+bool ExerciseView::is_sharp() const {
+  return !cast_.is_loading() && std::ranges::all_of(sightings_, [&](const Sighting& sighting) {
+    if (sighting.shown == nullptr) return true;
+    const Drawable& shown = *sighting.shown;
+    const State& state = shown.description().states[shown.state];
+    const double range_m =
+        glm::distance(sighting.origin(), viewpoint_->position) - sighting.radius_m();
+    return (shown.sensor == Sensor::infrared) == shows_infrared_skin(state, settings_.band) &&
+           shown.level <= choose_level(levels_for(state, settings_.band), viewpoint_->optics,
+                                       std::max(range_m, 0.0));
+  });
+}
+
+}  // namespace repnet::ig

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "repnet/ig/feed.hpp"
+#include "stage.hpp"
+#include "view/cast.hpp"
+#include "view/director.hpp"
+#include "view/hud.hpp"
+#include "view/landscape.hpp"
+
+namespace repnet::ig {
+
+/// The whole picture of a feed, in a window or on a canvas. It must not outlive either.
+class ExerciseView {
+ public:
+  struct Settings {
+    Band band = Band::visual;
+    bool shows_overlay = true;
+    std::string footer;
+  };
+
+  /// The viewer's viewport is `oversampling` times as wide and as high as the finished picture.
+  static Result<std::unique_ptr<ExerciseView>> create(osgViewer::Viewer& viewer, Feed& feed,
+                                                      std::uint32_t oversampling = 1);
+
+  /// Polls the feed, and sets up the viewer's next frame. It never waits.
+  void prepare(Time now);
+
+  [[nodiscard]] Settings& settings() { return settings_; }
+  [[nodiscard]] Director& director() { return director_; }
+
+  // As prepare() left them.
+  [[nodiscard]] const Situation& situation() const { return situation_; }
+  [[nodiscard]] std::span<const Sighting> sightings() const { return sightings_; }
+
+  /// Whether every entity that has a model is drawn with the level and the skin that it needs.
+  [[nodiscard]] bool is_sharp() const;
+
+ private:
+  ExerciseView(osgViewer::Viewer& viewer, Feed& feed, std::uint32_t oversampling, Font label_font,
+               Font marking_font);
+
+  osgViewer::Viewer& viewer_;
+  Feed& feed_;
+  std::uint32_t oversampling_;
+  Settings settings_;
+  Stage stage_;
+  Cast cast_;
+  Hud hud_;
+  Director director_;
+  Landscape landscape_;
+  Situation situation_;
+  std::span<const Sighting> sightings_;
+  std::optional<Viewpoint> viewpoint_;
+};
+
+}  // namespace repnet::ig

@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <cmath>
+
+#include "repnet/dis/geodesy.hpp"
+#include "repnet/ig/feed.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::ig {
+namespace {
+
+/// A value for each joint that does not spin by itself, swung to and fro within its limits.
+std::vector<PartValue> swing_parts(std::span<const Part> parts, double seconds) {
+  const auto swing = static_cast<float>(std::sin(seconds));
+  std::vector<PartValue> values;
+  for (const Part& part : parts) {
+    if (part.dis_class == part_class::none) continue;
+    for (const Joint& joint : part.joints) {
+      if (joint.idle_rate != 0) continue;
+      const float reach = joint.metric == Metric::azimuth ? 1 : 0.25F;
+      const Range travel = joint.limits.value_or(Range{joint.rest - reach, joint.rest + reach});
+      values.push_back(
+          {part.dis_class, joint.metric, std::lerp(travel.min, travel.max, (1 + swing) / 2)});
+    }
+  }
+  return values;
+}
+
+class ShowroomFeed : public Feed {
+ public:
+  ShowroomFeed(Representation representation, const Limits& limits, Warn warn)
+      : representation_{std::move(representation)}, limits_{limits}, warn_{std::move(warn)} {
+    entity_.id = showroom_entity;
+    if (!description().entity_types.empty()) entity_.type = description().entity_types.front();
+    entity_.motion.pose = dis::to_pose({}, {});
+  }
+
+  /// A level that the state lacks gives its coarsest.
+  Result<> show(std::size_t state, std::size_t level) {
+    REPNET_TRY(auto visual, decode(state, level, Sensor::visual));
+    REPNET_TRY(entity_.infrared, decode(state, level, Sensor::infrared));
+    entity_.drawable = std::move(visual);
+    return {};
+  }
+
+  Situation poll(const std::optional<Viewpoint>& /*viewpoint*/, Time now) override {
+    entity_.updated = now;
+    entity_.appearance = is_moving_ ? appearance::power_plant_on : 0;
+    entity_.parts.clear();
+    if (is_moving_) {
+      entity_.parts = swing_parts(description().parts, to_seconds(now.time_since_epoch()));
+    }
+    return {.entities = {&entity_, 1},
+            .heading = "Representation " + to_string(representation_.checksum()),
+            .is_over = true};
+  }
+
+  void on_key(char key) override {
+    if (key == 'm') is_moving_ = !is_moving_;
+    if (key != 's' && key != 'l') return;
+    std::size_t state = entity_.drawable->state;
+    std::size_t level = entity_.drawable->level;
+    if (key == 's') state = (state + 1) % description().states.size();
+    if (key == 'l') level = (level + 1) % description().states[state].levels.size();
+    if (const Result<> shown = show(state, level); !shown) warn_(shown.error());
+  }
+
+  [[nodiscard]] std::string key_help() const override { return "S state   L level   M move parts"; }
+
+ private:
+  [[nodiscard]] const Description& description() const { return representation_.description(); }
+
+  Result<std::shared_ptr<const Drawable>> decode(std::size_t state, std::size_t level,
+                                                 Sensor sensor) const {
+    const State& looks = description().states[state];
+    const auto& levels = sensor == Sensor::visual ? looks.levels : looks.infrared_levels;
+    if (levels.empty()) return nullptr;
+    level = std::min(level, levels.size() - 1);
+    REPNET_TRY(Model model, decode_level(representation_, levels[level], limits_));
+    return std::make_shared<const Drawable>(
+        Drawable{representation_.root, state, level, sensor, std::move(model)});
+  }
+
+  Representation representation_;
+  Limits limits_;
+  Warn warn_;
+  Entity entity_;
+  bool is_moving_ = false;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Feed>> open_showroom(Representation representation, const Limits& limits,
+                                            Warn warn) {
+  auto feed = std::make_unique<ShowroomFeed>(std::move(representation), limits, std::move(warn));
+  REPNET_CHECK(feed->show(0, 0));
+  return feed;
+}
+
+}  // namespace repnet::ig
