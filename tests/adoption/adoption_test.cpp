@@ -32,10 +32,10 @@ class Adoption : public testing::Test {
 
   std::string build_with_pkg_config(const std::string& compiler, const std::string& source,
                                     const std::string& package) const {
-    succeed({"bash", "-ec",
-             R"(export PKG_CONFIG_PATH=$(dirname "$(find "$1" -name repnet.pc)")
-                $2 "$3" -o "$3.bin" $(pkg-config --cflags --libs "$4") -Wl,-rpath,"$PKG_CONFIG_PATH/..")",
-             "-", prefix, compiler, folder / source, package});
+    constexpr const char* script = R"sh(
+      export PKG_CONFIG_PATH=$(dirname "$(find "$1" -name repnet.pc)")
+      $2 "$3" -o "$3.bin" $(pkg-config --cflags --libs "$4") -Wl,-rpath,"$PKG_CONFIG_PATH/..")sh";
+    succeed({"bash", "-ec", script, "-", prefix, compiler, folder / source, package});
     return folder / (source + ".bin");
   }
 
@@ -93,7 +93,8 @@ TEST_F(Adoption, OfTheThreeDebianPackagesTheServersNeedsNoOpenGl) {
   REPNET_REQUIRE(is_installed("dpkg-shlibdeps") && is_installed("file"), "dpkg-dev and file");
   succeed({"cpack", "--config", build_path("CPackConfig.cmake"), "-B", folder / "packages"});
   std::map<std::string, std::string> needs;
-  for (const fs::path file : fs::directory_iterator{folder / "packages"}) {
+  for (const fs::directory_entry& entry : fs::directory_iterator{folder / "packages"}) {
+    const fs::path& file = entry.path();
     if (file.extension() != ".deb") continue;
     needs[succeed({"dpkg-deb", "-f", file, "Package"})] =
         succeed({"dpkg-deb", "-f", file, "Depends"});
