@@ -11,6 +11,7 @@
 #include "repnet/try.hpp"
 #include "source/archive.hpp"
 #include "source/names.hpp"
+#include "source/workspace.hpp"
 
 namespace repnet::convert {
 namespace {

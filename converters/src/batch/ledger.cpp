@@ -60,12 +60,6 @@ std::string stem_of(const fs::path& file) {
   return folded(file.stem().string());
 }
 
-bool lacked_a_file(const PackReport& report) {
-  return std::ranges::any_of(report.warnings, [](const Warning& warning) {
-    return warning.kind == loss::missing_texture || warning.kind == loss::missing_file;
-  });
-}
-
 }  // namespace
 
 Ledger::Ledger(Tree tree, fs::path output, const PackOptions& options)
@@ -130,7 +124,7 @@ std::string Ledger::fingerprint(const BatchJob& job, const PackReport& report) c
     facts.push_back(file.string() + content_digest(tree_.root / file));
   }
   for (const fs::path& file : rivals(job, report)) facts.push_back(file);
-  if (lacked_a_file(report)) facts.push_back(all_names_);
+  if (report.lacked_a_file) facts.push_back(all_names_);
   return digest_of(fmt::to_string(fmt::join(facts, std::string_view{"", 1})));
 }
 

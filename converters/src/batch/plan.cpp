@@ -135,11 +135,6 @@ fs::path Tree::relative(const fs::path& file) const {
   return lies_in(file, root) ? file.lexically_relative(root) : file;
 }
 
-bool lies_in(const fs::path& file, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first ==
-         folder.end();
-}
-
 std::vector<fs::path> files_under(const fs::path& folder) {
   std::vector<fs::path> files;
   for (std::vector<fs::path> pending{folder}; !pending.empty();) {

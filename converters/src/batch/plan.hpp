@@ -29,9 +29,6 @@ struct Tree {
   [[nodiscard]] std::filesystem::path relative(const std::filesystem::path& file) const;
 };
 
-/// By their names alone. @pre Neither has a trailing slash.
-[[nodiscard]] bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder);
-
 /// The regular files under `folder`, sorted, without hidden ones or those behind a link to a
 /// folder.
 [[nodiscard]] std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder);

@@ -35,7 +35,7 @@ Plausible plausible_for(std::span<const EntityType> types) {
   if (type.kind == 1 && type.domain == 2) return {"an aircraft", 0.1F, 125, 15};
   if (type.kind == 1 && type.domain == 3) return {"a ship", 1, 460, 80};
   if (type.kind == 1 && type.domain == 4) return {"a submarine", 0.5F, 200, 70};
-  return {"a vehicle", 0.3F, 420, 8};
+  return {"a vehicle", 0.3F, 420, 7};
 }
 
 struct Outlier {
@@ -43,18 +43,21 @@ struct Outlier {
   float rest_m = 0;  ///< The size of the model without it.
 };
 
-/// The named node of few triangles whose removal shrinks the model most.
-std::optional<Outlier> find_outlier(const View& view) {
+/// Of the named nodes with at most this share of the triangles, the one whose removal shrinks the
+/// model most.
+std::optional<Outlier> find_outlier(const View& view, double share) {
   const std::vector<Node>& nodes = view.scene->nodes;
   std::vector<Bulk> from(nodes.size() + 1);
   for (std::size_t i = nodes.size(); i-- > 0;) {
     from[i] = from[i + 1];
     from[i].include(view.own_bulk(i));
   }
+  const auto most_triangles =
+      static_cast<std::size_t>(share * static_cast<double>(view.bulk[0].triangles));
   std::optional<Outlier> best;
   Bulk before;
   for (std::size_t i = 0; i < nodes.size(); before.include(view.own_bulk(i++))) {
-    if (nodes[i].name.empty() || 10 * view.bulk[i].triangles > view.bulk[0].triangles) continue;
+    if (nodes[i].name.empty() || view.bulk[i].triangles > most_triangles) continue;
     Bulk rest = before;
     rest.include(from[nodes[i].end]);
     if (!best || longest(rest.bounds) < best->rest_m) best = Outlier{i, longest(rest.bounds)};
@@ -64,14 +67,16 @@ std::optional<Outlier> find_outlier(const View& view) {
 
 std::string units_remedy(float size_m, const Frame& frame, const Plausible& plausible) {
   const auto size_in = [&](double unit) { return size_m / frame.metres_per_unit * unit; };
-  const double unit =
-      std::ranges::min({1.0, 0.01, 0.001, 0.3048, 0.0254}, {}, [&](double candidate) {
-        return std::abs(std::log(size_in(candidate) / plausible.typical_m));
-      });
-  if (!plausible.holds(size_in(unit)))
-    return "give its units with --units, or leave scenery out with --exclude";
-  return fmt::format("give its units: --units {} makes it {:.3g} m", *unit_name(unit),
-                     size_in(unit));
+  std::vector<double> units{1, 0.01, 0.001, 0.3048, 0.0254};
+  std::erase_if(units, [&](double unit) { return !plausible.holds(size_in(unit)); });
+  if (units.empty()) return "give its units with --units, or leave scenery out with --exclude";
+  std::ranges::sort(units, {}, [&](double unit) {
+    return std::abs(std::log(size_in(unit) / plausible.typical_m));
+  });
+  const auto offer = [&](double unit) {
+    return fmt::format("--units {} makes it {:.3g} m", *unit_name(unit), size_in(unit));
+  };
+  return "give its units: " + offer(units[0]) + (units.size() > 1 ? ", " + offer(units[1]) : "");
 }
 
 /// Adds `name` unless it is there.
@@ -79,7 +84,22 @@ void list_once(Words& names, const std::string& name) {
   if (std::ranges::find(names, name) == names.end()) names.push_back(name);
 }
 
-void check_hidden_nodes(const Scene& scene, const NodeSet& shown, Workspace& workspace) {
+/// The width of what lies between two stations along the vehicle.
+float beam_between(const View& view, float aft_m, float fore_m) {
+  Bounds slice;
+  for (std::size_t i = 0; i < view.nodes.size(); ++i) {
+    if (!view.nodes[i]) continue;
+    for (const Surface& surface : view.scene->nodes[i].surfaces) {
+      for (const glm::vec3& point : surface.geometry.positions) {
+        if (point.z >= aft_m && point.z <= fore_m) slice.include(point);
+      }
+    }
+  }
+  return slice.size().x;
+}
+
+void check_hidden_nodes(const Scene& scene, const NodeSet& shown, const NodeSet& moving,
+                        Workspace& workspace) {
   const View everything{scene, NodeSet(scene.nodes.size(), true)};
   Words frames;
   std::map<std::size_t, Words> hidden;  // By parent.
@@ -89,6 +109,10 @@ void check_hidden_nodes(const Scene& scene, const NodeSet& shown, Workspace& wor
     if ((shown[i] && in_range) || !shown[node.parent] || everything.bulk[i].triangles == 0)
       continue;
     const bool is_frame = scene.nodes[node.parent].kind == Node::Kind::flip_book;
+    if (is_frame && moving[node.parent]) {
+      workspace.note("a flip-book that is a part keeps its first frame, and turns instead");
+      continue;
+    }
     list_once(is_frame ? frames : hidden[node.parent], scene.label(i));
   }
   for (const auto& [parent, names] : hidden) {
@@ -102,7 +126,7 @@ void check_hidden_nodes(const Scene& scene, const NodeSet& shown, Workspace& wor
   workspace.warn(
       loss::dropped_frames, scene.file,
       fmt::format("a flip-book animation keeps its first frame and loses {}", quoted_list(frames)),
-      "make it a [[part]] in vehicle.toml so that it turns, and give --accept dropped_frames");
+      "make it a [[part]] in vehicle.toml so that it turns, or give --accept dropped_frames");
 }
 
 }  // namespace
@@ -111,7 +135,13 @@ void check_size(const View& view, const Frame& frame, std::span<const EntityType
                 Workspace& workspace) {
   const Plausible plausible = plausible_for(types);
   const float size_m = longest(view.bulk[0].bounds);
-  const std::optional<Outlier> outlier = find_outlier(view);
+  std::optional<Outlier> outlier = find_outlier(view, 0.1);
+  // A sky dome can have as many triangles as a simple vehicle, but it is far larger.
+  if (const auto dome = find_outlier(view, 0.5); dome && !plausible.holds(size_m) &&
+                                                 plausible.holds(dome->rest_m) &&
+                                                 size_m > 50 * dome->rest_m) {
+    outlier = dome;
+  }
   if (outlier && size_m > (plausible.holds(size_m) ? 4.0F : 1.5F) * outlier->rest_m) {
     const std::string& name = view.scene->nodes[outlier->node].name;
     workspace.warn(loss::implausible_size, view.scene->file,
@@ -126,8 +156,26 @@ void check_size(const View& view, const Frame& frame, std::span<const EntityType
   }
 }
 
-void check_losses(const Scene& scene, const NodeSet& shown, Workspace& workspace) {
-  check_hidden_nodes(scene, shown, workspace);
+void check_heading(const View& view, const Frame& frame, std::span<const EntityType> types,
+                   Workspace& workspace) {
+  const Bounds& bounds = view.bulk[0].bounds;
+  const glm::vec3 size = bounds.size();
+  const bool is_ship = types.empty() ? size.z > 30 && size.z > 4 * size.x
+                                     : types.front().kind == 1 && types.front().domain == 3;
+  const float end_m = 0.05F * size.z;
+  const float front_m = beam_between(view, bounds.max.z - end_m, bounds.max.z);
+  const float back_m = beam_between(view, bounds.min.z, bounds.min.z + end_m);
+  if (!is_ship || front_m < 0.5F * size.x || front_m < 1.5F * back_m) return;
+  const auto reversed = static_cast<Axis>((static_cast<int>(frame.forward) + 3) % 6);
+  workspace.warn(loss::doubtful_axes, view.scene->file,
+                 "it is blunt in front and sharp behind, like a ship that faces backwards",
+                 fmt::format("give --forward {} to turn it round, or --forward {} if it is right",
+                             to_string(reversed), to_string(frame.forward)));
+}
+
+void check_losses(const Scene& scene, const NodeSet& shown, const NodeSet& moving,
+                  Workspace& workspace) {
+  check_hidden_nodes(scene, shown, moving, workspace);
   Words with_lines;
   Words with_bad_numbers;
   std::size_t lines = 0;

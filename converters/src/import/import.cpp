@@ -178,7 +178,9 @@ class Importer {
   void check() {
     const View& finest = states_.front().visual.front().view;
     count_triangles(finest, result_.vehicle.states.front().levels.front(), result_.report);
-    check_size(finest, shelf_.frame(), settings_->options.entity_types, *workspace_);
+    const PackOptions& options = settings_->options;
+    check_size(finest, shelf_.frame(), options.entity_types, *workspace_);
+    if (!options.forward) check_heading(finest, shelf_.frame(), options.entity_types, *workspace_);
     for (const Scene& scene : shelf_.scenes()) {
       NodeSet shown(scene.nodes.size());
       const auto include = [&](const Selection& selection) {
@@ -190,8 +192,26 @@ class Importer {
         include(look.visual);
         if (look.infrared) include(*look.infrared);
       }
-      check_losses(scene, shown, *workspace_);
+      check_losses(scene, shown, moving_nodes(scene), *workspace_);
     }
+  }
+
+  [[nodiscard]] NodeSet moving_nodes(const Scene& scene) const {
+    NodeSet moving(scene.nodes.size());
+    const auto include = [&](const MappedView& level) {
+      for (std::size_t i = 0; level.view.scene == &scene && i < moving.size(); ++i) {
+        const std::optional<PartIndex> part = level.parts[i];
+        if (!part) continue;
+        const std::vector<Joint>& joints = result_.vehicle.description.parts[at(*part)].joints;
+        const bool spins = !joints.empty() && joints.front().idle_rate != 0;
+        if (spins || part != level.parts[scene.nodes[i].parent]) moving[i] = true;
+      }
+    };
+    for (const StateLevels& state : states_) {
+      std::ranges::for_each(state.visual, include);
+      std::ranges::for_each(state.infrared, include);
+    }
+    return moving;
   }
 
   /// A pattern that matches nothing is a slip of the hand.

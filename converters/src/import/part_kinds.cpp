@@ -39,7 +39,7 @@ constexpr std::string_view filler =
     "dof art part grp group node obj object mesh geo geom pivot main primary "
     "lod xhigh high medium low xlow "
     "left right l r lt rt lh rh port starboard front rear back fwd aft mid middle f b "
-    "fl fr rl rr bl br lf rf lr";
+    "fl fr rl rr bl br lf rf lr chin belly dorsal ventral bow stern";
 
 const PartKind* kind_with_noun(std::string_view noun) {
   const auto* const found =

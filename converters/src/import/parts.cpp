@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "import/comments.hpp"
 #include "import/joints.hpp"
@@ -38,6 +37,26 @@ const PartKind* kind_of_motion(const Node& node) {
   }
   const PartKind* kind = kind_mentioned(node.name);
   return kind != nullptr ? kind : kind_mentioned(motion.hint);
+}
+
+/// Old helicopters blur their rotors with flip-books, whose names say nothing. A main rotor is a
+/// wide, flat one above the hull.
+bool is_rotor_book(const View& view, std::size_t node) {
+  if (view.scene->nodes[node].kind != Node::Kind::flip_book) return false;
+  const Bounds& book = view.bulk[node].bounds;
+  const Bounds& vehicle = view.bulk[0].bounds;
+  const float span = std::max(book.size().x, book.size().z);
+  return !book.empty() && book.min.y > vehicle.centre().y && book.size().y < 0.2F * span &&
+         span > 0.4F * vehicle.size().z;
+}
+
+/// A ship's ensign looks the same, so this holds only for a vehicle that has a main rotor.
+bool is_tail_rotor_book(const View& view, std::size_t node) {
+  if (view.scene->nodes[node].kind != Node::Kind::flip_book) return false;
+  const Bounds& book = view.bulk[node].bounds;
+  const Bounds& vehicle = view.bulk[0].bounds;
+  return !book.empty() && book.size().x < 0.25F * std::max(book.size().y, book.size().z) &&
+         book.centre().z < vehicle.min.z + 0.25F * vehicle.size().z;
 }
 
 /// The origin of the node, or of the nodes that wrap it and nothing else.
@@ -78,6 +97,23 @@ std::optional<float> mismatch(const FoundPart& known, const FoundPart& met, floa
   return apart + 1000;  // Any that is named alike comes first.
 }
 
+/// Parts of a kind are numbered as the modeller did. Failing that, wheels go from the front,
+/// propellers from the left, and the rest from the largest.
+std::pair<unsigned, float> rank(const FoundPart& found) {
+  const unsigned number = number_in(found.part.name).value_or(0);
+  if (found.kind->sided) return {number, -found.part.pivot.z};
+  if (found.kind->first_class == part_class::propeller) return {number, -found.part.pivot.x};
+  return {number, -glm::length(found.bounds.size())};
+}
+
+/// As a propeller's blades do with its blurred disc. One record must turn both.
+bool share_a_shaft(const FoundPart& a, const FoundPart& b) {
+  constexpr float tolerance_m = 0.02F;
+  return a.kind == b.kind && a.kind->pivot == PartKind::Pivot::centre &&
+         a.part.parent == b.part.parent && touch(a.bounds, b.bounds) &&
+         glm::distance(a.part.pivot, b.part.pivot) <= tolerance_m;
+}
+
 }  // namespace
 
 struct PartFinder::Survey {
@@ -89,6 +125,13 @@ struct PartFinder::Survey {
   std::vector<const PartKind*> within;       ///< By node: the kind of part that it is inside.
   std::set<const PartKind*> articulated;     ///< Kinds for which the file says what moves.
   std::set<PartIndex> met;
+  bool has_rotor_book = false;
+
+  [[nodiscard]] const PartKind* kind_of_book(std::size_t node) const {
+    if (!has_rotor_book || within[node] != nullptr) return nullptr;
+    if (is_rotor_book(*view, node)) return kind_of_class(part_class::main_rotor);
+    return is_tail_rotor_book(*view, node) ? kind_of_class(part_class::tail_rotor) : nullptr;
+  }
 };
 
 std::optional<FoundPart> PartFinder::candidate(const Survey& survey, std::size_t index) const {
@@ -105,6 +148,9 @@ std::optional<FoundPart> PartFinder::candidate(const Survey& survey, std::size_t
     if (found.kind == nullptr) found.kind = kind_mentioned(found.setting->name);
   } else if (annotation.is_part || node.motion) {
     found.origin = annotation.is_part ? "comment" : node.motion->origin;
+  } else if (const PartKind* rotor = survey.kind_of_book(index)) {
+    found.origin = "flip-book";
+    found.kind = rotor;
   } else {
     found.origin = "name";
     found.kind = kind_named(node.name);
@@ -192,6 +238,7 @@ void PartFinder::survey(const View& view, bool is_first_state, PartMap& map) {
   }
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (view.nodes[i] && nodes[i].motion) survey.articulated.insert(kind_of_motion(nodes[i]));
+    if (view.nodes[i] && is_rotor_book(view, i)) survey.has_rotor_book = true;
   }
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (!view.nodes[i] || nodes[i].excluded) continue;
@@ -213,22 +260,26 @@ void PartFinder::assign_classes() {
     taken.insert(found.part.dis_class);
     if (!found.stated_class && found.kind != nullptr) open.push_back(&found);
   }
-  // By the modeller's numbers; failing those, wheels from the front and the rest from the largest.
-  std::ranges::stable_sort(open, {}, [](const FoundPart* found) {
-    return std::tuple{
-        number_in(found->part.name).value_or(0),
-        found->kind->sided ? -found->part.pivot.z : -glm::length(found->bounds.size())};
-  });
-  for (FoundPart* found : open) {
-    const PartKind& kind = *found->kind;
-    const bool right = found->part.pivot.x < vehicle_.centre().x - 0.02F * vehicle_.size().x;
+  std::ranges::stable_sort(open, {}, [](const FoundPart* found) { return rank(*found); });
+  // A wheel's pivot may be anywhere along its axle, so its side is that of its shape.
+  const auto is_right = [&](const FoundPart& found) {
+    const float x = found.bounds.empty() ? found.part.pivot.x : found.bounds.centre().x;
+    return x < vehicle_.centre().x - 0.02F * vehicle_.size().x;
+  };
+  for (auto next = open.begin(); next != open.end(); ++next) {
+    FoundPart& found = **next;
+    const PartKind& kind = *found.kind;
+    const bool right = is_right(found);
+    const auto twin = std::find_if(open.begin(), next, [&](const FoundPart* other) {
+      return share_a_shaft(*other, found) && is_right(*other) == right;
+    });
     std::uint32_t position = 0;
     while (kind.count > 1 && position < kind.count &&
            taken.contains(kind.dis_class(position, right))) {
       ++position;
     }
-    found->part.dis_class = kind.dis_class(position, right);
-    taken.insert(found->part.dis_class);
+    found.part.dis_class = twin != next ? (*twin)->part.dis_class : kind.dis_class(position, right);
+    taken.insert(found.part.dis_class);
   }
 }
 

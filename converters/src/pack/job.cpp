@@ -46,7 +46,7 @@ auto fields(Is<PackReport::PartSummary> auto& v) {
 auto fields(Is<PackReport> auto& v) {
   return std::tie(v.name, v.entity_types, v.checksum, v.bytes, v.extent_m, v.states, v.parts,
                   v.textures, v.source_triangles, v.degenerate_triangles, v.repeated_triangles,
-                  v.non_finite_triangles, v.notes, v.warnings, v.files_read);
+                  v.non_finite_triangles, v.notes, v.warnings, v.files_read, v.lacked_a_file);
 }
 auto fields(Is<Reply> auto& v) {
   return std::tie(v.report, v.draft);

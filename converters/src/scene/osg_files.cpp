@@ -90,7 +90,7 @@ bool has_unclosed_brace(std::string_view text) {
 
 Error unreadable(std::string_view reason) {
   return {.code = Errc::malformed,
-          .cause = fmt::format("OpenSceneGraph cannot read it: {}", reason),
+          .cause = fmt::format("it is empty, truncated or damaged (OpenSceneGraph: {})", reason),
           .remedy = "copy or export it again, for OpenSceneGraph 3.6 or older"};
 }
 
@@ -109,7 +109,7 @@ Result<OsgFile> load_osg_file(const fs::path& file, Workspace& workspace,
   const bool is_text = format == "osg" || format == "osgt";
   std::string content = is_text ? decode_text(bytes) : std::string{as_text(bytes)};
   if (is_text) {
-    if (has_unclosed_brace(content)) return unreadable("the file is truncated");
+    if (has_unclosed_brace(content)) return unreadable("a brace is never closed");
     format = content.starts_with("#Ascii") ? "osgt" : "osg";
     options->setPluginStringData("fileType", "Ascii");
   }
@@ -133,7 +133,7 @@ Result<OsgFile> load_osg_file(const fs::path& file, Workspace& workspace,
   const bool overran = !is_text && !loaded.flt && stream.fail();
   if (loaded.root && !overran) return loaded;
   const std::string_view reason = trim(result.message());
-  return unreadable(reason.empty() ? "it is empty, truncated or damaged" : reason);
+  return unreadable(reason.empty() ? "no whole model" : reason);
 }
 
 }  // namespace repnet::convert

@@ -51,7 +51,7 @@ Error truncated(std::string_view evidence) {
 Result<FltOutline> outline_flt(ByteView file) {
   if (ByteReader{file}.read<Opcode>() != Opcode::header) {
     return Error{.code = Errc::malformed,
-                 .cause = "it does not begin with an OpenFlight header",
+                 .cause = "it is empty, or does not begin with an OpenFlight header",
                  .remedy = "export it again, or give it the extension of its real format"};
   }
   FltOutline outline;

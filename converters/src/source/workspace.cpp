@@ -24,10 +24,6 @@ bool is_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
-bool lies_in(const fs::path& file, const fs::path& folder) {
-  return std::ranges::mismatch(folder, file).in1 == folder.end();
-}
-
 std::string as_posix(std::string_view name) {
   std::string path = to_utf8(trim(name));
   std::erase_if(path, [](char c) { return c == '"' || c == '\0'; });
@@ -67,6 +63,10 @@ fs::path located(const fs::path& file) {
   const fs::path absolute = fs::absolute(file, failure);
   const fs::path folder = fs::weakly_canonical(absolute.parent_path(), failure);
   return failure ? absolute : folder / absolute.filename();
+}
+
+bool lies_in(const fs::path& file, const fs::path& folder) {
+  return std::ranges::mismatch(folder, file).in1 == folder.end();
 }
 
 std::string extension_of(const fs::path& file) {
@@ -167,6 +167,9 @@ void Workspace::fill(PackReport& report) const {
   report.notes = notes_;
   report.warnings = warnings_;
   report.files_read.assign(read_.begin(), read_.end());
+  report.lacked_a_file = std::ranges::any_of(warnings_, [](const Warning& warning) {
+    return warning.kind == loss::missing_texture || warning.kind == loss::missing_file;
+  });
 }
 
 }  // namespace repnet::convert

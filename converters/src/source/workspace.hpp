@@ -22,10 +22,11 @@ inline constexpr std::string_view dropped_lines = "dropped_lines";
 inline constexpr std::string_view dropped_frames = "dropped_frames";
 inline constexpr std::string_view bad_geometry = "bad_geometry";
 inline constexpr std::string_view implausible_size = "implausible_size";
+inline constexpr std::string_view doubtful_axes = "doubtful_axes";
 inline constexpr std::string_view unused_setting = "unused_setting";
-inline constexpr std::array all{missing_texture, missing_file,     scaled_texture,
-                                dropped_node,    dropped_lines,    dropped_frames,
-                                bad_geometry,    implausible_size, unused_setting};
+inline constexpr std::array all{missing_texture, missing_file,   scaled_texture, dropped_node,
+                                dropped_lines,   dropped_frames, bad_geometry,   implausible_size,
+                                doubtful_axes,   unused_setting};
 }  // namespace loss
 
 /// One import's only way to its files, and the record of what it read and lost. It finds files
@@ -69,6 +70,9 @@ class Workspace {
 
 /// `file`, absolute and with the links among its folders followed.
 [[nodiscard]] std::filesystem::path located(const std::filesystem::path& file);
+
+/// By their names alone. @pre Neither has a trailing slash.
+[[nodiscard]] bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder);
 
 /// In lower case and without the dot.
 [[nodiscard]] std::string extension_of(const std::filesystem::path& file);

@@ -76,7 +76,7 @@ struct PackReport {
   struct PartSummary {
     std::string name;
     std::uint32_t dis_class = 0;
-    std::string origin;  ///< "comment", "name", "DOF", "side XML" or "vehicle.toml".
+    std::string origin;  ///< "comment", "name", "DOF", "flip-book", "side XML" or "vehicle.toml".
   };
 
   std::string name;
@@ -98,6 +98,7 @@ struct PackReport {
   std::vector<Warning> warnings;
   /// Absolute and sorted. An archive stands for the files inside it.
   std::vector<std::filesystem::path> files_read;
+  bool lacked_a_file = false;  ///< Also if the warning about it was accepted.
 };
 
 /// Packs a model file, a vehicle.toml, or an archive that holds either, into the .rep file
