@@ -37,7 +37,8 @@ endfunction()
 
 repnet_tests(rep_format LIBRARIES nlohmann_json::nlohmann_json)
 repnet_tests(text_files LIBRARIES text_files)
-repnet_tests(converters LIBRARIES converters nlohmann_json::nlohmann_json NEEDS repnet-convert samples)
+repnet_tests(converters LIBRARIES converters text_files nlohmann_json::nlohmann_json
+             NEEDS repnet-convert samples)
 repnet_tests(image_generator LIBRARIES image_generator rep_server PkgConfig::repnet_format_deps
              NEEDS repnet-view osgdb_rep)
 repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep repnet-convert samples)

@@ -63,7 +63,8 @@ TEST(TypeMap, AnyTextGivesRowsOrAnErrorWithARemedy) {
     std::string text;
     for (const auto& one : *rc::gen::container<std::vector<std::string>>(piece)) text += one;
     const auto map = parse_type_map(text, "types.csv");
-    RC_ASSERT(map ? !map->empty() : !map.error().remedy.empty());
+    const bool is_useful = map ? !map->empty() : !map.error().remedy.empty();
+    RC_ASSERT(is_useful);
   }));
 }
 

@@ -113,6 +113,14 @@ TEST_F(Batch, PacksAgainOnlyWhatAChangeTouches) {
   EXPECT_EQ(convert("moved"), "a.obj=converted b.obj=converted");
 }
 
+TEST_F(Batch, NoticesATextureWhoseAbsenceWasAccepted) {
+  model("a.obj", "paint.png");
+  options.pack.accept = {"missing_texture"};
+  convert();
+  image("paint.png", 10);
+  EXPECT_EQ(convert(), "a.obj=converted");
+}
+
 TEST_F(Batch, SiblingsThatAreNotStatesAreVehicles) {
   model("a.obj");
   model("a_damaged.obj");
