@@ -19,7 +19,8 @@ constexpr float max_slope = 1.2F;
 class Relief {
  public:
   /// `side` is 1 for the left and -1 for the right.
-  Relief(const Mesh& mesh, const Bounds& bounds, float side, float cell_m)
+  Relief(const Mesh& mesh, std::span<const Part> parts, const Bounds& bounds, float side,
+         float cell_m)
       : origin_{bounds.min.z, bounds.min.y},
         cell_m_{cell_m},
         side_{side},
@@ -27,13 +28,15 @@ class Relief {
         rows_{static_cast<int>(bounds.size().y / cell_m) + 1},
         cells_(static_cast<std::size_t>(columns_ * rows_)) {
     for (const Primitive& primitive : mesh.primitives) {
-      const bool paintable =
-          !primitive.part && mesh.materials[primitive.material].alpha == Material::Alpha::opaque;
+      const bool is_still =
+          !primitive.part || parts[at(*primitive.part)].dis_class == part_class::none;
+      const bool is_opaque = mesh.materials[primitive.material].alpha == Material::Alpha::opaque;
+      const Cell surface{.paintable = is_still && is_opaque, .part = primitive.part};
       const auto corner = [&](std::size_t i) {
         return to_grid(primitive.positions[primitive.indices[i]]);
       };
       for (std::size_t i = 0; i + 2 < primitive.indices.size(); i += 3) {
-        add(corner(i), corner(i + 1), corner(i + 2), paintable);
+        add(corner(i), corner(i + 1), corner(i + 2), surface);
       }
     }
   }
@@ -61,6 +64,7 @@ class Relief {
   struct Cell {
     float out = std::numeric_limits<float>::lowest();
     bool paintable = false;
+    std::optional<PartIndex> part;
   };
   struct Patch {
     glm::vec2 slope{0};
@@ -77,7 +81,7 @@ class Relief {
     return cells_[row * columns_ + column];
   }
 
-  void add(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c, bool paintable) {
+  void add(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c, const Cell& surface) {
     const auto area = [](glm::vec2 p, glm::vec2 q, glm::vec2 r) {
       return (q.x - p.x) * (r.y - p.y) - (q.y - p.y) * (r.x - p.x);
     };
@@ -91,7 +95,7 @@ class Relief {
         const glm::vec3 shares = glm::vec3{area(at, b, c), area(a, at, c), area(a, b, at)} / whole;
         const float out = glm::dot(shares, {a.z, b.z, c.z});
         if (std::min({shares.x, shares.y, shares.z}) > -1e-4F && out > cell(column, row).out) {
-          cells_[row * columns_ + column] = {out, paintable};
+          cells_[row * columns_ + column] = {out, surface.paintable, surface.part};
         }
       }
     }
@@ -105,7 +109,8 @@ class Relief {
     float highest = std::numeric_limits<float>::lowest();
     for (int up = -half_height; up <= half_height; ++up) {
       for (int across = -half_length; across <= half_length; ++across) {
-        if (!cell(column + across, row + up).paintable) return std::nullopt;
+        const Cell& here = cell(column + across, row + up);
+        if (!here.paintable || here.part != cell(column, row).part) return std::nullopt;
         const float level = out(across, up) - glm::dot(slope, glm::vec2{across, up});
         lowest = std::min(lowest, level);
         highest = std::max(highest, level);
@@ -118,7 +123,8 @@ class Relief {
   [[nodiscard]] Marking to_marking(int column, int row, const Patch& patch) const {
     const glm::vec2 at = origin_ + glm::vec2{column, row} * cell_m_;
     return {
-        .place = {.position = {side_ * patch.out * cell_m_, at.y, at.x},
+        .place = {.part = cell(column, row).part,
+                  .position = {side_ * patch.out * cell_m_, at.y, at.x},
                   .direction = glm::normalize(glm::vec3{side_, -patch.slope.y, -patch.slope.x})},
         .height_m = 0.9F * letter_cells * cell_m_};
   }
@@ -133,7 +139,7 @@ class Relief {
 
 }  // namespace
 
-std::vector<Marking> guess_marking_places(const Mesh& mesh) {
+std::vector<Marking> guess_marking_places(const Mesh& mesh, std::span<const Part> parts) {
   const Bounds bounds = mesh.bounds();
   const float longest_m = std::max(bounds.size().y, bounds.size().z);
   std::vector<Marking> places;
@@ -142,7 +148,7 @@ std::vector<Marking> guess_marking_places(const Mesh& mesh) {
     // Where letters of the usual size fit nowhere, smaller ones may.
     for (const float scale : {1.0F, 0.6F}) {
       const float cell_m = scale * longest_m / (letters_per_vehicle * letter_cells);
-      if (const auto place = Relief{mesh, bounds, side, cell_m}.flattest_patch()) {
+      if (const auto place = Relief{mesh, parts, bounds, side, cell_m}.flattest_patch()) {
         places.push_back(*place);
         break;
       }

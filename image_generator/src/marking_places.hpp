@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "repnet/emissions.hpp"
@@ -11,7 +12,9 @@ namespace repnet::ig {
 inline constexpr int guessed_patch_aspect = 3;
 
 /// For a vehicle whose description names no place for its marking: the flattest patch on each side
-/// of the hull. A side with none is left out.
-[[nodiscard]] std::vector<Marking> guess_marking_places(const Mesh& mesh);
+/// of the hull, or of a part that DIS does not move, such as a chassis. A side with none is left
+/// out.
+[[nodiscard]] std::vector<Marking> guess_marking_places(const Mesh& mesh,
+                                                        std::span<const Part> parts);
 
 }  // namespace repnet::ig

@@ -12,6 +12,20 @@ namespace {
 constexpr std::uint32_t line_pixels = 64;
 constexpr float line_per_capital = 1.6F;  ///< A line's height, over that of its capitals.
 
+/// White letters. `edged` puts a dark line round them, for paint whose colour nobody has checked.
+Image make_letters(std::string_view text, const Font& font, bool edged) {
+  Image letters = font.write(text, line_pixels, {255, 255, 255, 255});
+  if (!edged) return letters;
+  constexpr int edge = 2;
+  const Image dark = font.write(text, line_pixels, {30, 30, 30, 255});
+  Image picture = filled(letters.width + 2 * edge, line_pixels, {30, 30, 30, 0});
+  for (const int x : {0, edge, 2 * edge}) {
+    for (const int y : {-edge, 0, edge}) overlay(picture, dark, x, y);
+  }
+  overlay(picture, letters, edge, 0);
+  return picture;
+}
+
 Primitive make_decal(const Marking& marking, float aspect, std::uint32_t material) {
   const glm::vec3 out = glm::normalize(marking.place.direction);
   const glm::vec3 right = glm::normalize(glm::cross(marking.up, out));
@@ -37,8 +51,7 @@ Model paint_markings(std::span<const Marking> given, std::span<const Marking> gu
   const auto mesh = std::make_shared<Mesh>();
   if (places.empty() || trim(text).empty()) return {.mesh = mesh};
 
-  const auto letters =
-      std::make_shared<const Image>(font.write(trim(text), line_pixels, {255, 255, 255, 255}));
+  const auto letters = std::make_shared<const Image>(make_letters(trim(text), font, given.empty()));
   const float aspect = static_cast<float>(letters->width) / line_pixels;
   for (Marking marking : places) {
     if (given.empty())

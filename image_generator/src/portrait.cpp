@@ -57,9 +57,10 @@ class Studio {
     REPNET_TRY(const Model model, decode(state, level));
     figure_.dress(builder_.build(model), shows_infrared_skin(state, options_.band));
     if (marking_font_) {
-      figure_.mark(builder_.build(paint_markings(representation_.description().markings,
-                                                 guess_marking_places(*model.mesh),
-                                                 options_.marking, *marking_font_)));
+      const Description& description = representation_.description();
+      figure_.mark(builder_.build(
+          paint_markings(description.markings, guess_marking_places(*model.mesh, description.parts),
+                         options_.marking, *marking_font_)));
     }
     figure_.pose(pose_);
     return canvas_->draw();

@@ -129,6 +129,22 @@ TEST(Portrait, WithNoPlaceGivenTheMarkingGoesOnTheFlatOfBothSides) {
   }
 }
 
+TEST(Portrait, AHullThatHangsFromAChassisJointIsMarkedAndATurretIsNot) {
+  Mesh mesh{{{.colour = {0, 0.8F, 0, 1}}}, {toy_box({-1.5F, 0, -3}, {1.5F, 1.5F, 3})}};
+  mesh.primitives[0].part = PartIndex{0};
+  PortraitOptions options = from(90, 0);
+  options.marking = "A21";
+  options.width = 640;
+  options.height = 200;
+  const auto paint_on = [&](std::uint32_t dis_class) {
+    const Part body{"body", {}, dis_class, {}, {Joint::standard(Metric::azimuth)}};
+    return find(draw(options, toy_vehicle(mesh, {}, {.parts = {body}})), Hue::white).pixels;
+  };
+
+  EXPECT_GT(paint_on(part_class::none), 50);
+  EXPECT_EQ(paint_on(part_class::primary_turret), 0);
+}
+
 TEST(Portrait, InfraredShowsTheVendorsSkinAsPainted) {
   PortraitOptions options = from(40, 18);
   options.band = Band::lwir;

@@ -52,7 +52,8 @@ void ShapeLoader::build_until(const std::stop_token& stop) {
     const Drawable& drawable = *loaded->drawable;
     loaded->shape = builder.build(drawable.model);
     if (drawable.description().markings.empty()) {
-      loaded->guessed_markings = guess_marking_places(*drawable.model.mesh);
+      loaded->guessed_markings =
+          guess_marking_places(*drawable.model.mesh, drawable.description().parts);
     }
     lock.lock();
     built_.push_back(std::move(loaded));
