@@ -283,9 +283,9 @@ TEST_F(View, TheOverlayLabelsABoxAndShowsHowFarAFetchHasGot) {
   add().marking = "A21";
   rig.view().prepare(start);
   director().zoom(4);
-  const auto count = [](const Image& picture, std::uint32_t top, auto wanted) {
+  const auto count = [](const Image& picture, std::uint32_t rows, auto wanted) {
     int found = 0;
-    for (std::size_t at = 4 * top * picture.width; at < picture.rgba.size(); at += 4) {
+    for (std::size_t at = 0; at < 4 * rows * picture.width; at += 4) {
       found += wanted(picture.rgba[at], picture.rgba[at + 1], picture.rgba[at + 2]) ? 1 : 0;
     }
     return found;
@@ -296,13 +296,13 @@ TEST_F(View, TheOverlayLabelsABoxAndShowsHowFarAFetchHasGot) {
   };
   const auto bar_at = [&](std::uint64_t held_bytes) {
     feed.fetches = {{.name = "Toy tank", .held_bytes = held_bytes, .wanted_bytes = 1000}};
-    return count(look(), 0, is_bar);
+    return count(look(), Rig::height, is_bar);
   };
-  constexpr std::uint32_t below_the_status = 60;
+  constexpr std::uint32_t above_the_status = Rig::height / 2;
 
-  EXPECT_EQ(count(look(), below_the_status, is_lettering), 0);
+  EXPECT_EQ(count(look(), above_the_status, is_lettering), 0);
   rig.view().settings().shows_overlay = true;
-  EXPECT_GT(count(look(), below_the_status, is_lettering), 50);
+  EXPECT_GT(count(look(), above_the_status, is_lettering), 50);
   EXPECT_EQ(label_of(rig.view().sightings()[0]), "A21  1.1.222.1.2.1.0");
   EXPECT_GT(bar_at(250), 50);
   EXPECT_NEAR(bar_at(750), 3 * bar_at(250), 8);

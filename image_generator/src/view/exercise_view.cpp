@@ -45,8 +45,7 @@ void ExerciseView::prepare(Time now) {
   hud_.begin(size);
   if (!settings_.shows_overlay) return;
   draw_labels(hud_, sightings_, frame, shot);
-  draw_status(hud_, situation_, director_.subject(), settings_.band);
-  if (!settings_.footer.empty()) draw_footer(hud_, settings_.footer);
+  draw_status(hud_, situation_, director_.subject(), settings_.band, settings_.footer);
 }
 
 bool ExerciseView::is_sharp() const {

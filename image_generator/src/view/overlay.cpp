@@ -90,7 +90,7 @@ void draw_labels(Hud& hud, std::span<const Sighting> sightings, const LocalFrame
   constexpr float stripe = 3;
   const std::vector<Spot> spots = find_spots(sightings, frame, shot, hud.size());
   for (const Spot& spot : std::span{spots}.first(std::min(spots.size(), max_dots))) {
-    if (spot.outline.size.x > dot) continue;
+    if (spot.outline.size.x > 3 * dot) continue;
     hud.fill(spot.outline.centre() - dot / 2, {dot, dot}, force_ink(*spot.sighting));
   }
 
@@ -115,17 +115,14 @@ void draw_labels(Hud& hud, std::span<const Sighting> sightings, const LocalFrame
   }
 }
 
-void draw_status(Hud& hud, const Situation& situation, const Sighting* subject, Band band) {
+void draw_status(Hud& hud, const Situation& situation, const Sighting* subject, Band band,
+                 const std::string& footer) {
   struct Row {
     std::string text;
     glm::vec4 colour;
     std::optional<double> share_done;
   };
-  const std::size_t count = situation.entities.size();
-  std::vector<Row> rows{{fmt::format("{}, {} {}, {}", situation.heading, count,
-                                     count == 1 ? "entity" : "entities", to_string(band)),
-                         ink}};
-  if (subject != nullptr) rows.push_back({describe_look(*subject), faint_ink});
+  std::vector<Row> rows;
   const std::size_t listed = std::min(situation.fetches.size(), max_fetches);
   for (const Fetch& fetch : situation.fetches.first(listed)) {
     const double wanted = std::max(1.0, static_cast<double>(fetch.wanted_bytes));
@@ -134,12 +131,27 @@ void draw_status(Hud& hud, const Situation& situation, const Sighting* subject, 
   if (const std::size_t rest = situation.fetches.size() - listed; rest > 0) {
     rows.push_back({fmt::format("and {} more", rest), faint_ink});
   }
+  if (subject != nullptr) rows.push_back({describe_look(*subject), ink});
+  const std::size_t count = situation.entities.size();
+  rows.push_back({fmt::format("{}, {} {}, {}", situation.heading, count,
+                              count == 1 ? "entity" : "entities", to_string(band)),
+                  faint_ink});
+
+  glm::vec2 pen{margin, hud.size().y - margin};
+  if (!footer.empty()) {
+    pen.y -= row_height;
+    hud.fill(pen, {hud.width_of(footer) + 2 * padding.x, row_height}, plate);
+    hud.write(pen + padding, footer, faint_ink);
+    pen.y -= 2 * padding.y;
+  }
 
   float width = 0;
   for (const Row& row : rows) width = std::max(width, hud.width_of(row.text));
-  const glm::vec2 content{width, row_height * static_cast<float>(rows.size())};
-  hud.fill({margin, margin}, content + 2.0F * padding, plate);
-  glm::vec2 pen = margin + padding + glm::vec2{0, padding.y};
+  const glm::vec2 size =
+      glm::vec2{width, row_height * static_cast<float>(rows.size())} + 2.0F * padding;
+  pen.y -= size.y;
+  hud.fill(pen, size, plate);
+  pen += glm::vec2{padding.x, 2 * padding.y};
   for (const Row& row : rows) {
     hud.write(pen, row.text, row.colour);
     if (row.share_done) {
@@ -149,12 +161,6 @@ void draw_status(Hud& hud, const Situation& situation, const Sighting* subject, 
     }
     pen.y += row_height;
   }
-}
-
-void draw_footer(Hud& hud, const std::string& text) {
-  const glm::vec2 corner{margin, hud.size().y - margin - row_height};
-  hud.fill(corner, {hud.width_of(text) + 2 * padding.x, row_height}, plate);
-  hud.write(corner + padding, text, faint_ink);
 }
 
 }  // namespace repnet::ig

@@ -13,10 +13,9 @@ namespace repnet::ig {
 void draw_labels(Hud& hud, std::span<const Sighting> sightings, const LocalFrame& frame,
                  const Shot& shot);
 
-/// At the top left: the exercise, the followed entity, and a bar for each model on its way.
-void draw_status(Hud& hud, const Situation& situation, const Sighting* subject, Band band);
-
-/// Along the bottom.
-void draw_footer(Hud& hud, const std::string& text);
+/// At the bottom left, away from the horizon and its labels: a bar for each model on its way, the
+/// followed entity, the exercise and, unless it is empty, the footer.
+void draw_status(Hud& hud, const Situation& situation, const Sighting* subject, Band band,
+                 const std::string& footer);
 
 }  // namespace repnet::ig
