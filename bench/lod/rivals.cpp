@@ -59,18 +59,14 @@ Primitive weld(const Mesh& mesh) {
   return must(lod::clean(bare)).primitives.front();
 }
 
-double least_cpu_ms(int runs, const auto& work) {
-  double least = INFINITY;
-  for (int run = 0; run < runs; ++run) {
-    const std::clock_t start = std::clock();
-    work();
-    least = std::min(least, 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
-  }
-  return least;
+double cpu_ms(const auto& work) {
+  const std::clock_t start = std::clock();
+  work();
+  return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
-double chain_ms(int runs, const Subject& subject) {
-  return least_cpu_ms(runs, [&] { must(lod::build_chain({&subject.mesh, 1}, subject.parts)); });
+double chain_ms(const Subject& subject) {
+  return cpu_ms([&] { must(lod::build_chain({&subject.mesh, 1}, subject.parts)); });
 }
 
 void print_sloppy(const Primitive& welded, std::size_t triangles) {
@@ -93,6 +89,19 @@ void simplify_with_osg(const Primitive& welded) {
   geometry->addPrimitiveSet(
       new osg::DrawElementsUInt{GL_TRIANGLES, welded.indices.begin(), welded.indices.end()});
   osgUtil::Simplifier{0.1}.simplify(*geometry);
+}
+
+/// Turn about, so that a busy machine slows both alike.
+void print_speed(const Subject& subject) {
+  constexpr int runs = 3;
+  const Primitive welded = weld(subject.mesh);
+  double ours = 0;
+  double theirs = 0;
+  for (int run = 0; run < runs; ++run) {
+    ours += chain_ms(subject) / runs;
+    theirs += cpu_ms([&] { simplify_with_osg(welded); }) / runs;
+  }
+  fmt::print("{:.0f} {:.0f}\n", ours, theirs);
 }
 
 /// Copies in a block, each of a slightly different size so that their costs do not tie.
@@ -122,12 +131,10 @@ int main(int argc, char** argv) try {
   } else if (words[0] == "images") {
     fmt::print("{}\n", subject.image_bytes);
   } else if (words[0] == "speed") {
-    const Primitive welded = weld(subject.mesh);
-    fmt::print("{:.0f} {:.0f}\n", chain_ms(3, subject),
-               least_cpu_ms(3, [&] { simplify_with_osg(welded); }));
+    print_speed(subject);
   } else if (words[0] == "scale") {
     subject.mesh = crowd(subject.mesh, std::stoi(words.at(2)));
-    const double ms = chain_ms(2, subject);
+    const double ms = chain_ms(subject);
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     fmt::print("{} {:.0f} {}\n", subject.mesh.triangle_count(), ms, usage.ru_maxrss / 1000);

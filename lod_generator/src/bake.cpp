@@ -34,12 +34,13 @@ struct Blend {
 struct CornerColours {
   std::vector<Blend> blends;
   std::vector<bool> is_clear;
+  std::vector<int> front_lead;  ///< For each face, the pixels of its front less those of its back.
 };
 
 /// A start for every corner, which stands where no view shows the face.
 CornerColours own_colours(const PaintedMesh& coarse) {
   constexpr float weight_in_pixels = 0.1F;
-  CornerColours colours;
+  CornerColours colours{.front_lead = std::vector<int>(coarse.triangles().size())};
   for (std::uint32_t face = 0; face < coarse.triangles().size(); ++face) {
     glm::vec4 mean = coarse.mean_colour(face);
     colours.is_clear.push_back(mean.a < least_solid_opacity);
@@ -67,11 +68,23 @@ void draw_solid_places(const PaintedMesh& mesh, const View& view, FaceBuffer& bu
   }
 }
 
+/// In pixels, and at least one. It is wide where a box stands for a turret.
+float mean_gap(const FaceBuffer& first, const FaceBuffer& second) {
+  float sum = 0;
+  float count = 1;
+  for (std::size_t i = 0; i < first.pixels().size(); ++i) {
+    if (first.pixels()[i].face == no_index || second.pixels()[i].face == no_index) continue;
+    sum += std::abs(first.pixels()[i].nearness - second.pixels()[i].nearness);
+    ++count;
+  }
+  return std::max(sum / count, 1.0F);
+}
+
 /// How surely the reference's face at a pixel is the one that the coarse face stands for.
-float kinship(const Triangle& coarse, const Triangle& reference, float gap_pixels) {
+float kinship(const Triangle& coarse, const Triangle& reference, float relative_gap) {
   const float agreement =
       glm::dot(direction(area_normal(coarse)), direction(area_normal(reference)));
-  return (0.1F + agreement * agreement) / (1 + gap_pixels * gap_pixels / 2);
+  return (0.1F + agreement * agreement) / (1 + relative_gap * relative_gap / 2);
 }
 
 void add_seen_colours(const PaintedMesh& coarse, const PaintedMesh& reference,
@@ -84,6 +97,7 @@ void add_seen_colours(const PaintedMesh& coarse, const PaintedMesh& reference,
     for (std::uint32_t face = 0; face < coarse.triangles().size(); ++face) {
       if (!colours.is_clear[face]) shown.draw(view.project(coarse.triangles()[face]), face);
     }
+    const float usual_gap = mean_gap(shown, wanted);
     // Where one face stands for a top and an underside, the top is seen more often.
     const float view_weight = view.towards_eye.y > 0 ? 1 : 0.3F;
     for (int pixel = 0; pixel < view.side * view.side; ++pixel) {
@@ -93,10 +107,12 @@ void add_seen_colours(const PaintedMesh& coarse, const PaintedMesh& reference,
       const int column = pixel % view.side;
       const int row = pixel / view.side;
       const Triangle target = view.project(coarse.triangles()[to.face]);
+      colours.front_lead[to.face] += facing(target) > 0 ? 1 : -1;
       const Triangle model = view.project(reference.triangles()[from.face]);
       const glm::vec3 colour = reference.colour(from.face, weights_at(model, column, row));
       const glm::vec3 weights = weights_at(target, column, row);
-      const float trust = view_weight * kinship(target, model, to.nearness - from.nearness);
+      const float trust =
+          view_weight * kinship(target, model, (to.nearness - from.nearness) / usual_gap);
       for (int corner = 0; corner < 3; ++corner) {
         colours.blends[3 * to.face + corner].add({glm::sqrt(colour), 1},
                                                  trust * weights[corner] * weights[corner]);
@@ -157,12 +173,14 @@ Mesh bake_colours(const Mesh& coarse, const Mesh& reference, std::span<const Ima
   for (std::uint32_t face = 0; face < painted.triangles().size(); ++face) {
     const Primitive& from = painted.primitive(face);
     const Triangle positions = gather(from.positions, painted.corners(face));
+    // Normals are smoothed only between faces that turn the same way.
+    const bool turns = seen.front_lead[face] < 0;
     baked.primitives.push_back({.material = seen.is_clear[face] ? 1U : 0U,
                                 .part = from.part,
                                 .zone = from.zone,
                                 .positions = {positions.begin(), positions.end()},
                                 .colours = {&colours[3 * face], &colours[3 * face] + 3},
-                                .indices = {0, 1, 2}});
+                                .indices = {0, turns ? 2U : 1U, turns ? 1U : 2U}});
   }
   return tidy(baked);
 }

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "repnet/lod/chain.hpp"
-
 namespace repnet::lod {
 namespace {
 
@@ -36,19 +34,24 @@ std::vector<std::size_t> bridge(std::size_t finer, std::size_t coarser, std::siz
   return budgets;
 }
 
-std::size_t last_budget(std::size_t finer, std::size_t steps) {
+std::size_t last_budget(std::size_t finer, std::size_t steps, std::size_t coarsest) {
   return std::clamp(divided(finer, std::pow(narrowest_step, steps)),
-                    std::min(finer, fewest_triangles), coarsest_triangles);
+                    std::min(finer, fewest_triangles), std::max(coarsest, fewest_triangles));
 }
 
 }  // namespace
+
+bool can_end_chain(std::size_t triangles, std::size_t coarsest) {
+  return triangles <= coarsest + coarsest / 10;
+}
 
 std::vector<std::size_t> budgets_between(std::size_t finer, std::size_t coarser) {
   return finer <= 4 * coarser ? std::vector<std::size_t>{} : bridge(finer, coarser, 0);
 }
 
-std::vector<std::size_t> budgets_below(std::size_t finer, std::size_t at_least) {
-  const std::size_t last = last_budget(finer, at_least);
+std::vector<std::size_t> budgets_below(std::size_t finer, std::size_t at_least,
+                                       std::size_t coarsest) {
+  const std::size_t last = last_budget(finer, at_least, coarsest);
   std::vector<std::size_t> budgets = bridge(finer, last, at_least - 1);
   std::erase_if(budgets, [&](std::size_t budget) { return budget >= finer || budget <= last; });
   budgets.push_back(last);
@@ -56,7 +59,8 @@ std::vector<std::size_t> budgets_below(std::size_t finer, std::size_t at_least) 
 }
 
 Result<std::vector<std::size_t>> budgets_for_shares(std::size_t triangles,
-                                                    std::span<const double> shares) {
+                                                    std::span<const double> shares,
+                                                    std::size_t coarsest) {
   std::vector<std::size_t> budgets;
   double finer = 1;
   for (const double share : shares) {
@@ -70,8 +74,9 @@ Result<std::vector<std::size_t>> budgets_for_shares(std::size_t triangles,
     const auto budget = static_cast<std::size_t>(share * static_cast<double>(triangles) + 1e-6);
     budgets.push_back(std::max<std::size_t>(budget, 1));
   }
-  constexpr std::size_t near_enough = coarsest_triangles + coarsest_triangles / 10;
-  if (budgets.back() > near_enough) budgets.push_back(last_budget(budgets.back(), 1));
+  if (!can_end_chain(budgets.back(), coarsest)) {
+    budgets.push_back(last_budget(budgets.back(), 1, coarsest));
+  }
   return budgets;
 }
 

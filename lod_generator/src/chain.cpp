@@ -9,7 +9,6 @@
 #include "dress.hpp"
 #include "fold_parts.hpp"
 #include "gauge.hpp"
-#include "importance.hpp"
 #include "mend/mend.hpp"
 #include "repnet/lod/clean.hpp"
 #include "repnet/try.hpp"
@@ -59,13 +58,14 @@ Result<std::vector<Stage>> usable_levels(std::span<const Mesh> own_levels,
 }
 
 Result<std::vector<Stage>> plan_stages(std::span<const Mesh> own_levels,
-                                       std::span<const Part> parts,
-                                       std::span<const double> shares) {
+                                       std::span<const Part> parts, const ChainOptions& options) {
+  const std::span<const double> shares = options.shares;
   REPNET_TRY(std::vector<Stage> stages,
              usable_levels(shares.empty() ? own_levels : own_levels.first(1), parts));
   Stage& last = stages.back();
   if (!shares.empty()) {
-    REPNET_TRY(last.budgets, budgets_for_shares(last.mesh.triangle_count(), shares));
+    REPNET_TRY(last.budgets,
+               budgets_for_shares(last.mesh.triangle_count(), shares, options.coarsest));
     return stages;
   }
   std::size_t planned = stages.size();
@@ -74,8 +74,10 @@ Result<std::vector<Stage>> plan_stages(std::span<const Mesh> own_levels,
         budgets_between(stages[i].mesh.triangle_count(), stages[i + 1].mesh.triangle_count());
     planned += stages[i].budgets.size();
   }
-  last.budgets = budgets_below(last.mesh.triangle_count(),
-                               fewest_levels - std::min(planned, fewest_levels - 1));
+  const std::size_t triangles = last.mesh.triangle_count();
+  if (planned >= fewest_levels && can_end_chain(triangles, options.coarsest)) return stages;
+  last.budgets = budgets_below(triangles, fewest_levels - std::min(planned, fewest_levels - 1),
+                               options.coarsest);
   return stages;
 }
 
@@ -90,10 +92,16 @@ Result<Source> study(const Mesh& mesh, bool thorough) {
   return Source{std::move(surface), thorough};
 }
 
+/// Drawing a collapse costs ten times as much as making it, so only the last are drawn. They are
+/// the ones that take whole panels.
+std::size_t faces_to_watch(std::size_t faces, bool best_effort) {
+  return best_effort ? 6000 : std::clamp<std::size_t>(faces / 8, 560, 2000);
+}
+
 std::vector<Mesh> simplify(const Source& source, std::span<const std::size_t> budgets,
                            bool ends_chain, bool best_effort) {
   const Surface& surface = source.surface;
-  Collapser collapser{surface, point_quadrics(surface, source.survey)};
+  Collapser collapser{surface, source.survey, faces_to_watch(surface.faces.size(), best_effort)};
   std::vector<Mesh> meshes;
   for (const std::size_t budget : budgets) {
     if (ends_chain && meshes.size() + 1 == budgets.size()) collapser.make_two_sided();
@@ -121,7 +129,7 @@ Result<std::vector<ChainLevel>> build_chain(std::span<const Mesh> own_levels,
                  .cause = "there is no mesh to make levels from",
                  .remedy = "give at least the full model"};
   }
-  REPNET_TRY(std::vector<Stage> stages, plan_stages(own_levels, parts, options.shares));
+  REPNET_TRY(std::vector<Stage> stages, plan_stages(own_levels, parts, options));
 
   REPNET_TRY(const Source finest, study(stages.front().mesh, options.best_effort));
   std::vector<ChainLevel> chain;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "importance.hpp"
+
 namespace repnet::lod {
 namespace {
 
@@ -17,6 +19,8 @@ constexpr double pull_to_middle = 1e-3;
 constexpr double cost_of_length = 1e-6;
 /// For the square of the area that a collapse turns over. A flip is put off, never forbidden.
 constexpr float cost_of_flip = 0.1F;
+/// Against the square root of a quadric's cost, for each unit of area that the outlines lose.
+constexpr float cost_of_harm = 10;
 /// Round a hub, a sample stands for the faces, or the work would be quadratic.
 constexpr std::size_t most_faces_checked = 48;
 
@@ -31,10 +35,12 @@ bool Collapser::Candidate::operator<(const Candidate& other) const {
   return std::tie(kept, lost) < std::tie(other.kept, other.lost);
 }
 
-Collapser::Collapser(const Surface& surface, std::vector<Quadric> quadrics)
+Collapser::Collapser(const Surface& surface, const Survey& survey, std::size_t watched_faces)
     : surface_{surface},
+      survey_{survey},
+      watched_faces_{watched_faces},
       shape_{surface},
-      quadrics_{std::move(quadrics)},
+      quadrics_{point_quadrics(surface, survey)},
       wedges_{surface.wedge_vertices.size()},
       face_count_{surface.faces.size()} {
   compact();
@@ -46,6 +52,7 @@ void Collapser::reduce_to(std::size_t budget) {
   while (face_count_ > budget) {
     // A collapse takes about two faces. Rounds shorten near the budget, where order matters most.
     const std::size_t before = face_count_;
+    if (!coverage_ && before <= watched_faces_) coverage_.emplace(shape_, survey_);
     const std::size_t wanted =
         std::max<std::size_t>(std::min(before / faces_a_candidate, (before - budget) / 2), 1);
     const bool tries_all = wanted * breadth >= 3 * before;
@@ -55,6 +62,7 @@ void Collapser::reduce_to(std::size_t budget) {
     breadth = (before - face_count_) * 8 < wanted ? breadth * 2 : 1;
     compact();
   }
+  coverage_.reset();
 }
 
 void Collapser::make_two_sided() {
@@ -146,12 +154,45 @@ Collapser::Plan Collapser::estimate(const Candidate& edge) const {
   return {place, static_cast<float>(error * std::sqrt(std::sqrt(weight)))};
 }
 
-Collapser::Plan Collapser::plan(const Candidate& edge) const {
+Collapser::Plan Collapser::plan(const Candidate& edge) {
   Plan planned = estimate(edge);
   if (const float flipped = flipped_area(edge, planned.place); flipped > 0) {
     planned.cost = 2 * planned.cost + cost_of_flip * flipped * flipped;
   }
+  const std::size_t faces = incidence_[edge.kept].size() + incidence_[edge.lost].size();
+  if (coverage_ && faces <= 2 * most_faces_checked) {
+    // A collapse that mends the outline is brought forward, but is never free.
+    const float root = std::sqrt(planned.cost);
+    const float sum = std::max(root + cost_of_harm * outline_harm(edge, planned.place), root / 2);
+    planned.cost = sum * sum;
+  }
   return planned;
+}
+
+void Collapser::list_faces_round(const Candidate& edge, std::vector<Triangle>& triangles) const {
+  triangles.clear();
+  for (const std::uint32_t index : incidence_[edge.kept]) {
+    const Face& face = shape_.faces[index];
+    if (!is_dropped(face)) triangles.push_back(shape_.triangle(face));
+  }
+  for (const std::uint32_t index : incidence_[edge.lost]) {
+    const Face& face = shape_.faces[index];
+    if (!is_dropped(face) && !std::ranges::binary_search(incidence_[edge.kept], index))
+      triangles.push_back(shape_.triangle(face));
+  }
+}
+
+float Collapser::outline_harm(const Candidate& edge, const glm::vec3& place) {
+  list_faces_round(edge, before_);
+  after_.clear();
+  for (const auto& [moved, other] : {std::pair{edge.kept, edge.lost}, {edge.lost, edge.kept}}) {
+    for (const std::uint32_t index : incidence_[moved]) {
+      const Face& face = shape_.faces[index];
+      if (is_dropped(face) || corner_at(face, other) < 3) continue;
+      after_.emplace_back(shape_.triangle(face))[corner_at(face, moved)] = place;
+    }
+  }
+  return coverage_->harm_of(before_, after_);
 }
 
 float Collapser::flipped_area(const Candidate& edge, const glm::vec3& place) const {
@@ -184,6 +225,7 @@ std::size_t Collapser::faces_on(const Candidate& edge) const {
 }
 
 void Collapser::collapse(const Candidate& edge, const glm::vec3& place) {
+  if (coverage_) list_faces_round(edge, before_);
   shape_.points[edge.kept] = place;
   quadrics_[edge.kept] += quadrics_[edge.lost];
   for (const std::uint32_t index : incidence_[edge.lost]) {
@@ -200,6 +242,9 @@ void Collapser::collapse(const Candidate& edge, const glm::vec3& place) {
   }
   for (const std::uint32_t index : incidence_[edge.kept]) add_to_fan(index, edge.kept);
   drop_repeats_in_fan();
+  if (!coverage_) return;
+  list_faces_round(edge, after_);
+  coverage_->replace(before_, after_);
 }
 
 void Collapser::add_to_fan(std::uint32_t face, std::uint32_t point) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "coverage.hpp"
 #include "groups.hpp"
 #include "quadric.hpp"
 #include "surface.hpp"
@@ -9,12 +11,14 @@
 namespace repnet::lod {
 
 /// Simplifies a surface by collapsing its cheapest edges. No edge is ever locked, whatever meets
-/// there, so any budget is reached. Work goes in rounds over the cheapest eighth, which
-/// is nearly as good as a priority queue and takes linear time.
+/// there, so any budget is reached. Work goes in rounds over the cheapest eighth, which is nearly
+/// as good as a priority queue and takes linear time.
 class Collapser {
  public:
-  /// @pre `surface` outlives this, and has a face.
-  Collapser(const Surface& surface, std::vector<Quadric> quadrics);
+  /// Once `watched_faces` or fewer are left, each collapse is also drawn, and pays for what it does
+  /// to the outlines.
+  /// @pre `surface` and `survey` outlive this. The surface has a face.
+  Collapser(const Surface& surface, const Survey& survey, std::size_t watched_faces);
 
   /// Goes on from the last call until 1 to `budget` faces are left.
   void reduce_to(std::size_t budget);
@@ -33,7 +37,7 @@ class Collapser {
     float cost = 0;
     std::uint32_t kept = 0;
     std::uint32_t lost = 0;
-    bool is_exact = false;  ///< Otherwise the cost leaves out flips, and may be higher.
+    bool is_exact = false;  ///< Otherwise the cost is by the quadrics alone.
 
     bool operator<(const Candidate& other) const;
   };
@@ -56,7 +60,9 @@ class Collapser {
   void list_candidates();
   float keep_cheapest(std::size_t count);
   [[nodiscard]] Plan estimate(const Candidate& edge) const;
-  [[nodiscard]] Plan plan(const Candidate& edge) const;
+  [[nodiscard]] Plan plan(const Candidate& edge);
+  void list_faces_round(const Candidate& edge, std::vector<Triangle>& triangles) const;
+  [[nodiscard]] float outline_harm(const Candidate& edge, const glm::vec3& place);
   [[nodiscard]] float flipped_area(const Candidate& edge, const glm::vec3& place) const;
   [[nodiscard]] std::size_t faces_on(const Candidate& edge) const;
   void collapse(const Candidate& edge, const glm::vec3& place);
@@ -68,6 +74,8 @@ class Collapser {
   void compact();
 
   const Surface& surface_;
+  const Survey& survey_;
+  std::size_t watched_faces_;
   Shape shape_;
   std::vector<Quadric> quadrics_;
   DisjointSets wedges_;
@@ -75,6 +83,9 @@ class Collapser {
   Incidence incidence_;
   std::vector<Candidate> candidates_;
   std::vector<Fan> fan_;
+  std::optional<Coverage> coverage_;
+  std::vector<Triangle> before_;  ///< Scratch, as is the next: the faces round an edge.
+  std::vector<Triangle> after_;
 };
 
 }  // namespace repnet::lod

@@ -1,6 +1,7 @@
 #include "gauge.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace repnet::lod {
 namespace {
@@ -44,17 +45,28 @@ std::vector<glm::vec3> outermost(const std::vector<Triangle>& triangles) {
   return tips;
 }
 
+/// The distance that all but `beyond` of the points are within, and the greatest distance.
+std::pair<float, float> departure_of(const std::vector<glm::vec3>& points, std::size_t beyond,
+                                     const TriangleTree& from) {
+  // Only the farthest matter. Most points are shown not to be among them by the triangle that was
+  // nearest to the point before.
+  std::vector<float> farthest(beyond + 1);  // Squared, as a heap with the least on top.
+  std::uint32_t last = 0;
+  for (const glm::vec3& point : points) {
+    const TriangleTree::Hit hit = from.nearest_or_within(point, farthest.front(), last);
+    last = hit.triangle;
+    if (hit.distance_squared <= farthest.front()) continue;
+    std::ranges::pop_heap(farthest, std::greater{});
+    farthest.back() = hit.distance_squared;
+    std::ranges::push_heap(farthest, std::greater{});
+  }
+  return {std::sqrt(farthest.front()), std::sqrt(std::ranges::max(farthest))};
+}
+
 float departure(const std::vector<glm::vec3>& samples, const std::vector<glm::vec3>& tips,
                 const TriangleTree& from) {
-  std::vector<float> distances;
-  distances.reserve(samples.size());
-  for (const glm::vec3& sample : samples) distances.push_back(from.distance(sample));
-  distances.resize(sample_count);
-  std::ranges::sort(distances, std::greater{});
-
-  float worst = distances.front();
-  for (const glm::vec3& tip : tips) worst = std::max(worst, from.distance(tip));
-  return std::max(distances[samples_beyond_error], worst / worst_over_error);
+  const auto [most, worst] = departure_of(samples, samples_beyond_error, from);
+  return std::max(most, std::max(worst, departure_of(tips, 0, from).second) / worst_over_error);
 }
 
 }  // namespace

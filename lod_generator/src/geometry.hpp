@@ -50,12 +50,13 @@ struct Frame {
 }
 
 template <class Values>
-[[nodiscard]] auto gather(const Values& values, const Corners& corners) {
+[[nodiscard]] inline auto gather(const Values& values, const Corners& corners) {
   return std::array{values[corners[0]], values[corners[1]], values[corners[2]]};
 }
 
 template <class Value>
-[[nodiscard]] Value interpolate(const std::array<Value, 3>& values, const glm::vec3& weights) {
+[[nodiscard]] inline Value interpolate(const std::array<Value, 3>& values,
+                                       const glm::vec3& weights) {
   return values[0] * weights.x + values[1] * weights.y + values[2] * weights.z;
 }
 

@@ -10,7 +10,7 @@ namespace {
 // Weights are against a face in plain sight, whose plane counts for its area.
 
 /// Enough that a hidden face keeps its shape until it goes.
-constexpr float hidden_weight = 0.02F;
+constexpr float hidden_weight = 0.06F;
 constexpr float seam_weight = 0.25F;
 constexpr float open_rim_weight = 1;
 constexpr float knife_rim_weight = 0.5F;

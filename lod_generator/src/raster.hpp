@@ -148,6 +148,11 @@ class Outline {
     return covered_[view_.pixel_at(view_.project(point))] != 0;
   }
 
+  [[nodiscard]] bool covers(int column, int row) const {
+    return std::min(column, row) >= 0 && std::max(column, row) < view_.side &&
+           covered_[static_cast<std::size_t>(row) * view_.side + column] != 0;
+  }
+
   /// One less the intersection over the union.
   [[nodiscard]] double mismatch(const Outline& other) const;
 

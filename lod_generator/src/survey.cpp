@@ -92,7 +92,7 @@ class Sighting {
 }  // namespace
 
 Survey::Survey(const Surface& surface, bool thorough)
-    : views{thorough ? View::all_round(96, 384) : View::all_round(42, 192)},
+    : views{thorough ? View::all_round(96, 384) : View::all_round(36, 192)},
       exposure(surface.faces.size()) {
   const float enough = plain_sight * static_cast<float>(views.size());
   Sighting sighting{surface};

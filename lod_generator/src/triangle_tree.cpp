@@ -1,7 +1,6 @@
 #include "triangle_tree.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 
 namespace repnet::lod {
@@ -15,9 +14,13 @@ TriangleTree::TriangleTree(std::vector<Triangle> triangles) : triangles_{std::mo
   split(0);
 }
 
-float TriangleTree::distance(const glm::vec3& point) const {
-  constexpr float anywhere = 1e18F;
-  return std::sqrt(nearest(point, anywhere, [](std::uint32_t) { return true; }).distance_squared);
+TriangleTree::Hit TriangleTree::nearest_or_within(const glm::vec3& point, float enough,
+                                                  std::uint32_t guess) const {
+  Hit hit{.triangle = guess};
+  consider(guess, point, hit);
+  const auto any = [](std::uint32_t /*triangle*/) { return true; };
+  search(0, {point, enough}, any, hit);
+  return hit;
 }
 
 void TriangleTree::split(std::uint32_t node) {

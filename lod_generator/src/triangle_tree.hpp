@@ -24,11 +24,13 @@ class TriangleTree {
   template <class Accept>
   [[nodiscard]] Hit nearest(const glm::vec3& point, float reach, Accept accept) const {
     Hit hit{.distance_squared = reach * reach};
-    search(0, point, accept, hit);
+    search(0, {point, -1}, accept, hit);
     return hit;
   }
 
-  [[nodiscard]] float distance(const glm::vec3& point) const;
+  /// The nearest, or else any whose squared distance is at most `enough`. `guess` is tried first.
+  [[nodiscard]] Hit nearest_or_within(const glm::vec3& point, float enough,
+                                      std::uint32_t guess) const;
 
  private:
   /// A leaf has `count` entries of `order_` from `first`. A branch has nodes `first` and the next.
@@ -47,30 +49,40 @@ class TriangleTree {
     std::uint32_t triangle = 0;
   };
 
+  struct Query {
+    glm::vec3 point{0};
+    float enough = 0;  ///< A squared distance at which the search ends.
+  };
+
   void split(std::uint32_t node);
 
+  void consider(std::uint32_t candidate, const glm::vec3& point, Hit& hit) const {
+    const Triangle& triangle = triangles_[candidate];
+    const glm::vec3 nearest = interpolate(triangle, nearest_weights(triangle, point));
+    const float gap = length_squared(nearest - point);
+    if (gap < hit.distance_squared) hit = {candidate, nearest, gap};
+  }
+
   template <class Accept>
-  void search(std::uint32_t index, const glm::vec3& point, Accept& accept, Hit& hit) const {
+  void search(std::uint32_t index, const Query& query, Accept& accept, Hit& hit) const {
+    if (hit.distance_squared <= query.enough) return;
+    const glm::vec3& point = query.point;
     const Node& node = nodes_[index];
     if (node.count == 0) {
       const float left = nodes_[node.first].distance_squared(point);
       const float right = nodes_[node.first + 1].distance_squared(point);
       const std::uint32_t nearer = right < left ? 1 : 0;
       if (std::min(left, right) < hit.distance_squared) {
-        search(node.first + nearer, point, accept, hit);
+        search(node.first + nearer, query, accept, hit);
       }
       if (std::max(left, right) < hit.distance_squared) {
-        search(node.first + 1 - nearer, point, accept, hit);
+        search(node.first + 1 - nearer, query, accept, hit);
       }
       return;
     }
     for (std::uint32_t i = node.first; i < node.first + node.count; ++i) {
       const std::uint32_t candidate = order_[i].triangle;
-      if (!accept(candidate)) continue;
-      const Triangle& triangle = triangles_[candidate];
-      const glm::vec3 nearest = interpolate(triangle, nearest_weights(triangle, point));
-      const float gap = length_squared(nearest - point);
-      if (gap < hit.distance_squared) hit = {candidate, nearest, gap};
+      if (accept(candidate)) consider(candidate, point, hit);
     }
   }
 

@@ -84,6 +84,22 @@ TEST(Assemble, EveryStateAndSkinEndsInASmallLevelThatNeedsNoTexture) {
   EXPECT_LE(encode_first_picture({packed.root, coarsest}).size(), 8000U);
 }
 
+TEST(Assemble, ALongListOfPartsLeavesTheFirstPictureFewerTriangles) {
+  Vehicle vehicle = vehicle_of(hills(30, 0));
+  std::mt19937 random{1};
+  for (int i = 0; i < 380; ++i) {
+    const glm::vec3 pivot{random() % 10000, random() % 10000, random() % 10000};
+    vehicle.description.parts.push_back(
+        {.name = std::to_string(random()), .pivot = pivot / 1000.0F});
+  }
+
+  const Representation packed = must(assemble(vehicle));
+
+  const Blob& coarsest = packed.blob(first_picture_mesh(packed.description(), 0));
+  EXPECT_LE(encode_first_picture({packed.root, coarsest}).size(), 8000U);
+  EXPECT_LT(levels_of(packed).back().triangles, 380U);
+}
+
 TEST(Assemble, ARepaintSharesEveryMeshButTheBakedOne) {
   Vehicle vehicle = vehicle_of(hills(20, 0));
   vehicle.states.push_back({State::named("damaged"), {hills(20, 1)}});
@@ -122,12 +138,12 @@ TEST(Assemble, TheChecksumDoesNotDependOnTheThreads) {
 TEST(Assemble, CoarserLevelsGetSmallerTexturesAndLosslessKeepsEveryPixel) {
   const Vehicle vehicle = vehicle_of(hills(20, 0), 256);
 
-  const Representation packed =
-      must(assemble(vehicle, {.level_shares = {0.1, 0.05}, .texture_quality = {.lossless = true}}));
+  const Representation packed = must(
+      assemble(vehicle, {.level_shares = {0.02, 0.01}, .texture_quality = {.lossless = true}}));
 
   EXPECT_EQ(*decoded(packed, 0).textures.at(0), vehicle.images[0].image);
   const Image small = *decoded(packed, 1).textures.at(0);
-  EXPECT_EQ(small.width, 64U);
+  EXPECT_EQ(small.width, 64U) << levels_of(packed)[1].error_m;
   EXPECT_EQ(small.rgba.at(0), 200);
   EXPECT_NEAR(small.rgba.at(1), 107, 4);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <random>
 #include <set>
 
@@ -80,7 +81,7 @@ constexpr std::uint32_t seeds = 16;
 TEST(Budgets, AnyModelGetsThreeLevelsAtMostFourTimesApart) {
   EXPECT_TRUE(rc::check([] {
     const std::size_t full = *rc::gen::inRange<std::size_t>(12, 100) << *rc::gen::inRange(0, 18);
-    std::vector<std::size_t> triangles = budgets_below(full, 2);
+    std::vector<std::size_t> triangles = budgets_below(full, 2, coarsest_triangles);
     triangles.insert(triangles.begin(), full);
     RC_ASSERT(triangles.size() >= 3U);
     RC_ASSERT(triangles.back() <= coarsest_triangles);
@@ -159,6 +160,38 @@ TEST(Chain, KeepsAModellersLevelsAndFillsOnlyTheGaps) {
   EXPECT_EQ(chain[3].mesh, must(clean(own[3])));
   EXPECT_TRUE(falls_in_steps_up_to_four(counts(chain)));
   EXPECT_LE(counts(chain).back(), coarsest_triangles);
+}
+
+TEST(Chain, EndsAtTheModellersLastLevelIfThatIsSmallEnough) {
+  const std::vector own{mesh_of({ball({}, 1, 12)}), mesh_of({ball({}, 1, 7)}),
+                        mesh_of({ball({}, 1, 4)})};
+
+  const Chain chain = must(build_chain(own, {}));
+
+  ASSERT_EQ(chain.size(), 3U);
+  EXPECT_EQ(chain.back().mesh, must(clean(own.back())));
+}
+
+TEST(Chain, SimplifiesRoundAPointThatThousandsOfFacesShare) {
+  constexpr std::uint32_t spokes = 3000;
+  Primitive cone{.positions = {{0, 1, 0}}};
+  for (std::uint32_t i = 0; i < spokes; ++i) {
+    const double angle = 2 * std::numbers::pi * i / spokes;
+    cone.positions.emplace_back(std::sin(angle), 0, std::cos(angle));
+    cone.indices.insert(cone.indices.end(), {0, 1 + i, 1 + (i + 1) % spokes});
+  }
+
+  const ChainLevel last = chain_of(mesh_of({cone})).back();
+
+  EXPECT_NEAR(static_cast<double>(last.mesh.triangle_count()), 395, 5);
+  EXPECT_LT(last.error_m, 0.01);
+}
+
+TEST(Chain, RefusesSpecksThatAreLostInTheSpaceBetweenThem) {
+  const Mesh mesh = mesh_of({test::sheet({0, -1e8, 0}, {1, 0, 0}, {0, 0, 1}, 1),
+                             test::sheet({0, 1e8, 0}, {1, 0, 0}, {0, 0, 1}, 1)});
+
+  EXPECT_TRUE(fails(build_chain({&mesh, 1}, {}), Errc::malformed, "under a millionth"));
 }
 
 TEST(Chain, AddsACoarsestLevelOnlyIfTheSharesStopShortOfOne) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "lod_generator/shapes.hpp"
 #include "mend/mend.hpp"
@@ -159,6 +160,37 @@ TEST(Bake, ColoursEachSideAsItsTextureAndMaterialDid) {
     const glm::vec4 wanted = height < 0 ? glm::vec4{0.5, 0, 0, 1} : glm::vec4{0, 0, 0.5, 1};
     EXPECT_LT(glm::distance(primitive.colours.at(i), wanted), 0.02);
   }
+}
+
+TEST(Bake, TurnsFacesThatWereInsideOut) {
+  Mesh mesh = mesh_of({ball({}, 1, 5)});
+  mesh.materials[0].two_sided = true;
+  std::vector<std::uint32_t>& indices = mesh.primitives[0].indices;
+  for (std::size_t i = 0; i < indices.size(); i += 6) std::swap(indices[i], indices[i + 1]);
+  mesh = must(clean(mesh));
+
+  for (const Triangle& triangle : triangles_of(bake_colours(mesh, mesh, {}), {})) {
+    EXPECT_GT(glm::dot(area_normal(triangle), centroid(triangle)), 0);
+  }
+}
+
+TEST(Bake, ErrorGrowsWithTheSizeOfThePatternThatIsLost) {
+  Mesh mesh = mesh_of({sheet({0, 0, 0}, {10, 0, 0}, {0, 10, 0}, 1)});
+  mesh.materials[0].texture = 0;
+  const auto error_with = [&](std::uint32_t side) {
+    std::mt19937 random{side};
+    Image image{.width = side, .height = side};
+    for (std::uint32_t i = 0; i < side * side; ++i) {
+      const std::uint8_t grey = random() % 2 == 0 ? 200 : 150;
+      image.rgba.insert(image.rgba.end(), {grey, grey, grey, 255});
+    }
+    const std::vector<const Image*> images{&image};
+    return colour_error_m(bake_colours(mesh, mesh, images), mesh, images);
+  };
+
+  EXPECT_EQ(error_with(1), 0);
+  EXPECT_GT(error_with(200), 10.0 / 200);
+  EXPECT_GT(error_with(10), error_with(200));
 }
 
 TEST(Bake, ARotorDiscStaysSeeThroughAndDoesNotTintTheHull) {

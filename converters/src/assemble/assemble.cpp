@@ -7,12 +7,18 @@
 #include "assemble/looks.hpp"
 #include "assemble/parallel.hpp"
 #include "assemble/texture_sizes.hpp"
+#include "repnet/first_picture.hpp"
 #include "repnet/lod/bake.hpp"
 #include "repnet/lod/chain.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::convert {
 namespace {
+
+/// A quarter of a second at 256 kbit/s, with room for a signature.
+constexpr std::size_t first_picture_bytes = 8000 - sizeof(Signature);
+/// Fewer would not show what the vehicle is, so the first picture is left over its size.
+constexpr std::size_t fewest_first_triangles = 120;
 
 /// A level that keeps its textures, and so serves every look of its geometry.
 struct SharedLevel {
@@ -42,9 +48,9 @@ SharedLevel code_shared(lod::ChainLevel level) {
 }
 
 Result<Chain> make_chain(const Geometry& geometry, const Vehicle& vehicle,
-                         const AssembleOptions& options) {
+                         const AssembleOptions& options, std::size_t coarsest) {
   auto levels = lod::build_chain(geometry.levels, vehicle.description.parts,
-                                 {options.level_shares, options.best_effort});
+                                 {options.level_shares, options.best_effort, coarsest});
   if (!levels) {
     Error error = levels.error();
     if (error.code == Errc::malformed) error.cause = "in " + geometry.name + ", " + error.cause;
@@ -60,10 +66,17 @@ Result<Chain> make_chain(const Geometry& geometry, const Vehicle& vehicle,
 /// Turns looks into blobs and lists of levels. Blobs are numbered in the order of the looks.
 class Assembly {
  public:
-  Assembly(const Vehicle& vehicle, const AssembleOptions& options, std::vector<Chain> chains)
-      : vehicle_{vehicle}, options_{options}, chains_{std::move(chains)} {}
+  Assembly(const Vehicle& vehicle, const AssembleOptions& options)
+      : vehicle_{vehicle}, options_{options} {}
 
-  Result<Representation> build(const Wardrobe& wardrobe) {
+  /// May be called again, and then codes only the textures that are new.
+  Result<Representation> build(const Wardrobe& wardrobe, std::size_t coarsest) {
+    const auto chain_of = [&](std::size_t i) {
+      return make_chain(wardrobe.geometries[i], vehicle_, options_, coarsest);
+    };
+    REPNET_TRY(chains_,
+               map_in_parallel<Chain>(wardrobe.geometries.size(), options_.threads, chain_of));
+    builder_ = {};
     const std::vector<Look>& looks = wardrobe.looks;
     REPNET_CHECK(code_textures(looks));
     REPNET_TRY(const std::vector<CodedMesh> baked,
@@ -100,7 +113,9 @@ class Assembly {
     std::vector<TextureSize> sizes;
     for (const Look& look : looks) {
       for (const SharedLevel& level : chains_[look.geometry].shared) {
-        for (const TextureSize& size : sizes_for(look, level)) place_of(size, sizes);
+        for (const TextureSize& size : sizes_for(look, level)) {
+          if (!textures_.contains(size)) place_of(size, sizes);
+        }
       }
     }
     const auto code = [&](std::size_t i) {
@@ -115,13 +130,24 @@ class Assembly {
     return {};
   }
 
+  /// A small image can be nearly as dear as a larger, which then serves for both.
+  [[nodiscard]] const Bytes& texture_for(const TextureSize& size) const {
+    const auto own = textures_.find(size);
+    if (own == textures_.begin()) return own->second;
+    const TextureSize& larger = std::prev(own)->first;
+    if (larger.image != size.image) return own->second;
+    const Bytes& other = texture_for(larger);
+    return 2 * own->second.size() > other.size() ? other : own->second;
+  }
+
   [[nodiscard]] CodedMesh bake(const Look& look) const {
     std::vector<const Image*> images;
     images.reserve(look.images.size());
     for (const std::uint32_t image : look.images) images.push_back(&vehicle_.images[image].image);
     const Chain& chain = chains_[look.geometry];
-    return code_mesh(lod::bake_colours(chain.coarsest.mesh, chain.finest, images),
-                     chain.coarsest.error_m);
+    Mesh baked = lod::bake_colours(chain.coarsest.mesh, chain.finest, images);
+    const float colour_error_m = lod::colour_error_m(baked, chain.finest, images);
+    return code_mesh(std::move(baked), chain.coarsest.error_m, colour_error_m);
   }
 
   std::vector<Level> add_levels(const Look& look, const CodedMesh& baked) {
@@ -135,7 +161,7 @@ class Assembly {
     for (const SharedLevel& shared : chains_[look.geometry].shared) {
       Level& level = add(shared.mesh);
       for (const TextureSize& size : sizes_for(look, shared)) {
-        level.textures.push_back(builder_.add(textures_.at(size), media_type::texture));
+        level.textures.push_back(builder_.add(texture_for(size), media_type::texture));
       }
     }
     add(baked);
@@ -149,16 +175,38 @@ class Assembly {
   RepresentationBuilder builder_;
 };
 
+/// The triangles at which every first picture should fit, unless all do or one never could. A long
+/// list of parts leaves less room for the mesh.
+std::optional<std::size_t> triangles_that_fit(const Representation& packed) {
+  const Description& description = packed.description();
+  std::optional<std::size_t> fewest;
+  for (const State& state : description.states) {
+    const Level& level = state.levels.back();
+    const Blob& mesh = packed.blob(level.mesh);
+    const std::size_t bytes = encode_first_picture({packed.root, mesh}).size();
+    if (bytes <= first_picture_bytes) continue;
+    // Bytes fall more slowly than triangles, so cut a quarter more.
+    const std::size_t cut =
+        1 + level.triangles * (bytes - first_picture_bytes) * 5 / 4 / mesh.size();
+    if (level.triangles < cut + fewest_first_triangles) return std::nullopt;
+    // A chain may end a tenth above what it is asked for.
+    const std::size_t triangles = (level.triangles - cut) * 10 / 11;
+    fewest = std::min(fewest.value_or(triangles), triangles);
+  }
+  return fewest;
+}
+
 }  // namespace
 
 Result<Representation> assemble(const Vehicle& vehicle, const AssembleOptions& options) {
   REPNET_TRY(const Wardrobe wardrobe, sort_looks(vehicle, options.limits));
-  const auto chain_of = [&](std::size_t i) {
-    return make_chain(wardrobe.geometries[i], vehicle, options);
-  };
-  REPNET_TRY(std::vector<Chain> chains,
-             map_in_parallel<Chain>(wardrobe.geometries.size(), options.threads, chain_of));
-  return Assembly{vehicle, options, std::move(chains)}.build(wardrobe);
+  Assembly assembly{vehicle, options};
+  for (std::size_t coarsest = lod::coarsest_triangles;;) {
+    REPNET_TRY(Representation packed, assembly.build(wardrobe, coarsest));
+    const std::optional<std::size_t> fewer = triangles_that_fit(packed);
+    if (!fewer || *fewer >= coarsest) return packed;
+    coarsest = *fewer;
+  }
 }
 
 }  // namespace repnet::convert

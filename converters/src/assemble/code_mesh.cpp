@@ -85,12 +85,12 @@ float round_up(float value) {
 
 }  // namespace
 
-CodedMesh code_mesh(Mesh mesh, float error_m) {
+CodedMesh code_mesh(Mesh mesh, float error_m, float least_error_m) {
   drop_rebuildable_normals(mesh);
   const Quantisation quantisation = quantisation_for(mesh, error_m);
   const float half_diagonal = quantisation.position_step_m * std::numbers::sqrt3_v<float> / 2;
   return {encode_mesh(mesh, quantisation), static_cast<std::uint32_t>(mesh.triangle_count()),
-          round_up(error_m + half_diagonal)};
+          round_up(std::max(error_m + half_diagonal, least_error_m))};
 }
 
 std::vector<float> metres_per_uv(const Mesh& mesh) {

@@ -12,8 +12,8 @@ struct CodedMesh {
 };
 
 /// Codes a level as coarsely as its error allows, leaving out the normals that a crease angle
-/// rebuilds. Level 0 has an error of 0.
-[[nodiscard]] CodedMesh code_mesh(Mesh mesh, float error_m);
+/// rebuilds. Level 0 has an error of 0. The result states an error of at least `least_error_m`.
+[[nodiscard]] CodedMesh code_mesh(Mesh mesh, float error_m, float least_error_m = 0);
 
 /// For each texture slot, the metres of surface that one unit of UV spans, on average over the
 /// surface. Infinite if the UVs span nothing.

@@ -12,6 +12,8 @@ namespace {
 
 /// Below this a blob's row in the description outweighs what shrinking saves.
 constexpr std::uint32_t least_side = 32;
+/// Filtering blurs over two texels, and some faces have larger texels than the average.
+constexpr double texels_within_error = 3;
 
 std::array<float, 256> linear_levels() {
   std::array<float, 256> levels{};
@@ -46,7 +48,7 @@ int halvings_for(const Image& image, float metres_per_uv, float error_m) {
   const double side = std::sqrt(static_cast<double>(image.width) * image.height);
   const double texel_m = metres_per_uv / side;
   int halvings = 0;
-  while (std::ldexp(texel_m, halvings + 2) <= error_m &&
+  while (std::ldexp(texel_m, halvings + 2) * texels_within_error <= error_m &&
          std::ldexp(side, -halvings - 2) >= least_side) {
     halvings += 2;
   }

@@ -45,17 +45,26 @@ void lift_decals(Shape& shape, const Source& source) {
   const float largest_piece = std::ranges::max(source.piece_areas);
   const TriangleTree tree{shape.triangles()};
 
-  std::vector<glm::vec3> lifts(shape.points.size(), glm::vec3{0});
+  std::vector<glm::vec3> normals;
+  std::vector<float> piece_areas;
   for (const Face& face : shape.faces) {
+    normals.push_back(direction(area_normal(shape.triangle(face))));
+    piece_areas.push_back(source.piece_areas[source.piece_of(face)]);
+  }
+
+  std::vector<glm::vec3> lifts(shape.points.size(), glm::vec3{0});
+  for (std::size_t i = 0; i < shape.faces.size(); ++i) {
+    if (piece_areas[i] == largest_piece) continue;
+    const Face& face = shape.faces[i];
     const std::uint32_t piece = source.piece_of(face);
-    if (source.piece_areas[piece] == largest_piece) continue;
     const Triangle triangle = shape.triangle(face);
-    const glm::vec3 normal = direction(area_normal(triangle));
+    const glm::vec3& normal = normals[i];
     const auto could_be_base = [&](std::uint32_t index) {
-      const Face& other = shape.faces[index];
-      return source.piece_areas[source.piece_of(other)] > source.piece_areas[piece] &&
-             faces_along(shape.triangle(other), normal);
+      return piece_areas[index] > piece_areas[i] && glm::dot(normals[index], normal) > parallel;
     };
+    // Most faces have nothing beneath them, and one search shows it for all of the probes.
+    const glm::vec3 middle = interpolate(triangle, probes.front());
+    if (tree.nearest(middle, 2 * reach, could_be_base).triangle == no_index) continue;
     for (const glm::vec3& weights : probes) {
       const glm::vec3 place = interpolate(triangle, weights);
       const TriangleTree::Hit base = tree.nearest(place, reach, could_be_base);

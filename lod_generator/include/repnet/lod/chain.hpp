@@ -18,7 +18,8 @@ struct ChainOptions {
   /// The most that each level after level 0 may have, as falling shares of its triangles. They
   /// replace the modeller's coarser levels. Empty asks for levels at most four times apart.
   std::vector<double> shares;
-  bool best_effort = false;  ///< Slower, for closer outlines.
+  bool best_effort = false;                   ///< Slower, for closer outlines.
+  std::size_t coarsest = coarsest_triangles;  ///< What the chain ends at.
 };
 
 struct ChainLevel {
@@ -32,9 +33,10 @@ struct ChainLevel {
 /// Completes a chain of levels, finest first, from the modeller's own. Level 0 is their first,
 /// cleaned. Generated levels keep materials, texture slots, parts and zones, and have no normals.
 ///
-/// The last level is meant for `bake_colours`: it has about `coarsest_triangles` or fewer, and at
-/// most `coarsest_moving_parts`. A model of a few triangles gets fewer than three levels, and at
-/// the least a copy of itself as the last. No image is read, so a repaint changes no level.
+/// The last level is meant for `bake_colours`: it has about `options.coarsest` triangles or fewer,
+/// and at most `coarsest_moving_parts`. It is the modeller's last if that is so small. A model of a
+/// few triangles gets fewer than three levels, and at the least a copy of itself as the last. No
+/// image is read, so a repaint changes no level.
 Result<std::vector<ChainLevel>> build_chain(std::span<const Mesh> own_levels,
                                             std::span<const Part> parts,
                                             const ChainOptions& options = {});
