@@ -46,6 +46,8 @@ repnet_tests(lod_generator LIBRARIES lod_generator)
 repnet_tests(rep_protocol LIBRARIES rep_protocol)
 repnet_tests(c_api LIBRARIES repnet_c rep_protocol)
 repnet_tests(adoption NEEDS programs repnet_c TIMEOUT 1200)
+repnet_tests(rep_server LIBRARIES rep_client_lib rep_server nlohmann_json::nlohmann_json
+             NEEDS repnet)
 repnet_tests(sim_host_example LIBRARIES sim_host_example)
 repnet_tests(end_to_end LIBRARIES rep_protocol nlohmann_json::nlohmann_json NEEDS programs)
 

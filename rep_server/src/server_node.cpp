@@ -22,7 +22,7 @@ ServerNode::ServerNode(lan::Environment& environment, const lan::NodeSettings& s
       log_{options.log},
       catalogue_{std::move(catalogue)},
       cache_{std::move(store)},
-      collector_{*this, cache_, *this, /*is_server=*/true},
+      collector_{*this, cache_, *this, {}, /*is_server=*/true},
       responder_{*this, *this, lan::Responder::Role::server, options.bits_per_second} {}
 
 void ServerNode::on_pdu(const dis::Pdu& pdu, Time now) {

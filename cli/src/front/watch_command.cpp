@@ -9,6 +9,7 @@
 #include "front/commands.hpp"
 #include "front/event_report.hpp"
 #include "front/figures.hpp"
+#include "front/registry_options.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::cli {
@@ -96,6 +97,8 @@ Command watch_command() {
   command.option("--record", "FILE.pcap", into(client.record), "Write the DIS that is heard");
   command.option("--timeout", "SECONDS", into_seconds(client.timeout),
                  "Remove a moving entity after this much silence (default: 12)");
+  add_upstream_options(command, client.upstream);
+  add_trust_option(command, client.trust);
   command.limits(client.limits);
   add_network_options(command, client.network, &arguments->replay.exercise);
   return command;

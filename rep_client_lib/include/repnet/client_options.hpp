@@ -3,11 +3,13 @@
 #include <filesystem>
 #include <limits>
 #include <optional>
+#include <vector>
 
 #include "repnet/entity.hpp"
 #include "repnet/level_choice.hpp"
 #include "repnet/limits.hpp"
 #include "repnet/network.hpp"
+#include "repnet/registry_options.hpp"
 #include "repnet/time.hpp"
 
 namespace repnet {
@@ -51,6 +53,11 @@ struct ClientOptions {
   std::optional<Replay> replay;
   std::filesystem::path record;  ///< If set, all DIS that is heard is written to this pcap file.
   Limits limits;
+
+  /// If it has a URL, models that the LAN does not offer come from this repnet server or registry.
+  RegistryOptions upstream;
+  /// Files or folders of vendors' public keys. If there are any, only what they signed is drawn.
+  std::vector<std::filesystem::path> trust;
 };
 
 }  // namespace repnet

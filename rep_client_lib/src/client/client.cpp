@@ -9,15 +9,20 @@ namespace repnet {
 struct Client::State {
   State(std::unique_ptr<lan::Driver> opened, const ClientOptions& options,
         client::ClientFiles files)
-      : driver{std::move(opened)},
+      : upstream{files.sources.upstream},
+        driver{std::move(opened)},
         node{*driver, {driver->network(), options.limits}, options, std::move(files), mailbox} {
     driver->start(node);
   }
   State(const State&) = delete;
   State& operator=(const State&) = delete;
-  ~State() { driver->stop(); }
+  ~State() {
+    if (upstream) upstream->cancel();
+    driver->stop();
+  }
 
   client::Mailbox mailbox;
+  std::shared_ptr<Upstream> upstream;
   std::unique_ptr<lan::Driver> driver;
   client::ClientNode node;
 };

@@ -17,6 +17,9 @@ Duration sweep_interval(std::size_t entities) {
 
 Result<ClientFiles> ClientFiles::open(const ClientOptions& options) {
   ClientFiles files;
+  REPNET_TRY(files.sources.trust, Trust::read(options.trust));
+  REPNET_TRY(files.sources.upstream,
+             Upstream::open(options.upstream, files.sources.trust, std::nullopt, options.limits));
   if (options.replay) {
     REPNET_TRY(files.replayer, Replayer::open(*options.replay));
   }
@@ -45,7 +48,7 @@ ClientNode::ClientNode(lan::Environment& environment, const lan::NodeSettings& s
       recorder_{std::move(files.recorder)},
       mailbox_{mailbox},
       cache_{std::move(files.cache)},
-      outfitter_{*this, options, cache_, mailbox},
+      outfitter_{*this, options, cache_, files.sources, mailbox},
       entities_{*this, options, mailbox, outfitter_} {}
 
 void ClientNode::on_datagram(lan::Port port, const Endpoint& source, ByteView datagram, Time now) {

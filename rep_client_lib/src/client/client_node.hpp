@@ -6,11 +6,12 @@
 
 namespace repnet::client {
 
-/// What a client has opened on disk. Each is optional.
+/// What a client has opened. Each is optional.
 struct ClientFiles {
   std::optional<Store> cache;
   std::optional<Replayer> replayer;
   std::optional<CaptureWriter> recorder;
+  Sources sources;
 
   static Result<ClientFiles> open(const ClientOptions& options);
 };

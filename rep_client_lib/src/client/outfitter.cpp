@@ -23,11 +23,11 @@ bool Outfitter::Group::is_abandoned(Time now) const {
 }
 
 Outfitter::Outfitter(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
-                     Mailbox& mailbox)
+                     const Sources& sources, Mailbox& mailbox)
     : fetch_everything_{options.fetch_everything},
       mailbox_{mailbox},
-      collector_{node, cache, *this, /*is_server=*/false},
-      matcher_{node, cache.store(), std::bind_front(&Outfitter::on_type_matched, this)},
+      collector_{node, cache, *this, sources, /*is_server=*/false},
+      matcher_{node, cache.store(), sources, std::bind_front(&Outfitter::on_type_matched, this)},
       drawables_{node, cache, options.memory_bytes, *this} {}
 
 void Outfitter::review(Tracked& tracked, Time now) {
@@ -153,12 +153,7 @@ void Outfitter::prefetch(const EntityType& type, Time now) {
 
 void Outfitter::on_type_matched(const EntityType& type, Time now) {
   const auto match = matcher_.match(type);
-  if (!match) {
-    const Error reason{Errc::not_found, to_string(type),
-                       "nobody offers a model of this kind and domain",
-                       "give one to a server, as in 'repnet serve --store DIR FILE.rep'"};
-    return mailbox_.add({now, Unavailable{type, reason}});
-  }
+  if (!match) return mailbox_.add({now, Unavailable{type, matcher_.failure(type)}});
   const Group& group = types_.at(type);
   if (group.is_prefetched) {
     Subject& subject = subjects_[match->checksum];
@@ -214,7 +209,7 @@ void Outfitter::revive(Time now) {
 }
 
 Time Outfitter::advance(Time now) {
-  const Time next_question = matcher_.resolver().advance(now);
+  const Time next_question = matcher_.advance(now);
   return std::min(next_question, collector_.advance(now));
 }
 

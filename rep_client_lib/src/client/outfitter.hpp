@@ -15,7 +15,8 @@ namespace repnet::client {
 /// state and level that is, has it fetched and decoded, and puts it on show.
 class Outfitter : private lan::Collector::Listener, private DrawableCache::Listener {
  public:
-  Outfitter(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache, Mailbox& mailbox);
+  Outfitter(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
+            const Sources& sources, Mailbox& mailbox);
 
   /// The entity is new, or its type, checksum or appearance has changed.
   void review(Tracked& tracked, Time now);

@@ -4,19 +4,41 @@
 
 namespace repnet::client {
 
-TypeMatcher::TypeMatcher(lan::Node& node, std::optional<Store> store, Listener listener)
+TypeMatcher::TypeMatcher(lan::Node& node, std::optional<Store> store, const Sources& sources,
+                         Listener listener)
     : node_{node},
       listener_{std::move(listener)},
-      resolver_{node, std::bind_front(&TypeMatcher::on_answer, this)},
-      store_{std::move(store)} {}
+      resolver_{node, std::bind_front(&TypeMatcher::on_lan_answer, this)},
+      upstream_{node, sources.upstream, std::bind_front(&TypeMatcher::on_upstream_answer, this)},
+      next_refresh_{sources.upstream ? long_ago : never},
+      store_{std::move(store)},
+      trust_{sources.trust} {}
 
 void TypeMatcher::want(const EntityType& type, std::uint32_t appearance, Time now) {
-  if (searches_.try_emplace(type).second) resolver_.want(type, appearance, now);
+  if (!searches_.try_emplace(type).second) return;
+  resolver_.want(type, appearance, now);
+  upstream_.refresh(type, now);
 }
 
 void TypeMatcher::forget(const EntityType& type) {
   searches_.erase(type);
   resolver_.forget(type);
+  upstream_.forget(type);
+}
+
+Time TypeMatcher::advance(Time now) {
+  if (now >= next_refresh_) {
+    next_refresh_ = now + std::chrono::seconds{1};
+    for (const auto& [type, search] : searches_) upstream_.refresh(type, now);
+  }
+  return std::min(next_refresh_, resolver_.advance(now));
+}
+
+Error TypeMatcher::failure(const EntityType& type) const {
+  const Result<>& upstream = searches_.at(type).upstream_outcome;
+  if (!upstream) return upstream.error();
+  return {Errc::not_found, to_string(type), "nobody offers a model of this kind and domain",
+          "give one to a server, as in 'repnet serve --store DIR FILE.rep'"};
 }
 
 std::optional<TypeMatcher::Match> TypeMatcher::match(const EntityType& type) const {
@@ -28,8 +50,28 @@ bool TypeMatcher::is_searching() const {
   return std::ranges::any_of(searches_, [](const auto& entry) { return !entry.second.has_ended; });
 }
 
-void TypeMatcher::on_answer(const EntityType& type, std::optional<Match> match, Time now) {
-  if (match || !store_) return conclude(type, match, now);
+void TypeMatcher::on_lan_answer(const EntityType& type, std::optional<Match> match, Time now) {
+  const auto found = searches_.find(type);
+  if (found == searches_.end()) return;
+  found->second.from_lan = match;
+  found->second.has_lan_answered = true;
+  weigh(type, now);
+}
+
+void TypeMatcher::on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now) {
+  Search& search = searches_.at(type);
+  search.upstream_outcome = outcome;
+  if (outcome || !search.has_ended) weigh(type, now);
+}
+
+void TypeMatcher::weigh(const EntityType& type, Time now) {
+  const Search& search = searches_.at(type);
+  if (const auto best = lan::closer(type, search.from_lan, upstream_.match(type))) {
+    if (best != search.match) conclude(type, best, now);
+    return;
+  }
+  if (!search.has_lan_answered || upstream_.unanswered_since(type)) return;
+  if (!store_) return conclude(type, std::nullopt, now);
   node_.defer(lan::Lane::bulk, [this, type]() -> lan::Continuation {
     return [this, type, cached = match_in_cache(type)](Time later) {
       if (!this->match(type)) conclude(type, cached, later);
@@ -40,7 +82,8 @@ void TypeMatcher::on_answer(const EntityType& type, std::optional<Match> match, 
 void TypeMatcher::conclude(const EntityType& type, std::optional<Match> match, Time now) {
   const auto found = searches_.find(type);
   if (found == searches_.end()) return;
-  found->second = {match, true};
+  found->second.match = match;
+  found->second.has_ended = true;
   listener_(type, now);
 }
 
@@ -50,7 +93,8 @@ std::optional<TypeMatcher::Match> TypeMatcher::match_in_cache(const EntityType& 
     const Result<std::vector<Checksum>> checksums = store_->list();
     for (const Checksum checksum : checksums ? *checksums : std::vector<Checksum>{}) {
       const Result<Root> root = store_->get_root(checksum);
-      if (root) cached_types_->add(checksum, root->description().entity_types);
+      if (root && trust_.check(*root))
+        cached_types_->add(checksum, root->description().entity_types);
     }
   }
   return cached_types_->match(type);

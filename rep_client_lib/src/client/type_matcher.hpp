@@ -4,24 +4,30 @@
 
 #include "repnet/lan/type_index.hpp"
 #include "repnet/lan/type_resolver.hpp"
+#include "repnet/lan/upstream_types.hpp"
 #include "repnet/store.hpp"
 
 namespace repnet::client {
 
-/// Finds a representation for an entity type: from the LAN, or failing that from our own cache.
+/// Finds a representation for an entity type: the closer of the LAN's and the upstream
+/// registry's, or failing both one from our own cache.
 class TypeMatcher {
  public:
   using Match = lan::TypeAnswer::Match;
   /// The search for a type has ended, with a match or without, or its match has changed.
   using Listener = std::function<void(const EntityType&, Time)>;
 
-  TypeMatcher(lan::Node& node, std::optional<Store> store, Listener listener);
+  TypeMatcher(lan::Node& node, std::optional<Store> store, const Sources& sources,
+              Listener listener);
 
   /// Does nothing if the type is already wanted.
   void want(const EntityType& type, std::uint32_t appearance, Time now);
   void forget(const EntityType& type);
+  Time advance(Time now);
 
   [[nodiscard]] std::optional<Match> match(const EntityType& type) const;
+  /// Why a search has ended with no match.
+  [[nodiscard]] Error failure(const EntityType& type) const;
   [[nodiscard]] bool is_searching() const;
   [[nodiscard]] lan::TypeResolver& resolver() noexcept { return resolver_; }
 
@@ -29,17 +35,25 @@ class TypeMatcher {
   struct Search {
     std::optional<Match> match;
     bool has_ended = false;
+    std::optional<Match> from_lan;
+    bool has_lan_answered = false;
+    Result<> upstream_outcome;
   };
 
-  void on_answer(const EntityType& type, std::optional<Match> match, Time now);
+  void on_lan_answer(const EntityType& type, std::optional<Match> match, Time now);
+  void on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now);
+  void weigh(const EntityType& type, Time now);
   void conclude(const EntityType& type, std::optional<Match> match, Time now);
   [[nodiscard]] std::optional<Match> match_in_cache(const EntityType& type);
 
   lan::Node& node_;
   Listener listener_;
   lan::TypeResolver resolver_;
+  lan::UpstreamTypes upstream_;
+  Time next_refresh_;
   std::map<EntityType, Search> searches_;
   std::optional<Store> store_;
+  Trust trust_;
   std::optional<lan::TypeIndex> cached_types_;  ///< Read at first need, and only on its lane.
 };
 

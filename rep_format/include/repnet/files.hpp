@@ -24,7 +24,10 @@ Result<> make_folder(const std::filesystem::path& folder);
 /// allows that, so even a killed process leaves nothing behind.
 class AtomicFile {
  public:
-  static Result<AtomicFile> create(const std::filesystem::path& destination);
+  enum class Readers : std::uint8_t { anyone, owner };  ///< Anyone, as far as the umask allows.
+
+  static Result<AtomicFile> create(const std::filesystem::path& destination,
+                                   Readers readers = Readers::anyone);
   AtomicFile(AtomicFile&& other) noexcept;
   AtomicFile& operator=(AtomicFile&&) = delete;
   ~AtomicFile();

@@ -29,7 +29,8 @@ class Store {
   Result<> put(const Blob& blob) const;
 
   Result<Root> get_root(Checksum checksum) const;
-  /// Refuses other content under a known checksum. A known root's signatures are added to.
+  /// Refuses other content under a known checksum. A known root's signatures are added to, and
+  /// those that are not valid are left out.
   Result<> put_root(const Root& root) const;
 
   Result<Representation> get_representation(Checksum checksum) const;

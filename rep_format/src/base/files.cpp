@@ -15,8 +15,6 @@ namespace repnet {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr mode_t file_mode = 0666;  // Less the umask.
-
 fs::path folder_of(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
@@ -118,7 +116,8 @@ AtomicFile::~AtomicFile() {
   if (!draft_.empty()) ::unlink(draft_.c_str());
 }
 
-Result<AtomicFile> AtomicFile::create(const fs::path& destination) {
+Result<AtomicFile> AtomicFile::create(const fs::path& destination, Readers readers) {
+  const mode_t file_mode = readers == Readers::owner ? 0600 : 0666;
   std::error_code ignored;
   if (fs::is_other(destination, ignored)) {
     return Error{Errc::io, destination, "it is a pipe or a device", "name an ordinary file"};

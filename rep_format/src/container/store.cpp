@@ -8,6 +8,7 @@
 #include "container/store_layout.hpp"
 #include "repnet/files.hpp"
 #include "repnet/manifest.hpp"
+#include "repnet/signing.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
@@ -39,6 +40,22 @@ Result<Root> read_root(const fs::path& path, Checksum checksum, const Limits& li
   }
   REPNET_TRY(Blob description, get_blob(manifest.description.digest));
   return manifest.open(std::move(description), limits).in(path);
+}
+
+/// The valid ones, so that a forgery cannot take a real one's place. If there is no room for all,
+/// the newcomer's stay: it may be the only copy that the caller trusts.
+std::vector<Signature> merge_signatures(const Root& newcomer, const Result<Root>& known) {
+  std::vector<Signature> merged;
+  for (const Root* root : {&newcomer, known ? &*known : &newcomer}) {
+    for (const Signature& signature : root->signatures()) {
+      const bool has_room =
+          merged.size() < Signature::max_count &&
+          std::ranges::count(merged, signature.public_key, &Signature::public_key) == 0;
+      if (has_room && is_valid(signature, root->json().digest())) merged.push_back(signature);
+    }
+  }
+  std::ranges::sort(merged);
+  return merged;
 }
 
 }  // namespace
@@ -97,18 +114,14 @@ Result<> Store::put_root(const Root& root) const {
   const fs::path path = folder_ / manifests_folder / to_string(root.checksum());
   const FolderLock lock{path.parent_path()};
   const Result<Root> known = get_root(root.checksum());
-  if (!known) {
-    REPNET_CHECK(put(root.json()));
-    return write_file(path, as_bytes(to_manifest_json(root)));
-  }
-  if (known->json().digest() != root.json().digest()) {
+  if (known && known->json().digest() != root.json().digest()) {
     return Error{Errc::conflict, path, "other content already has this checksum",
                  "change the model's version and pack it again"};
   }
-  std::vector<Signature> signatures = known->signatures();
-  signatures.insert(signatures.end(), root.signatures().begin(), root.signatures().end());
+  std::vector<Signature> signatures = merge_signatures(root, known);
+  if (known && signatures == known->signatures()) return {};
   REPNET_TRY(const Root merged, Root::parse(root.json(), std::move(signatures), limits_).in(path));
-  if (merged.signatures() == known->signatures()) return {};
+  REPNET_CHECK(put(root.json()));
   return write_file(path, as_bytes(to_manifest_json(merged)));
 }
 

@@ -111,9 +111,9 @@ class AsioDriver final : public Driver {
       context_.stop();
     });
     thread_.join();
-    for (Worker& lane : lanes_) {
-      if (&lane != &lanes_[at(Lane::write)]) lane.pool.stop();
-      lane.pool.join();
+    for (std::optional<asio::thread_pool>& lane : lanes_) {
+      if (lane && &lane != &lanes_[at(Lane::write)]) lane->stop();
+      if (lane) lane->join();
     }
   }
 
@@ -124,7 +124,10 @@ class AsioDriver final : public Driver {
   }
 
   void defer(Lane lane, std::function<Continuation()> work) override {
-    asio::post(lanes_[at(lane)].pool, [this, work = std::move(work)] {
+    constexpr std::size_t upstream_threads = 4;
+    std::optional<asio::thread_pool>& pool = lanes_[at(lane)];
+    if (!pool) pool.emplace(lane >= Lane::enquiry ? upstream_threads : 1);
+    asio::post(*pool, [this, work = std::move(work)] {
       if (Continuation continuation = work()) post(std::move(continuation));
     });
   }
@@ -132,10 +135,6 @@ class AsioDriver final : public Driver {
   [[nodiscard]] const NetworkOptions& network() const override { return options_; }
 
  private:
-  struct Worker {
-    asio::thread_pool pool{1};
-  };
-
   Socket& socket_of(Port port) { return listening_[at(port)]; }
 
   void await_datagrams(Port port) {
@@ -200,7 +199,7 @@ class AsioDriver final : public Driver {
   ReceiveBatch incoming_;
   SendBatch outgoing_;
   Machine* machine_ = nullptr;
-  std::array<Worker, lane_count> lanes_;
+  std::array<std::optional<asio::thread_pool>, lane_count> lanes_;
   std::thread thread_;
 };
 

@@ -2,8 +2,13 @@
 
 #include <utility>
 
+#include "repnet/try.hpp"
+
 namespace repnet::lan {
 namespace {
+
+constexpr std::size_t max_blob_errands = 4;  ///< At a time, for one representation.
+constexpr Duration rest_after_failure = std::chrono::seconds{2};
 
 /// What a look at the disk found.
 struct Findings {
@@ -35,7 +40,7 @@ BlobSet first_picture_meshes(const Description& description) {
   return meshes;
 }
 
-Findings find_first_pictures(const BlobCache& cache, Checksum checksum) {
+Findings find_first_pictures(const BlobCache& cache, const Trust& trust, Checksum checksum) {
   Findings findings;
   if (!cache.store()) return findings;
   const Result<Root> root = cache.store()->get_root(checksum);
@@ -43,14 +48,20 @@ Findings find_first_pictures(const BlobCache& cache, Checksum checksum) {
     findings.note(root.error());
     return findings;
   }
+  if (!trust.check(*root)) return findings;  // A signed copy may yet come.
   cache.store()->touch(checksum);
   return survey(cache, *root, first_picture_meshes(root->description()));
 }
 
 }  // namespace
 
-Collector::Collector(Node& node, BlobCache& cache, Listener& listener, bool is_server)
-    : node_{node}, cache_{cache}, listener_{listener}, fetcher_{node, *this, is_server} {}
+Collector::Collector(Node& node, BlobCache& cache, Listener& listener, Sources sources,
+                     bool is_server)
+    : node_{node},
+      cache_{cache},
+      listener_{listener},
+      sources_{std::move(sources)},
+      fetcher_{node, *this, sources_.trust, is_server} {}
 
 template <class Work, class Finish>
 void Collector::defer_for(Checksum checksum, Lane lane, Work work, Finish finish) {
@@ -80,7 +91,7 @@ void Collector::want(Checksum checksum, const dis::EntityId& owner,
 void Collector::look_up(Checksum checksum) {
   defer_for(
       checksum, Lane::urgent,
-      [&cache = cache_, checksum] { return find_first_pictures(cache, checksum); },
+      [this, checksum] { return find_first_pictures(cache_, sources_.trust, checksum); },
       [this, checksum](Item& item, const std::optional<Holding>& cached, Time now) {
         item.stage = Stage::awaiting_root;
         fetcher_.want(checksum, item.owner, item.appearance);
@@ -166,7 +177,7 @@ bool Collector::is_busy(Checksum checksum) const {
   if (found == items_.end()) return false;
   const Stage stage = found->second.stage;
   return stage == Stage::looking_up || stage == Stage::surveying || stage == Stage::flushing ||
-         fetcher_.is_fetching(checksum);
+         found->second.errands.are_under_way() || fetcher_.is_fetching(checksum);
 }
 
 void Collector::keep(const Blob& blob) {
@@ -185,7 +196,96 @@ void Collector::write(std::function<Result<>()> action) {
 }
 
 void Collector::on_unavailable(Checksum checksum, const Error& reason, Time now) {
-  listener_.on_unavailable(checksum, reason, now);
+  Errands& errands = items_.at(checksum).errands;
+  if (errands.are_under_way()) {
+    errands.lan_verdict = reason;
+    return;
+  }
+  // "Nobody answered" says less than why upstream did not.
+  const bool blames_upstream = errands.failure && reason.code == Errc::not_found;
+  listener_.on_unavailable(checksum, blames_upstream ? *errands.failure : reason, now);
+}
+
+bool Collector::divert(const Request& request, bool is_overdue, Time now) {
+  const Checksum checksum = std::get<Checksum>(request.subject);
+  const Errands& errands = items_.at(checksum).errands;
+  if (!sources_.upstream || now < errands.rest_until || !(is_overdue || errands.has_delivered)) {
+    return false;
+  }
+  if (request.wish == Request::Wish::blobs) {
+    fetch_blobs(checksum, request.blobs);
+  } else if (!errands.is_getting_picture) {
+    fetch_picture(checksum, request.appearance);
+  }
+  return errands.has_delivered;
+}
+
+template <class Work, class Finish>
+void Collector::run_errand(Checksum checksum, Lane lane, Work work, Finish finish) {
+  node_.defer(lane, [=, this, ticket = items_.at(checksum).ticket]() -> Continuation {
+    return [=, this, result = work()](Time now) {
+      const auto item = items_.find(checksum);
+      if (item == items_.end() || item->second.ticket != ticket) return;
+      Errands& errands = item->second.errands;
+      if (result) {
+        errands.has_delivered = true;
+        errands.failure.reset();
+        errands.lan_verdict.reset();
+      }
+      finish(errands, result, now);
+      if (!result) on_errand_failed(checksum, result.error(), now);
+    };
+  });
+}
+
+void Collector::fetch_picture(Checksum checksum, std::uint32_t appearance) {
+  items_.at(checksum).errands.is_getting_picture = true;
+  run_errand(
+      checksum, Lane::enquiry,
+      [&upstream = *sources_.upstream, checksum, appearance]() -> Result<FirstPicture> {
+        REPNET_TRY(const WrappedRoot found, upstream.root(checksum));
+        const Description& description = found.root.description();
+        const BlobIndex index = first_picture_mesh(description, description.state_for(appearance));
+        REPNET_TRY(Blob mesh, upstream.blob(description.blobs[at(index)], checksum));
+        return FirstPicture{found.root, std::move(mesh)};
+      },
+      [this, checksum](Errands& errands, const Result<FirstPicture>& picture, Time now) {
+        errands.is_getting_picture = false;
+        if (!picture || holding(checksum) != nullptr) return;
+        ++node_.traffic().pictures_received;
+        node_.traffic().blob_bytes_received += picture->root.json().size() + picture->mesh.size();
+        on_picture(*picture, now);
+      });
+}
+
+void Collector::fetch_blobs(Checksum checksum, const BlobSet& blobs) {
+  const std::vector<BlobEntry>& table = holding(checksum)->root.description().blobs;
+  std::vector<BlobIndex> smallest_first = blobs.members();
+  std::ranges::sort(smallest_first, {}, [&](BlobIndex index) { return table[at(index)].size; });
+  std::set<BlobIndex>& under_way = items_.at(checksum).errands.blobs;
+  for (const BlobIndex index : smallest_first) {
+    if (under_way.size() >= max_blob_errands) return;
+    if (!under_way.insert(index).second) continue;
+    run_errand(
+        checksum, Lane::download,
+        [&upstream = *sources_.upstream, checksum, entry = table[at(index)]] {
+          return upstream.blob(entry, checksum);
+        },
+        [this, checksum, index](Errands& errands, const Result<Blob>& blob, Time now) {
+          errands.blobs.erase(index);
+          if (blob && !holding(checksum)->held.contains(index)) fetcher_.accept(*blob, now);
+        });
+  }
+}
+
+void Collector::on_errand_failed(Checksum checksum, const Error& error, Time now) {
+  Errands& errands = items_.at(checksum).errands;
+  errands.has_delivered = false;
+  errands.rest_until = now + rest_after_failure;
+  errands.failure = error;
+  if (errands.lan_verdict && !errands.are_under_way()) {
+    on_unavailable(checksum, *std::exchange(errands.lan_verdict, std::nullopt), now);
+  }
 }
 
 }  // namespace repnet::lan

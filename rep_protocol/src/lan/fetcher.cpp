@@ -19,9 +19,10 @@ constexpr std::size_t max_promises = 16;
 
 }  // namespace
 
-Fetcher::Fetcher(Node& node, Listener& listener, bool is_server)
+Fetcher::Fetcher(Node& node, Listener& listener, const Trust& trust, bool is_server)
     : node_{node},
       listener_{listener},
+      trust_{trust},
       is_server_{is_server},
       receiver_{node, [this](const ObjectId& id) { return interest_in(id); }},
       pace_{node.limits().requests_per_second_per_peer} {}
@@ -175,13 +176,21 @@ void Fetcher::on_object(Overheard::Object object, Time now) {
   }
   if (interest_in(object.id) == Interest::none) return;
   if (object.id.kind == ObjectId::Kind::picture) return on_picture(object, now);
-  on_blob(std::move(object), now);
+  if (!accept(Blob{std::move(object.bytes)}, now)) receiver_.reject(object.sender, object.id, now);
 }
 
 void Fetcher::on_picture(const Overheard::Object& object, Time now) {
   const Checksum checksum{object.id.name};
-  const Result<FirstPicture> picture = decode_first_picture(object.bytes, node_.limits());
-  if (picture && picture->root.checksum() == checksum) {
+  Result<FirstPicture> picture = decode_first_picture(object.bytes, node_.limits());
+  if (picture && picture->root.checksum() != checksum) {
+    picture = Error{.code = Errc::conflict,
+                    .cause = "other content was sent under this checksum, and was refused",
+                    .remedy = "look for a faulty or hostile sender on the LAN"};
+  }
+  if (const Result<> trusted = picture ? trust_.check(picture->root) : Result<>{}; !trusted) {
+    picture = trusted.error();
+  }
+  if (picture) {
     ++node_.traffic().pictures_received;
     node_.traffic().blob_bytes_received += object.bytes.size();
     listener_.on_picture(*picture, now);
@@ -189,13 +198,13 @@ void Fetcher::on_picture(const Overheard::Object& object, Time now) {
   }
   receiver_.reject(object.sender, object.id, now);
   // It may be forged, so we go on asking. If nothing better comes, this is the reason to give.
-  if (!picture) goals_.at(checksum).refusal = picture.error();
+  goals_.at(checksum).refusal = picture.error();
 }
 
-void Fetcher::on_blob(Overheard::Object object, Time now) {
-  const Blob blob{std::move(object.bytes)};
+bool Fetcher::accept(const Blob& blob, Time now) {
+  const ObjectId id = ObjectId::of(blob.digest(), blob.size());
   std::vector<Checksum> users;
-  for (auto [listing, end] = listings_.equal_range(object.id); listing != end; ++listing) {
+  for (auto [listing, end] = listings_.equal_range(id); listing != end; ++listing) {
     const auto [checksum, index] = listing->second;
     Goal& goal = goals_.at(checksum);
     if (goal.holding->root.description().blobs[at(index)].digest != blob.digest()) continue;
@@ -204,10 +213,11 @@ void Fetcher::on_blob(Overheard::Object object, Time now) {
     users.push_back(checksum);
   }
   next_due_ = long_ago;
-  if (users.empty()) return receiver_.reject(object.sender, object.id, now);
+  if (users.empty()) return false;
   ++node_.traffic().blobs_received;
   node_.traffic().blob_bytes_received += blob.size();
   listener_.on_blob(blob, users, now);
+  return true;
 }
 
 void Fetcher::on_request(const Request& theirs, Time now) {
@@ -291,7 +301,8 @@ Time Fetcher::pursue(Checksum checksum, std::span<const ObjectId> arriving, Time
     return goal.retry->due();
   }
   const std::optional<Request> request = next_request(checksum, goal, arriving, now);
-  if (!request) {
+  const bool is_overdue = goal.retry && goal.retry->is_overdue();
+  if (!request || listener_.divert(*request, is_overdue, now)) {
     goal.retry.reset();
     if (goal.is_unmet()) return now + check_interval;
     unmet_.erase(checksum);

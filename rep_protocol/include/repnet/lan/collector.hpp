@@ -1,14 +1,17 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "repnet/lan/blob_cache.hpp"
 #include "repnet/lan/fetcher.hpp"
+#include "repnet/lan/upstream.hpp"
 
 namespace repnet::lan {
 
 /// Brings representations into a cache: it looks on disk first, fetches only what is missing, and
-/// stores what arrives. Clients and servers both collect this way.
+/// stores what arrives. What the LAN does not offer comes from the upstream registry, if there is
+/// one. Clients and servers both collect this way.
 class Collector : private Fetcher::Listener {
  public:
   /// Never called from within a call that the listener made.
@@ -24,7 +27,7 @@ class Collector : private Fetcher::Listener {
     virtual void on_fault(const Error& error, Time now) = 0;
   };
 
-  Collector(Node& node, BlobCache& cache, Listener& listener, bool is_server);
+  Collector(Node& node, BlobCache& cache, Listener& listener, Sources sources, bool is_server);
 
   /// Starts on a representation, or updates whom to ask. With `appearance`, its first picture is
   /// asked for if need be; without, it is taken only from the disk or by overhearing.
@@ -58,6 +61,17 @@ class Collector : private Fetcher::Listener {
     flushing,
     complete
   };
+  /// An item's dealings with the upstream registry.
+  struct Errands {
+    bool is_getting_picture = false;
+    std::set<BlobIndex> blobs;   ///< Being fetched.
+    bool has_delivered = false;  ///< And has not failed since.
+    Time rest_until = long_ago;
+    std::optional<Error> failure;
+    std::optional<Error> lan_verdict;  ///< Held back while upstream may yet deliver.
+
+    [[nodiscard]] bool are_under_way() const { return is_getting_picture || !blobs.empty(); }
+  };
   struct Item {
     std::uint64_t ticket = 0;  ///< Tells this item from an earlier one that was forgotten.
     Stage stage = Stage::looking_up;
@@ -65,11 +79,19 @@ class Collector : private Fetcher::Listener {
     std::optional<std::uint32_t> appearance;
     BlobSet wanted;
     bool from_cache = true;
+    Errands errands;
   };
 
   /// Runs `work` on `lane`, and then `finish` with its result unless the item has been forgotten.
   template <class Work, class Finish>
   void defer_for(Checksum checksum, Lane lane, Work work, Finish finish);
+
+  /// As defer_for(), for work that gives a Result from upstream.
+  template <class Work, class Finish>
+  void run_errand(Checksum checksum, Lane lane, Work work, Finish finish);
+  void fetch_picture(Checksum checksum, std::uint32_t appearance);
+  void fetch_blobs(Checksum checksum, const BlobSet& blobs);
+  void on_errand_failed(Checksum checksum, const Error& error, Time now);
 
   void look_up(Checksum checksum);
   void adopt(const Holding& holding, Time now);
@@ -80,10 +102,12 @@ class Collector : private Fetcher::Listener {
   void on_picture(const FirstPicture& picture, Time now) override;
   void on_blob(const Blob& blob, std::span<const Checksum> users, Time now) override;
   void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
+  bool divert(const Request& request, bool is_overdue, Time now) override;
 
   Node& node_;
   BlobCache& cache_;
   Listener& listener_;
+  Sources sources_;
   Fetcher fetcher_;
   std::map<Checksum, Item> items_;
   std::uint64_t tickets_ = 0;

@@ -9,7 +9,7 @@
 
 namespace repnet::lan {
 
-/// Runs one Machine on real sockets, on a thread of its own, with a further thread for each Lane.
+/// Runs one Machine on real sockets, on a thread of its own, with more for each Lane in use.
 class Driver : public Environment {
  public:
   /// Opens the sockets. Datagrams queue from this moment.

@@ -9,6 +9,7 @@
 #include "repnet/lan/rate_limit.hpp"
 #include "repnet/lan/receiver.hpp"
 #include "repnet/lan/retry.hpp"
+#include "repnet/signing.hpp"
 
 namespace repnet::lan {
 
@@ -20,15 +21,19 @@ class Fetcher {
   class Listener {
    public:
     virtual ~Listener() = default;
-    /// The picture's checksum has been checked. The listener should go on to hold() its root.
+    /// The picture's checksum and signer have been checked. The listener should go on to hold() its
+    /// root.
     virtual void on_picture(const FirstPicture& picture, Time now) = 0;
     /// The blob is listed by each of `users`, whose holdings now include it.
     virtual void on_blob(const Blob& blob, std::span<const Checksum> users, Time now) = 0;
     /// Once for each run of requests that brought nothing usable.
     virtual void on_unavailable(Checksum checksum, const Error& reason, Time now) = 0;
+    /// Offers a request to another source. True if that is known to have it, so that the LAN need
+    /// not be asked. `is_overdue` once the LAN has had its chance. Must not call the Fetcher back.
+    virtual bool divert(const Request& request, bool is_overdue, Time now) = 0;
   };
 
-  Fetcher(Node& node, Listener& listener, bool is_server);
+  Fetcher(Node& node, Listener& listener, const Trust& trust, bool is_server);
 
   /// Starts to listen for a representation, and with `appearance` to ask for that first picture.
   /// The host of `owner` is to answer, if no server does.
@@ -37,6 +42,8 @@ class Fetcher {
   void hold(const Holding& holding);
   /// Replaces the set of blobs to ask for. @pre The root is held.
   void want_blobs(Checksum checksum, BlobSet blobs);
+  /// Takes a blob that came by another way. False if no held root lists it.
+  bool accept(const Blob& blob, Time now);
   /// Marks a blob as no longer held, and returns the representations that list it.
   std::vector<Checksum> lose(const BlobEntry& entry);
   /// Returns the blobs that no other representation lists.
@@ -79,11 +86,11 @@ class Fetcher {
   void on_offer(NodeId sender, const Offer& offer, Time now);
   void on_object(Overheard::Object object, Time now);
   void on_picture(const Overheard::Object& object, Time now);
-  void on_blob(Overheard::Object object, Time now);
   void wake(Checksum checksum);
 
   Node& node_;
   Listener& listener_;
+  const Trust& trust_;
   bool is_server_;
   Receiver receiver_;
   Overheard overheard_;

@@ -13,14 +13,17 @@ namespace repnet::lan {
 
 enum class Port : std::uint8_t { dis, transfer };
 
-/// Queues of slow work. Each runs in order, and none holds up another.
+/// Queues of slow work. None holds up another. Those for the disk run in order; those for an
+/// upstream registry run a few at a time, since they mostly wait.
 enum class Lane : std::uint8_t {
   urgent,  ///< Small reads and decodes that a first picture waits on.
   bulk,    ///< Large reads and decodes.
   survey,  ///< Finding out what the disk holds, which requests wait on.
   write,
+  enquiry,   ///< Types and first pictures, from upstream.
+  download,  ///< Blobs, from upstream.
 };
-inline constexpr std::size_t lane_count = 4;
+inline constexpr std::size_t lane_count = 6;
 
 /// Runs on the machine's own thread.
 using Continuation = std::function<void(Time now)>;

@@ -22,6 +22,8 @@ class Retry {
   /// After giving up, brings the next lone attempt forward: something has changed on the LAN.
   void revive(Time soon) noexcept;
 
+  /// Whether whoever is on the LAN has had time to answer, even if one request was lost.
+  [[nodiscard]] bool is_overdue() const noexcept { return given_up_ || attempts_ > 2; }
   /// Whether the next request should tell hosts that the server has had its chance.
   [[nodiscard]] bool is_insistent() const noexcept;
   /// Whether the next request should go to all hosts, since the owner has had its chance too.

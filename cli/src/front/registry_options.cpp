@@ -1,0 +1,66 @@
+#include "front/registry_options.hpp"
+
+#include <cstdlib>
+
+#include "repnet/registry.hpp"
+#include "repnet/text.hpp"
+#include "repnet/text_file.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::cli {
+namespace {
+
+/// Secrets are never arguments, since every user of the machine can read those.
+void add_credential_options(Command& command, RegistryOptions& registry, std::string file_option) {
+  if (const char* token = std::getenv("REPNET_TOKEN")) registry.credentials = trim(token);
+  const auto read_credentials = [&registry](const std::string& file) -> Result<> {
+    REPNET_TRY(const std::vector<std::string> tokens, read_tokens(file));
+    registry.credentials = tokens.front();
+    return {};
+  };
+  command.option(std::move(file_option), "FILE", read_credentials,
+                 "Log in with the token or USER:PASSWORD in this file (default: $REPNET_TOKEN)");
+  command.option("--ca-file", "FILE", into(registry.ca_file),
+                 "Believe these certificates, in place of the system's");
+}
+
+}  // namespace
+
+Setter into_url(RegistryOptions& registry) {
+  return [&registry](const std::string& text) -> Result<> {
+    REPNET_CHECK(Registry::open({.url = text}));
+    registry.url = text;
+    return {};
+  };
+}
+
+void add_login_options(Command& command, RegistryOptions& registry) {
+  add_credential_options(command, registry, "--token-file");
+}
+
+void add_upstream_options(Command& command, RegistryOptions& upstream) {
+  command.option("--upstream", "URL", into_url(upstream),
+                 "Fetch what the LAN lacks from this server or registry: http://HOST:PORT/NAME");
+  add_credential_options(command, upstream, "--upstream-token-file");
+}
+
+void add_trust_option(Command& command, std::vector<std::filesystem::path>& keys) {
+  command
+      .option("--trust", "KEYS", into(keys),
+              "Accept only models signed by these public keys: a file, or a folder of them")
+      .repeatable();
+}
+
+Result<std::vector<std::string>> read_tokens(const std::filesystem::path& file) {
+  REPNET_TRY(const std::string text, read_text_file(file));
+  std::vector<std::string> tokens;
+  for (const std::string_view line : split(text, "\n")) {
+    const std::string_view token = trim(line);
+    if (!token.empty() && !token.starts_with('#')) tokens.emplace_back(token);
+  }
+  if (!tokens.empty()) return tokens;
+  return Error{Errc::invalid_argument, file, "it holds no token",
+               "put one on a line of its own; 'openssl rand -hex 24' makes a good one"};
+}
+
+}  // namespace repnet::cli

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+
+#include "repnet/lan/node.hpp"
+#include "repnet/lan/upstream.hpp"
+
+namespace repnet::lan {
+
+/// Of two answers for a type, the closer. The first wins a tie.
+[[nodiscard]] std::optional<TypeAnswer::Match> closer(const EntityType& wanted,
+                                                      std::optional<TypeAnswer::Match> first,
+                                                      std::optional<TypeAnswer::Match> second);
+
+/// What the upstream registry offers for each entity type that has been asked about. With no
+/// upstream it offers nothing, at once.
+class UpstreamTypes {
+ public:
+  /// Called with the first answer for a type, and with each change or fault after that.
+  using Listener = std::function<void(const EntityType&, const Result<>& outcome, Time)>;
+
+  UpstreamTypes(Node& node, std::shared_ptr<Upstream> upstream, Listener listener);
+
+  /// Asks, unless the last answer is still fresh.
+  void refresh(const EntityType& type, Time now);
+  void forget(const EntityType& type) { questions_.erase(type); }
+
+  [[nodiscard]] std::optional<TypeAnswer::Match> match(const EntityType& type) const;
+  /// When the type was asked about, if its first answer has yet to come.
+  [[nodiscard]] std::optional<Time> unanswered_since(const EntityType& type) const;
+
+ private:
+  struct Question {
+    Time first_asked{};
+    Time stale_at = long_ago;  ///< Never, while it is being asked.
+    bool is_answered = false;
+    std::optional<TypeAnswer::Match> match;
+  };
+
+  void on_answer(const EntityType& type, const Result<std::optional<TypeAnswer::Match>>& answer,
+                 Time now);
+
+  Node& node_;
+  std::shared_ptr<Upstream> upstream_;
+  Listener listener_;
+  std::map<EntityType, Question> questions_;
+  std::size_t asking_ = 0;
+};
+
+}  // namespace repnet::lan
