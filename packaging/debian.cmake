@@ -22,8 +22,8 @@ set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEV_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/dev/triggers)
 # What the static libraries link with.
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
-    libarchive-dev libfmt-dev libgeographiclib-dev libglm-dev libisal-dev libmeshoptimizer-dev
-    libpcap-dev libpng-dev libssl-dev libwebp-dev libxxhash-dev libzstd-dev)
+    libarchive-dev libcurl4-openssl-dev libfmt-dev libgeographiclib-dev libglm-dev libisal-dev
+    libmeshoptimizer-dev libpcap-dev libpng-dev libssl-dev libwebp-dev libxxhash-dev libzstd-dev)
 list(JOIN CPACK_DEBIAN_DEV_PACKAGE_DEPENDS ", " CPACK_DEBIAN_DEV_PACKAGE_DEPENDS)
 
 include(CPack)
