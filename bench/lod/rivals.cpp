@@ -133,8 +133,11 @@ int main(int argc, char** argv) try {
   } else if (words[0] == "speed") {
     print_speed(subject);
   } else if (words[0] == "scale") {
-    subject.mesh = crowd(subject.mesh, std::stoi(words.at(2)));
-    const double ms = chain_ms(subject);
+    const int copies = std::stoi(words.at(2));
+    subject.mesh = crowd(subject.mesh, copies);
+    const int runs = 1 + 20 / copies;  // A short run alone would be at the mercy of the machine.
+    double ms = 0;
+    for (int run = 0; run < runs; ++run) ms += chain_ms(subject) / runs;
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     fmt::print("{} {:.0f} {}\n", subject.mesh.triangle_count(), ms, usage.ru_maxrss / 1000);

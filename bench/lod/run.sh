@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Levels of detail beside gltfpack, meshoptimizer and OpenSceneGraph; docs/levels.md has the method.
-# usage: bench/lod/run.sh [outline|bytes|speed|scale]...     LOD_SET=other runs the second set.
+# usage: bench/lod/run.sh [outline|bytes|speed|scale|sheets]...
+# LOD_SET=other runs the second set of models.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export LC_ALL=C
@@ -198,6 +199,16 @@ scale() {
   target "Memory for ten times the triangles" "$(figure $table '$5' max)" 11
 }
 
+sheets() {
+  local row name path
+  for row in "${rows[@]}"; do
+    read -r name _ path <<<"$row"
+    quietly $repnet pack "$models/$path" -o $out/sheet.rep --exclude Wake
+    quietly $repnet render $out/sheet.rep --sheet --state intact -o "$out/$name.png"
+    echo "$out/$name.png"
+  done
+}
+
 (($#)) || set -- outline bytes speed scale
 fetch
 for section in "$@"; do
@@ -207,7 +218,8 @@ for section in "$@"; do
     bytes) bytes ;;
     speed) speed ;;
     scale) scale ;;
-    *) echo "lod: '$section' is not outline, bytes, speed or scale" >&2 && exit 2 ;;
+    sheets) sheets ;;
+    *) echo "lod: '$section' is not outline, bytes, speed, scale or sheets" >&2 && exit 2 ;;
   esac
 done
 exit $missed
