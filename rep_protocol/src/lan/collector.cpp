@@ -112,6 +112,12 @@ void Collector::on_picture(const FirstPicture& picture, Time now) {
   adopt(holding, now);
 }
 
+Result<> Collector::accept(const FirstPicture& picture, Time now) {
+  REPNET_CHECK(sources_.trust.check(picture.root));
+  if (holding(picture.root.checksum()) == nullptr) on_picture(picture, now);
+  return {};
+}
+
 void Collector::adopt(const Holding& holding, Time now) {
   const Checksum checksum = holding.root.checksum();
   items_.at(checksum).stage = Stage::surveying;
@@ -170,6 +176,11 @@ void Collector::lose(const BlobEntry& entry) {
 void Collector::forget(Checksum checksum) {
   for (const Digest& unused : fetcher_.forget(checksum)) cache_.release(unused);
   items_.erase(checksum);
+}
+
+bool Collector::is_looking_on_disk(Checksum checksum) const {
+  const Stage stage = items_.at(checksum).stage;
+  return stage == Stage::looking_up || stage == Stage::surveying;
 }
 
 bool Collector::is_busy(Checksum checksum) const {

@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 constexpr Duration promise_lifetime = 350ms;
 /// It is not believed from a sender that has been promising this long and sending nothing.
 constexpr Duration longest_idle_promise = 2s;
+constexpr Duration longest_distant_promise = 10min;
 /// An object is arriving while its symbols come at least this often.
 constexpr Duration arrival_gap = 250ms;
 /// How often to check on things that are on their way.
@@ -156,12 +157,13 @@ void Fetcher::on_offer(NodeId sender, const Offer& offer, Time now) {
   for (const Offer::Item& item : offer.items) {
     const auto found = goals_.find(item.checksum);
     if (found == goals_.end()) continue;
-    std::map<NodeId, Promise>& promises = found->second.promises;
+    auto& promises = found->second.promises;
     std::erase_if(promises, [now](const auto& entry) {
       return now - entry.second.last_heard > promise_lifetime;
     });
-    if (promises.size() >= max_promises && !promises.contains(sender)) continue;
-    Promise& promise = promises.try_emplace(sender, Promise{.first_heard = now}).first->second;
+    const std::pair key{sender, item.is_distant};
+    if (promises.size() >= max_promises && !promises.contains(key)) continue;
+    Promise& promise = promises.try_emplace(key, Promise{.first_heard = now}).first->second;
     promise.item = item;
     promise.last_heard = now;
     if (unmet_.contains(item.checksum)) next_due_ = long_ago;
@@ -244,10 +246,11 @@ std::optional<Request> Fetcher::next_request(Checksum checksum, const Goal& goal
       .insistent = goal.retry && goal.retry->is_insistent()};
   const auto is_promised = [&](const auto& covers) {
     return std::ranges::any_of(goal.promises, [&](const auto& entry) {
-      const auto& [sender, promise] = entry;
+      const NodeId sender = entry.first.first;
+      const Promise& promise = entry.second;
       return now - promise.last_heard <= promise_lifetime &&
              now - std::max(promise.first_heard, receiver_.last_heard(sender)) <=
-                 longest_idle_promise &&
+                 (promise.item.is_distant ? longest_distant_promise : longest_idle_promise) &&
              covers(sender, promise.item);
     });
   };

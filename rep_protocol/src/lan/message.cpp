@@ -44,7 +44,7 @@ void write(ByteWriter& out, const RepairRequest& request) {
 void write(ByteWriter& out, const Offer& offer) {
   for (const Offer::Item& item : offer.items) {
     out.write(item.checksum.value);
-    out.write<std::uint8_t>(item.picture ? 1 : 0);
+    out.write(static_cast<std::uint8_t>((item.picture ? 1 : 0) | (item.is_distant ? 2 : 0)));
     out.write(static_cast<std::uint16_t>(item.blobs.bitmap().size()));
     out.append(item.blobs.bitmap());
   }
@@ -98,8 +98,10 @@ std::optional<Payload> read_repair_request(ByteReader& in) {
 std::optional<Payload> read_offer(ByteReader& in) {
   Offer offer;
   while (!in.rest().empty()) {
-    offer.items.push_back({Checksum{in.read<std::uint64_t>()}, (in.read<std::uint8_t>() & 1) != 0,
-                           BlobSet{in.take(in.read<std::uint16_t>())}});
+    const Checksum checksum{in.read<std::uint64_t>()};
+    const auto flags = in.read<std::uint8_t>();
+    offer.items.push_back(
+        {checksum, (flags & 1) != 0, BlobSet{in.take(in.read<std::uint16_t>())}, (flags & 2) != 0});
   }
   return offer;
 }

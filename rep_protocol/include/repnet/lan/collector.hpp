@@ -34,6 +34,10 @@ class Collector : private Fetcher::Listener {
   void want(Checksum checksum, const dis::EntityId& owner, std::optional<std::uint32_t> appearance);
   /// Replaces the set of blobs to fetch. @pre on_progress() has been called for it.
   void want_blobs(Checksum checksum, BlobSet blobs);
+  /// These take what came by another way. A picture's signer is checked, and a blob that no held
+  /// root lists is dropped. @pre The picture's checksum is wanted.
+  Result<> accept(const FirstPicture& picture, Time now);
+  void accept(const Blob& blob, Time now) { fetcher_.accept(blob, now); }
   /// Fetches a blob again that could not be read back.
   void lose(const BlobEntry& entry);
   void forget(Checksum checksum);
@@ -49,6 +53,8 @@ class Collector : private Fetcher::Listener {
   [[nodiscard]] const BlobSet& wanted(Checksum checksum) const {
     return items_.at(checksum).wanted;
   }
+  /// Until this is false, more may be held than holding() says.
+  [[nodiscard]] bool is_looking_on_disk(Checksum checksum) const;
   /// Whether the disk or the network is still at work on it.
   [[nodiscard]] bool is_busy(Checksum checksum) const;
 

@@ -70,7 +70,7 @@ class Fetcher {
     std::optional<std::uint32_t> picture_for;  ///< Appearance bits.
     BlobSet wanted;
     dis::EntityId owner = dis::EntityId::everyone();
-    std::map<NodeId, Promise> promises;
+    std::map<std::pair<NodeId, bool>, Promise> promises;  ///< By sender, and whether distant.
     std::optional<Retry> retry;    ///< Absent while there is nothing to ask for.
     std::optional<Error> refusal;  ///< Why the last picture that came could not be used.
 

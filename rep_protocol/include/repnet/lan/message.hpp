@@ -62,6 +62,7 @@ struct Offer {
     Checksum checksum;
     bool picture = false;
     BlobSet blobs;
+    bool is_distant = false;  ///< Still crossing a slow link, so there may be a long silence.
   };
   std::vector<Item> items;
 };
