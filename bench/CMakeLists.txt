@@ -1,3 +1,4 @@
+add_subdirectory(gateway)
 add_subdirectory(poll)
 if(REPNET_BUILD_TOOLS)
   add_subdirectory(lod)

@@ -44,6 +44,7 @@ repnet_tests(image_generator LIBRARIES image_generator rep_server PkgConfig::rep
 repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep repnet-convert samples)
 repnet_tests(lod_generator LIBRARIES lod_generator)
 repnet_tests(rep_protocol LIBRARIES rep_protocol)
+repnet_tests(lhn_gateway LIBRARIES lhn_gateway)
 repnet_tests(c_api LIBRARIES repnet_c rep_protocol)
 repnet_tests(adoption NEEDS programs repnet_c TIMEOUT 1200)
 repnet_tests(rep_server LIBRARIES rep_client_lib rep_server nlohmann_json::nlohmann_json
@@ -51,6 +52,7 @@ repnet_tests(rep_server LIBRARIES rep_client_lib rep_server nlohmann_json::nlohm
 repnet_tests(sim_host_example LIBRARIES sim_host_example)
 repnet_tests(end_to_end LIBRARIES rep_protocol nlohmann_json::nlohmann_json NEEDS programs)
 
-# The real clients, hosts and servers, on a virtual network and clock.
-repnet_tests(delivery LIBRARIES rep_client_lib rep_server)
-target_include_directories(delivery_tests PRIVATE ../rep_client_lib/src ../rep_server/src)
+# The real clients, hosts, servers and gateways, on a virtual network and clock.
+repnet_tests(delivery LIBRARIES rep_client_lib lhn_gateway)
+target_include_directories(delivery_tests PRIVATE ../rep_client_lib/src ../rep_server/src
+                           ../lhn_gateway/src)

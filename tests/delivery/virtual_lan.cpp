@@ -22,7 +22,7 @@ void VirtualLan::Station::send(lan::Port port, ByteView datagram) {
   if (network_.tamper) network_.tamper(port, *sent);
   const Faults& faults = network_.faults;
   for (Station& receiver : network_.stations_) {
-    if (&receiver == this || network_.happens(faults.loss)) continue;
+    if (&receiver == this || receiver.site_ != site_ || network_.happens(faults.loss)) continue;
     auto heard = sent;
     if (network_.happens(faults.corruption) && port == lan::Port::transfer) {
       heard = std::make_shared<Bytes>(*sent);

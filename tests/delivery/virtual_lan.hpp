@@ -14,7 +14,8 @@ class VirtualLan {
   /// One program's place on the LAN.
   class Station final : public lan::Environment {
    public:
-    Station(VirtualLan& network, Endpoint address) : network_{network}, address_{address} {}
+    Station(VirtualLan& network, Endpoint address)
+        : network_{network}, site_{network.site}, address_{address} {}
 
     /// With null, the program has died: it hears nothing more, and its pending work is lost.
     void run(lan::Machine* machine);
@@ -29,6 +30,7 @@ class VirtualLan {
     void step();
 
     VirtualLan& network_;
+    int site_;
     Endpoint address_;
     lan::Machine* machine_ = nullptr;
     Time wake_ = never;
@@ -54,13 +56,14 @@ class VirtualLan {
 
   [[nodiscard]] Time now() const { return now_; }
 
+  int site = 0;  ///< Of the stations added from now on. Each site is a LAN of its own.
   Faults faults;
   /// Sees each datagram as it is sent, and may change it.
   std::function<void(lan::Port, Bytes&)> tamper;
 
- private:
-  bool happens(double probability);
+  [[nodiscard]] bool happens(double probability);
 
+ private:
   std::mt19937 random_;
   Time now_ = Time{} + std::chrono::hours{1};
   std::multimap<Time, std::function<void()>> agenda_;

@@ -5,6 +5,7 @@
 namespace repnet::cli {
 
 [[nodiscard]] Command demo_command();
+[[nodiscard]] Command gateway_command();
 [[nodiscard]] Command host_command();
 [[nodiscard]] Command inspect_command();
 [[nodiscard]] Command serve_command();

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <random>
 #include <thread>
 
 #include "front/child.hpp"
@@ -10,9 +12,9 @@
 #include "front/figures.hpp"
 #include "repnet/client.hpp"
 #include "repnet/files.hpp"
+#include "repnet/gateway.hpp"
 #include "repnet/host/host.hpp"
 #include "repnet/rep_file.hpp"
-#include "repnet/server.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
@@ -24,6 +26,7 @@ namespace fs = std::filesystem;
 
 struct DemoArguments {
   fs::path folder;
+  bool two_sites = false;
   bool pictures = false;
   bool no_pictures = false;
 };
@@ -78,12 +81,10 @@ class RunningHost {
   std::jthread thread_;
 };
 
-/// Returns once the server has stored every model, which is moments after the first client has.
-void wait_until_warm(const Server& server, std::size_t models) {
+/// For things that take moments. If one never holds, the next step says what went wrong.
+void wait_until(const std::function<bool()>& holds) {
   const Time deadline = Clock::now() + 10s;
-  while (server.status().representations < models && Clock::now() < deadline) {
-    std::this_thread::sleep_for(10ms);
-  }
+  while (!holds() && Clock::now() < deadline) std::this_thread::sleep_for(10ms);
 }
 
 void print_sent(const Traffic& host, const Traffic& server) {
@@ -107,6 +108,79 @@ Result<> show(const DemoArguments& arguments, const NetworkOptions& network,
   return run_beside("repnet-view", view, /*quiet=*/false);
 }
 
+/// What the demo's parts have in common.
+struct Stage {
+  const DemoArguments& arguments;
+  std::span<const Representation> models;
+  host::Scenario scenario;
+  fs::path scratch;
+
+  Result<Client> open_client(const NetworkOptions& network, std::string_view cache) const {
+    return Client::open({.network = network, .cache = scratch / cache, .fetch_everything = true});
+  }
+  Result<host::Host> open_host(const NetworkOptions& network) const {
+    return host::Host::open({{.network = network, .heartbeat = 1s}, scenario});
+  }
+  Result<> draw(const NetworkOptions& network) const {
+    return arguments.no_pictures ? Result<>{} : show(arguments, network, scratch / "third");
+  }
+};
+
+Result<> play_one_site(const Stage& stage) {
+  REPNET_TRY(const NetworkOptions network, NetworkOptions::private_loopback());
+  fmt::print("\nA server and a client start empty. Then a host announces vehicles new to both.\n");
+  REPNET_TRY(const Server server, Server::open({.network = network, .store = stage.scratch / "s"}));
+  REPNET_TRY(Client first, stage.open_client(network, "first"));
+  REPNET_TRY(host::Host opened, stage.open_host(network));
+  const RunningHost host{std::move(opened)};
+  REPNET_CHECK(print_timeline(first, stage.models));
+  wait_until([&] { return server.status().representations == stage.models.size(); });
+  print_sent(host.traffic(), server.status().traffic);
+
+  fmt::print("\nA second client joins late. The server answers, and the host is left alone.\n");
+  REPNET_TRY(Client second, stage.open_client(network, "second"));
+  REPNET_CHECK(print_timeline(second, stage.models));
+  print_sent(host.traffic(), server.status().traffic);
+  return stage.draw(network);
+}
+
+Result<Gateway> open_site(const Stage& stage, std::string_view name, GatewayOptions options) {
+  REPNET_TRY(options.server.network, NetworkOptions::private_loopback());
+  options.server.store = stage.scratch / name;
+  options.key_file = stage.scratch / "key";
+  return Gateway::open(options);
+}
+
+void print_crossed(const Gateway& gateway) {
+  const LinkBytes crossed = gateway.status().links.front().received;
+  fmt::print("  So far the link has carried {} of models and {} of DIS.\n",
+             format_bytes(crossed.models), format_bytes(crossed.dis));
+}
+
+Result<> play_two_sites(const Stage& stage) {
+  std::random_device random;
+  Bytes key(32);
+  std::ranges::generate(key, [&] { return static_cast<std::uint8_t>(random()); });
+  REPNET_CHECK(write_file(stage.scratch / "key", key));
+  REPNET_TRY(const Gateway near, open_site(stage, "near", {.link = Endpoint{Address::loopback()}}));
+  REPNET_TRY(const Gateway far, open_site(stage, "far", {.peers = {near.link()}}));
+  wait_until([&] { return far.status().links.front().is_up; });
+
+  fmt::print(
+      "\nA 256 kbit/s link joins two sites. The host is at one, and a client at the other.\n");
+  REPNET_TRY(Client first, stage.open_client(far.network(), "first"));
+  REPNET_TRY(host::Host opened, stage.open_host(near.network()));
+  const RunningHost host{std::move(opened)};
+  REPNET_CHECK(print_timeline(first, stage.models));
+  print_crossed(far);
+
+  fmt::print("\nA second client joins the far site. Its gateway answers, and no model crosses.\n");
+  REPNET_TRY(Client second, stage.open_client(far.network(), "second"));
+  REPNET_CHECK(print_timeline(second, stage.models));
+  print_crossed(far);
+  return stage.draw(far.network());
+}
+
 Result<> run_demo(DemoArguments& arguments) {
   arguments.folder = fs::absolute(arguments.folder.empty() ? usual_folder() : arguments.folder);
   REPNET_CHECK(make_folder(arguments.folder));
@@ -114,29 +188,8 @@ Result<> run_demo(DemoArguments& arguments) {
   REPNET_TRY(const fs::path scenario_file, pack_samples(arguments.folder, models));
   REPNET_TRY(const host::Scenario scenario, host::read_scenario(scenario_file));
   REPNET_TRY(const ScratchFolder scratch, ScratchFolder::create());
-  REPNET_TRY(const NetworkOptions network, NetworkOptions::private_loopback());
-  const auto open_client = [&](std::string_view cache) {
-    return Client::open(
-        {.network = network, .cache = scratch.path() / cache, .fetch_everything = true});
-  };
-
-  fmt::print("\nA server and a client start empty. Then a host announces vehicles new to both.\n");
-  REPNET_TRY(const Server server,
-             Server::open({.network = network, .store = scratch.path() / "s"}));
-  REPNET_TRY(Client first, open_client("first"));
-  REPNET_TRY(host::Host opened,
-             host::Host::open({{.network = network, .heartbeat = 1s}, scenario}));
-  const RunningHost host{std::move(opened)};
-  REPNET_CHECK(print_timeline(first, models));
-  wait_until_warm(server, models.size());
-  print_sent(host.traffic(), server.status().traffic);
-
-  fmt::print("\nA second client joins late. The server answers, and the host is left alone.\n");
-  REPNET_TRY(Client second, open_client("second"));
-  REPNET_CHECK(print_timeline(second, models));
-  print_sent(host.traffic(), server.status().traffic);
-
-  return arguments.no_pictures ? Result<>{} : show(arguments, network, scratch.path() / "third");
+  const Stage stage{arguments, models, scenario, scratch.path()};
+  return arguments.two_sites ? play_two_sites(stage) : play_one_site(stage);
 }
 
 }  // namespace
@@ -148,6 +201,7 @@ Command demo_command() {
                   .run = [arguments] { return run_demo(*arguments); }};
   command.option("--folder", "DIR", into(arguments->folder),
                  "Where the packed samples and the pictures go (default: ~/.cache/repnet/demo)");
+  command.flag("--two-sites", arguments->two_sites, "Put gateways and a slow link between them");
   command.flag("--pictures", arguments->pictures, "Save pictures even where there is a display");
   command.flag("--no-pictures", arguments->no_pictures, "Draw nothing");
   return command;

@@ -67,7 +67,7 @@ class Timeline {
 
 Result<> print_timeline(Client& client, std::span<const Representation> models) {
   Timeline timeline{models};
-  const Time deadline = Clock::now() + 60s;
+  const Time deadline = Clock::now() + 120s;
   while (!timeline.is_finished() && Clock::now() < deadline) {
     client.wait(100ms);
     for (const Event& event : client.poll()) timeline.note(event);

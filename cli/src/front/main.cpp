@@ -30,6 +30,7 @@ int main(int argc, char** argv) {
       host_command(),
       watch_command(),
       serve_command(),
+      gateway_command(),
       in_viewer("view", "Show an exercise, or one .rep file, in a window"),
       in_viewer("render", "Draw a .rep file to a picture, with no display"),
   };

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "common/log.hpp"
+#include "common/network_options.hpp"
+#include "common/run_time.hpp"
+#include "common/stop_signal.hpp"
+#include "front/commands.hpp"
+#include "repnet/gateway.hpp"
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::cli {
+namespace {
+
+struct GatewayArguments {
+  GatewayOptions gateway;
+  RunTime run_time;
+};
+
+std::string describe(const LinkBytes& bytes) {
+  return fmt::format("{} of DIS, {} of models and {} of control", format_bytes(bytes.dis),
+                     format_bytes(bytes.models), format_bytes(bytes.control));
+}
+
+Result<> run_gateway(GatewayArguments& arguments) {
+  catch_stop_signals();
+  const Log log = arguments.gateway.server.log = console_log();
+  REPNET_TRY(const Gateway gateway, Gateway::open(arguments.gateway));
+  log(Severity::info, fmt::format("gateway listening on {}: {}", to_string(gateway.link()),
+                                  cli::describe(gateway.network())));
+  if (arguments.gateway.insecure) {
+    log(Severity::warning, "anyone who can reach that address can join the exercise and read it");
+  }
+  arguments.run_time.start();
+  while (arguments.run_time.sleep(std::chrono::milliseconds{50})) continue;
+  for (const LinkStatus& link : gateway.status().links) {
+    log(Severity::info,
+        fmt::format("stopping: to {} went {}; from it came {}", to_string(link.peer),
+                    describe(link.sent), describe(link.received)));
+  }
+  return {};
+}
+
+}  // namespace
+
+Command gateway_command() {
+  const auto arguments = std::make_shared<GatewayArguments>();
+  GatewayOptions& options = arguments->gateway;
+  Command command{.name = "gateway",
+                  .summary = "Join this site to others, so that each model crosses the link once",
+                  .example =
+                      "repnet gateway --store cache --interface eth0 --link 0.0.0.0:3002 "
+                      "--peer 198.51.100.7:3002 --link-rate 256k --key-file link.key",
+                  .run = [arguments] { return run_gateway(*arguments); },
+                  .check_usage = [arguments] { return arguments->gateway.check(); }};
+  const auto add_peer = [&options](const std::string& text) {
+    return parsed(options.peers.emplace_back(), Endpoint::parse)(text);
+  };
+  command.option("--link", "ADDR:PORT", parsed(options.link, Endpoint::parse),
+                 "Where peers reach this gateway, by UDP");
+  command.option("--peer", "ADDR:PORT", add_peer, "Another site's --link; one side need give it")
+      .repeatable();
+  command.option("--link-rate", "BITS", into_quantity(options.link_bits_per_second, 16'000),
+                 "What the link to each peer carries, in bits a second (default: 256k)");
+  command.option("--key-file", "FILE", into(options.key_file),
+                 "The sites' shared secret: any file of 32 bytes or more");
+  command.flag("--insecure", options.insecure, "No key and no encryption, for a link inside a VPN");
+  command.flag("--behind-server", options.behind_server,
+               "The site has its own 'repnet serve', whose requests alone cross");
+  command.flag("--send-ahead", options.send_ahead, "Have every other site fetch the FILEs now");
+  arguments->run_time.add_option(command);
+  command.argument("FILE", into(options.server.files), ".rep files to keep").repeatable();
+  command.option("--store", "DIR", into(options.server.store), "The site's cache").required();
+  add_rate_option(command, options.server.bits_per_second);
+  command.limits(options.server.limits);
+  add_network_options(command, options.server.network, &options.only_exercise);
+  return command;
+}
+
+}  // namespace repnet::cli

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "repnet/server.hpp"
+
+namespace repnet {
+
+struct GatewayOptions {
+  /// The LAN, the store and the log, and the site's cache that runs inside the gateway.
+  ServerOptions server;
+  /// The site has a `repnet serve` of its own. Run no cache, and let only its requests cross.
+  bool behind_server = false;
+  /// Have every other site fetch `server.files` now, ahead of the exercise.
+  bool send_ahead = false;
+  /// Relay only this exercise's DIS. Models are always those of `server.network.exercise`.
+  std::optional<std::uint8_t> only_exercise;
+
+  /// Where peers reach us. Without it, we can only dial.
+  std::optional<Endpoint> link;
+  std::vector<Endpoint> peers;  ///< Dialled until they answer. One side of a link is enough.
+  std::uint64_t link_bits_per_second = 256'000;  ///< Towards each peer, headers included.
+
+  /// Any file of 32 bytes or more, the same at every site. Needed unless `insecure` is set.
+  std::filesystem::path key_file;
+  bool insecure = false;  ///< No authentication or encryption, for a link inside a VPN.
+
+  /// Fails if these contradict each other, or leave out something that is needed.
+  Result<> check() const;
+};
+
+/// One direction of a link. Bytes are those on the wire, down to the Ethernet header.
+struct LinkBytes {
+  std::uint64_t dis = 0;
+  std::uint64_t models = 0;
+  std::uint64_t control = 0;
+};
+
+struct LinkStatus {
+  Endpoint peer;
+  bool is_up = false;
+  std::uint64_t bits_per_second = 0;  ///< What the link is now believed to carry.
+  LinkBytes sent;
+  LinkBytes received;
+};
+
+struct GatewayStatus {
+  std::vector<LinkStatus> links;
+  std::uint64_t datagrams_relayed = 0;    ///< From our LAN.
+  std::uint64_t datagrams_delivered = 0;  ///< Onto our LAN.
+  std::uint64_t duplicates_dropped = 0;
+  std::uint64_t requests_screened = 0;
+  std::uint64_t datagrams_refused = 0;  ///< From the link: forged, replayed or malformed.
+  std::uint64_t blobs_fetched = 0;
+  /// Of representations that other sites announced, what was already here and did not cross.
+  std::uint64_t bytes_saved = 0;
+};
+
+/// Joins a LAN to other sites: DIS is relayed at once, and each model crosses once, in what the
+/// link has to spare. It runs on threads of its own until destroyed.
+class Gateway {
+ public:
+  static Result<Gateway> open(const GatewayOptions& options);
+  Gateway(Gateway&&) noexcept;
+  Gateway& operator=(Gateway&&) noexcept;
+  ~Gateway();
+
+  [[nodiscard]] GatewayStatus status() const;
+  /// Where we listen. A port of 0 in the options has been replaced by a free one.
+  [[nodiscard]] Endpoint link() const noexcept;
+  /// The options, with the default addresses filled in.
+  [[nodiscard]] const NetworkOptions& network() const noexcept;
+
+ private:
+  struct State;
+  explicit Gateway(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace repnet

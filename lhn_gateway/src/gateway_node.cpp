@@ -1,0 +1,180 @@
+#include "gateway_node.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "relay/screen.hpp"
+
+namespace repnet::gateway {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration tending_interval = 500ms;
+/// A peer that dialled us is forgotten after this much silence.
+constexpr Duration caller_lifetime = 60s;
+constexpr std::size_t max_links = 256;
+
+}  // namespace
+
+GatewayNode::GatewayNode(lan::Environment& environment, const lan::NodeSettings& settings,
+                         const GatewayOptions& options, const Store& store, Trust trust,
+                         SendToPeer send)
+    : Node{environment, settings},
+      environment_{environment},
+      options_{options},
+      store_{store},
+      send_{std::move(send)},
+      courier_{*this, links_, directory_, store, options.server, std::move(trust)} {
+  for (const Endpoint& peer : options.peers) link_to(peer);
+}
+
+Link& GatewayNode::link_to(const Endpoint& peer) {
+  const auto send = [this, peer](ByteView packet) { send_(peer, packet); };
+  return links_.try_emplace(peer, self(), options_.link_bits_per_second, send).first->second;
+}
+
+void GatewayNode::on_datagram(lan::Port port, const Endpoint& source, ByteView datagram, Time now) {
+  if (port == lan::Port::dis) {
+    const Screened screened = screen(datagram, network().numbering, options_.only_exercise);
+    counts_.requests_screened += screened.requests;
+    if (!screened.datagram.empty()) {
+      ++counts_.datagrams_relayed;
+      flood_.send(Flooded::Content::dis, screened.datagram, now);
+    }
+  }
+  Node::on_datagram(port, source, datagram, now);
+}
+
+void GatewayNode::on_pdu(const dis::Pdu& pdu, Time now) {
+  if (const auto tagged = tags_.find(pdu))
+    directory_.note_local(tagged->checksum, tagged->entity, now);
+}
+
+void GatewayNode::on_message(const lan::Message& message, Time now) {
+  if (const auto* answer = std::get_if<lan::TypeAnswer>(&message.payload)) {
+    enquiries_.on_type_answer(message.from, *answer, now);
+  } else {
+    courier_.on_message(message, now);
+  }
+}
+
+void GatewayNode::on_request(const lan::Request& request, const Endpoint& /*source*/, Time now) {
+  const auto* checksum = std::get_if<Checksum>(&request.subject);
+  if (checksum == nullptr) return enquiries_.on_type_request(request, now);
+  courier_.on_request(request, now);
+  // Our own cache takes a client's insistent request for one of its own, and keeps quiet.
+  const bool is_for_us = request.from_server || (request.insistent && !options_.behind_server);
+  if (!is_for_us) return;
+  const bool is_announced_here = directory_.local_owner(*checksum, now).has_value();
+  if (directory_.is_remote(*checksum) && !is_announced_here) {
+    courier_.serve_lan(request, now);
+  } else if (request.insistent && !is_announced_here) {
+    enquiries_.seek(*checksum, now);
+  }
+}
+
+bool GatewayNode::on_packet(const Endpoint& peer, ByteView bytes, Time now) {
+  const std::optional<Packet> packet = decode_packet(bytes);
+  if (!packet || packet->header.from == self()) return false;
+  if (links_.size() >= max_links && !links_.contains(peer)) return false;
+  Link& link = link_to(peer);
+  if (!link.is_up(now) || link.peer() != packet->header.from) {
+    next_tending_ = long_ago;
+    enquiries_.repeat_soon();
+  }
+  link.on_packet(*packet, bytes.size(), now);
+
+  for (const Frame& frame : packet->frames) {
+    if (const auto* piece = std::get_if<Flooded>(&frame)) {
+      if (const auto arrival = flood_.on_piece(peer, *piece, now)) on_arrival(*arrival, now);
+    } else if (const auto* chunk = std::get_if<Chunk>(&frame)) {
+      courier_.downloads().on_chunk(peer, *chunk, now);
+    } else if (const auto* refusal = std::get_if<Refusal>(&frame)) {
+      courier_.downloads().on_refusal(peer, *refusal, now);
+    } else {
+      courier_.serve_peer(peer, now);
+    }
+  }
+  return true;
+}
+
+void GatewayNode::on_arrival(const Flood::Arrival& arrival, Time now) {
+  if (arrival.content == Flooded::Content::notice) {
+    if (const auto notice = Notice::decode(arrival.bytes))
+      enquiries_.on_notice(arrival.origin, *notice, now);
+  } else if (arrival.content == Flooded::Content::dis) {
+    const Bytes datagram =
+        screen(arrival.bytes, network().numbering, options_.only_exercise).datagram;
+    if (datagram.empty()) return;
+    ++counts_.datagrams_delivered;
+    environment_.send(lan::Port::dis, datagram);
+    note_remote_models(datagram, arrival.origin, now);
+  }
+}
+
+void GatewayNode::note_remote_models(ByteView datagram, GatewayId origin, Time now) {
+  dis::PduReader reader{datagram};
+  while (const std::optional<dis::Pdu> pdu = reader.next()) {
+    const auto tagged = tags_.find(*pdu);
+    if (!tagged) continue;
+    if (pdu->header.exercise == network().exercise) {
+      if (directory_.note_remote(tagged->checksum, origin, now)) count_saving(tagged->checksum);
+    } else if (!std::exchange(has_warned_of_exercise_, true)) {
+      options_.server.log(Severity::warning,
+                          fmt::format("vehicles of exercise {0} are relayed, but not their models; "
+                                      "give each gateway --exercise {0}",
+                                      pdu->header.exercise));
+    }
+  }
+}
+
+void GatewayNode::count_saving(Checksum checksum) {
+  defer(lan::Lane::survey, [this, checksum]() -> lan::Continuation {
+    const Result<Root> root = store_.get_root(checksum);
+    if (!root) return {};
+    std::uint64_t held = root->json().size();
+    for (const BlobEntry& entry : root->description().blobs)
+      held += store_.has(entry) ? entry.size : 0;
+    return [this, held](Time) { counts_.bytes_saved += held; };
+  });
+}
+
+Time GatewayNode::advance(Time now) {
+  if (now >= next_tending_) tend_links(now);
+  Time due = std::min(next_tending_, enquiries_.advance(now));
+  due = std::min(due, courier_.advance(now));
+  for (auto& [address, link] : links_) due = std::min(due, link.advance(now));
+  return due;
+}
+
+void GatewayNode::tend_links(Time now) {
+  next_tending_ = now + tending_interval;
+  const Log& log = options_.server.log;
+  for (const auto& [address, link] : links_) {
+    if (link.is_up(now) && logged_as_up_.insert(address).second) {
+      log(Severity::info, fmt::format("link to {} is up", to_string(address)));
+    } else if (!link.is_up(now) && logged_as_up_.erase(address) > 0) {
+      log(Severity::warning,
+          fmt::format("link to {} is down; this site goes on from its cache", to_string(address)));
+    }
+  }
+  std::erase_if(links_, [&](const auto& entry) {
+    return now - entry.second.last_heard() > caller_lifetime &&
+           std::ranges::count(options_.peers, entry.first) == 0;
+  });
+  flood_.expire(now);
+  directory_.expire(now);
+}
+
+GatewayStatus GatewayNode::status(Time now) const {
+  GatewayStatus status = counts_;
+  for (const auto& [address, link] : links_) status.links.push_back(link.status(address, now));
+  status.duplicates_dropped = flood_.duplicates();
+  status.blobs_fetched = courier_.blobs_fetched();
+  return status;
+}
+
+}  // namespace repnet::gateway

@@ -1,0 +1,151 @@
+#include "io/tunnels.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "repnet/byte_io.hpp"
+
+namespace repnet::gateway {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// In place of a session's number, on a link with no encryption: "RNPL".
+constexpr std::uint32_t plain_number = 0x524E504C;
+
+/// A handshake that loses a datagram is not retried: the next round starts another.
+constexpr Duration round_interval = 1s;
+constexpr Duration handshake_lifetime = 5s;
+/// The peer may have restarted, and so lost the session.
+constexpr Duration silence_before_dialling = 2500ms;
+constexpr Duration session_lifetime = 30s;
+constexpr std::size_t max_sessions = 1024;
+constexpr Duration least_log_gap = 10s;
+
+constexpr std::string_view wrong_key = "it has another key; give both gateways the same --key-file";
+constexpr std::string_view not_authentic = "a datagram was replayed, forged or damaged";
+constexpr std::string_view no_session =
+    "a datagram belongs to no session: it was replayed, or is from before a restart";
+constexpr std::string_view other_security =
+    "only one side has --insecure, or it is not a repnet gateway";
+constexpr std::string_view malformed =
+    "its packet is malformed, of a later version, or our own; check --peer and both versions";
+
+}  // namespace
+
+Tunnels::Tunnels(std::unique_ptr<DtlsContext> context, std::vector<Endpoint> to_dial, Hooks hooks)
+    : context_{std::move(context)}, to_dial_{std::move(to_dial)}, hooks_{std::move(hooks)} {}
+
+void Tunnels::on_datagram(const Endpoint& source, ByteView datagram, Time now) {
+  ByteReader in{datagram};
+  const auto number = in.read<Number>();
+  if (in.rest().empty() || (number == plain_number) != !context_) {
+    return refuse(source, other_security, now);
+  }
+  if (!context_) return deliver(source, in.rest(), now);
+  if (!sessions_.contains(number) && DtlsSession::is_client_hello(in.rest())) {
+    answer(number, source, now);
+  }
+  if (!sessions_.contains(number)) return refuse(source, no_session, now);
+  receive(number, in.rest(), source, now);
+}
+
+void Tunnels::answer(Number number, const Endpoint& source, Time now) {
+  if (sessions_.size() >= max_sessions) {
+    // A flood of hellos may displace other handshakes, but never a session that works.
+    const auto oldest = std::ranges::min_element(sessions_, {}, [](const auto& entry) {
+      return std::pair{entry.second.dtls.is_established(), entry.second.heard};
+    });
+    if (oldest->second.dtls.is_established()) return;
+    end(oldest->first);
+  }
+  sessions_.emplace(number, Session{{*context_, DtlsSession::Role::answerer}, source, false, now});
+}
+
+void Tunnels::receive(Number number, ByteView datagram, const Endpoint& source, Time now) {
+  Session& session = sessions_.at(number);
+  const Endpoint peer = session.peer;
+  const bool was_established = session.dtls.is_established();
+  const DtlsSession::Received received = session.dtls.receive(datagram);
+  transmit(number, peer, session.dtls.take_output());
+
+  // The caller finishes last, so it alone knows that both sides can use the session.
+  const bool has_connected = session.is_ours && !was_established && session.dtls.is_established();
+  if (has_connected || !received.packets.empty()) {
+    session.heard = now;
+    in_use_[peer] = number;
+  }
+  if (has_connected) hooks_.on_connected(peer);
+  for (const Bytes& packet : received.packets) deliver(peer, packet, now);
+
+  using enum DtlsSession::Fault;
+  if (received.fault == none) return;
+  refuse(source, received.fault == other_key ? wrong_key : not_authentic, now);
+  if (received.fault != ignored) end(number);
+}
+
+void Tunnels::deliver(const Endpoint& peer, ByteView packet, Time now) {
+  if (!hooks_.on_packet(peer, packet, now)) refuse(peer, malformed, now);
+}
+
+void Tunnels::send(const Endpoint& peer, ByteView packet) {
+  if (!context_) return transmit(plain_number, peer, packet);
+  const auto number = in_use_.find(peer);
+  if (number == in_use_.end()) return;
+  DtlsSession& dtls = sessions_.at(number->second).dtls;
+  dtls.send(packet);
+  transmit(number->second, peer, dtls.take_output());
+}
+
+Time Tunnels::advance(Time now) {
+  if (!context_) return never;
+  if (now < next_round_) return next_round_;
+  next_round_ = now + round_interval;
+  for (auto next = sessions_.begin(); next != sessions_.end();) {
+    const auto& [number, session] = *next++;
+    const Duration lifetime = session.dtls.is_established() ? session_lifetime : handshake_lifetime;
+    if (now - session.heard > lifetime) end(number);
+  }
+  for (const Endpoint& peer : to_dial_) {
+    const auto number = in_use_.find(peer);
+    if (number == in_use_.end() ||
+        now - sessions_.at(number->second).heard > silence_before_dialling) {
+      dial(peer, now);
+    }
+  }
+  return next_round_;
+}
+
+void Tunnels::dial(const Endpoint& peer, Time now) {
+  Number number = plain_number;
+  while (number == plain_number || sessions_.contains(number)) number = random_();
+  Session& session =
+      sessions_.emplace(number, Session{{*context_, DtlsSession::Role::caller}, peer, true, now})
+          .first->second;
+  transmit(number, peer, session.dtls.take_output());
+}
+
+void Tunnels::transmit(Number number, const Endpoint& peer, ByteView bytes) const {
+  if (bytes.empty()) return;
+  Bytes datagram;
+  ByteWriter out{datagram};
+  out.write(number);
+  out.append(bytes);
+  hooks_.send(peer, datagram);
+}
+
+void Tunnels::end(Number number) {
+  std::erase_if(in_use_, [number](const auto& entry) { return entry.second == number; });
+  sessions_.erase(number);
+}
+
+void Tunnels::refuse(const Endpoint& source, std::string_view why, Time now) {
+  ++refused_;
+  Time& last = last_logged_.try_emplace(why, long_ago).first->second;
+  if (now - last < least_log_gap) return;
+  last = now;
+  hooks_.log(Severity::warning, fmt::format("refused {}: {}", to_string(source), why));
+}
+
+}  // namespace repnet::gateway

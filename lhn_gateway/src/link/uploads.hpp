@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "link/packet.hpp"
+#include "repnet/blob.hpp"
+
+namespace repnet::gateway {
+
+/// What one peer wants of us, and which chunks of it are on their way.
+class Uploads {
+ public:
+  struct Upload {
+    Want want;
+    bool is_loading = false;
+    std::optional<Blob> content;
+    std::map<std::uint32_t, std::uint32_t> serials;  ///< Of the chunks in flight, by index.
+    std::uint32_t next_index = 0;
+  };
+
+  void on_wants(const Wants& wants);
+
+  /// The most urgent chunk that is neither held nor in flight. It will go with this serial.
+  [[nodiscard]] std::optional<Chunk> next(std::uint32_t serial);
+
+  [[nodiscard]] bool has_chunks_in_flight() const;
+  [[nodiscard]] std::vector<Upload>& all() noexcept { return uploads_; }
+
+ private:
+  std::vector<Upload> uploads_;
+};
+
+}  // namespace repnet::gateway

@@ -1,0 +1,273 @@
+#include "models/courier.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace repnet::gateway {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Also how often promises are renewed, as the LAN expects.
+constexpr Duration sweep_interval = 100ms;
+constexpr Duration idle_lifetime = 20s;
+/// What the LAN has asked for is still fetched after a cut of this long.
+constexpr Duration longest_cut = 10min;
+constexpr std::size_t max_errands = 4096;
+
+}  // namespace
+
+lan::BlobSet Courier::Wish::rows(const Root& root) const {
+  lan::BlobSet all = blobs & lan::Holding::whole(root).held;
+  const Description& description = root.description();
+  if (picture) all.insert(first_picture_mesh(description, description.state_for(*picture)));
+  return all;
+}
+
+Courier::Courier(lan::Node& node, Links& links, const Directory& directory, const Store& store,
+                 const ServerOptions& options, Trust trust)
+    : node_{node},
+      links_{links},
+      directory_{directory},
+      log_{options.log},
+      cache_{store},
+      collector_{node, cache_, *this, {std::move(trust)}, /*is_server=*/false},
+      responder_{node, *this, lan::Responder::Role::host, options.bits_per_second},
+      downloads_{node, links, store.folder(), *this} {}
+
+Courier::Errand* Courier::errand_for(Checksum checksum, Time now) {
+  if (errands_.size() >= max_errands && !errands_.contains(checksum)) {
+    ++node_.traffic().dropped_over_limit;
+    return nullptr;
+  }
+  const auto [entry, is_new] = errands_.try_emplace(checksum);
+  if (is_new) collector_.want(checksum, dis::EntityId::everyone(), std::nullopt);
+  entry->second.last_asked = now;
+  return &entry->second;
+}
+
+void Courier::serve_lan(const lan::Request& request, Time now) {
+  const Checksum checksum = std::get<Checksum>(request.subject);
+  Errand* errand = errand_for(checksum, now);
+  if (errand == nullptr) return;
+  if (request.wish == lan::Request::Wish::first_picture)
+    errand->of_lan.picture = request.appearance;
+  errand->of_lan.blobs |= request.blobs;
+  review(checksum, now);
+}
+
+void Courier::serve_peer(const Endpoint& peer, Time now) {
+  std::set<Checksum> awaited;
+  for (const Uploads::Upload& upload : links_.at(peer).uploads().all()) {
+    const Thing& thing = upload.want.thing;
+    Errand* errand = errand_for(thing.checksum, now);
+    const bool is_plausible = thing.is_picture || thing.selector < node_.limits().blobs;
+    if (errand == nullptr || upload.content || !is_plausible) continue;
+    errand->askers.insert(peer);
+    if (thing.is_picture) errand->of_peers.picture = thing.selector;
+    if (!thing.is_picture) errand->of_peers.blobs.insert(BlobIndex{thing.selector});
+    awaited.insert(thing.checksum);
+  }
+  for (const Checksum checksum : awaited) review(checksum, now);
+}
+
+void Courier::look_for(Checksum checksum, Time now) {
+  Errand* errand = errand_for(checksum, now);
+  if (errand != nullptr && !errand->of_peers.picture) errand->of_peers.picture = 0;
+}
+
+void Courier::review(Checksum checksum, Time now) {
+  const auto found = errands_.find(checksum);
+  if (found == errands_.end()) return;
+  if (const lan::Holding* holding = collector_.holding(checksum)) {
+    hand_to_lan(*holding, found->second.of_lan, now);
+    hand_to_peers(*holding);
+  }
+  // Nothing may cross until we know what the store has.
+  if (!collector_.is_looking_on_disk(checksum)) obtain(checksum, found->second, now);
+}
+
+void Courier::obtain(Checksum checksum, Errand& errand, Time now) {
+  // A peer that asks us for it is never asked in turn, or each would wait on the other.
+  std::set<Endpoint> shunned = errand.askers;
+  shunned.insert(errand.lacking.begin(), errand.lacking.end());
+  const std::optional<dis::EntityId> owner = directory_.local_owner(checksum, now);
+  const std::optional<Endpoint> peer =
+      owner ? std::nullopt : directory_.next_hop(checksum, shunned, now);
+  errand.is_coming = peer.has_value();
+
+  // Our own LAN is no source of what it asks us for itself.
+  const bool tries_lan = !peer && !errand.of_peers.is_empty();
+  collector_.want(checksum, owner.value_or(dis::EntityId::everyone()),
+                  tries_lan ? std::optional{errand.of_peers.picture.value_or(0)} : std::nullopt);
+  const lan::Holding* holding = collector_.holding(checksum);
+  if (holding == nullptr) {
+    if (errand.of_lan.is_empty() && errand.of_peers.is_empty()) return;
+    const auto appearance = errand.of_lan.picture ? errand.of_lan.picture : errand.of_peers.picture;
+    return downloads_.pull_picture(checksum, appearance.value_or(0), peer);
+  }
+  // A peer names only its next few blobs, so the rest are collected ready for it.
+  const bool is_source = tries_lan && !errand.askers.empty();
+  collector_.want_blobs(checksum, is_source ? holding->missing() : lan::BlobSet{});
+  lan::BlobSet rows = errand.of_lan.rows(holding->root);
+  rows |= errand.of_peers.rows(holding->root);
+  downloads_.pull_blobs(holding->root, rows - holding->held, peer);
+}
+
+void Courier::hand_to_lan(const lan::Holding& holding, Wish& wish, Time now) {
+  const Checksum checksum = holding.root.checksum();
+  if (wish.picture && holding.held.includes(Wish{wish.picture}.rows(holding.root))) {
+    const std::uint32_t appearance = *std::exchange(wish.picture, std::nullopt);
+    responder_.on_request({.subject = checksum, .appearance = appearance, .from_server = true}, {},
+                          now);
+  }
+  if (const lan::BlobSet ready = wish.blobs & holding.held; !ready.empty()) {
+    responder_.on_request({.subject = checksum,
+                           .wish = lan::Request::Wish::blobs,
+                           .blobs = ready,
+                           .from_server = true},
+                          {}, now);
+  }
+  wish.blobs = wish.blobs & holding.missing();
+}
+
+void Courier::hand_to_peers(const lan::Holding& holding) {
+  const Description& description = holding.root.description();
+  for (auto& [address, link] : links_) {
+    for (Uploads::Upload& upload : link.uploads().all()) {
+      const Thing& thing = upload.want.thing;
+      if (thing.checksum != holding.root.checksum() || upload.content || upload.is_loading)
+        continue;
+      const BlobIndex row =
+          thing.is_picture ? first_picture_mesh(description, description.state_for(thing.selector))
+                           : BlobIndex{thing.selector};
+      if (holding.held.contains(row)) load(holding.root, row, address, upload);
+    }
+  }
+}
+
+void Courier::load(const Root& root, BlobIndex row, const Endpoint& peer, Uploads::Upload& upload) {
+  upload.is_loading = true;
+  const Thing thing = upload.want.thing;
+  node_.defer(thing.is_picture ? lan::Lane::urgent : lan::Lane::bulk,
+              [=, this, read = reader(root, row)]() -> lan::Continuation {
+                Result<Blob> content = read();
+                if (content && thing.is_picture)
+                  content = Blob{encode_first_picture({root, *content})};
+                return [=, this](Time now) {
+                  if (!content) on_unreadable(root, row, content.error(), now);
+                  const auto link = links_.find(peer);
+                  if (link == links_.end()) return;
+                  for (Uploads::Upload& waiting : link->second.uploads().all()) {
+                    if (waiting.want.thing != thing) continue;
+                    waiting.is_loading = false;
+                    if (content) waiting.content = *content;
+                  }
+                };
+              });
+}
+
+void Courier::on_message(const lan::Message& message, Time now) {
+  collector_.on_message(message, now);
+  responder_.on_message(message, now);
+}
+
+Time Courier::advance(Time now) {
+  if (now >= next_sweep_) sweep(now);
+  const Time next_request = collector_.advance(now);
+  const Time next_wants = downloads_.advance(now);
+  return std::min(
+      {next_request, next_wants, responder_.advance(now), errands_.empty() ? never : next_sweep_});
+}
+
+void Courier::sweep(Time now) {
+  next_sweep_ = now + sweep_interval;
+  for (auto next = errands_.begin(); next != errands_.end();) {
+    const Checksum checksum = next->first;
+    Errand& errand = next++->second;
+    if (errand.is_coming && !errand.of_lan.is_empty()) errand.last_asked = now;
+    if (now - errand.refused_at > idle_lifetime) errand.lacking.clear();
+    const bool awaits_link = !errand.of_lan.is_empty() && errand.refused_at == long_ago;
+    const Duration lifetime = awaits_link ? longest_cut : idle_lifetime;
+    if (errand.is_hopeless || now - errand.last_asked > lifetime) {
+      give_up(checksum, now);
+    } else {
+      review(checksum, now);
+    }
+  }
+  promise_what_is_coming();
+}
+
+void Courier::promise_what_is_coming() {
+  for (const auto& [checksum, errand] : errands_) {
+    if (!errand.is_coming || errand.of_lan.is_empty()) continue;
+    node_.send(lan::Offer{{{.checksum = checksum,
+                            .picture = errand.of_lan.picture.has_value(),
+                            .blobs = errand.of_lan.blobs,
+                            .is_distant = true}}});
+  }
+}
+
+void Courier::give_up(Checksum checksum, Time now) {
+  for (auto& [address, link] : links_) {
+    for (const Uploads::Upload& upload : link.uploads().all()) {
+      const bool is_unmet = upload.want.thing.checksum == checksum && !upload.content;
+      if (is_unmet && !upload.is_loading) link.send(Refusal{upload.want.ticket}, now);
+    }
+  }
+  downloads_.cancel(checksum);
+  collector_.forget(checksum);
+  errands_.erase(checksum);
+}
+
+std::optional<lan::Holding> Courier::find(Checksum checksum) {
+  const lan::Holding* holding = collector_.holding(checksum);
+  return holding != nullptr ? std::optional{*holding} : std::nullopt;
+}
+
+lan::Library::Reader Courier::reader(const Root& root, BlobIndex index) {
+  return std::bind_front(&lan::BlobCache::get, &cache_, root.description().blobs[at(index)].digest);
+}
+
+void Courier::on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) {
+  if (error.code != Errc::not_found) on_fault(error, now);  // Otherwise it was merely evicted.
+  collector_.lose(root.description().blobs[at(index)]);
+}
+
+void Courier::on_progress(const lan::Holding& holding, Time now) {
+  review(holding.root.checksum(), now);
+}
+
+void Courier::on_unavailable(Checksum checksum, const Error& /*reason*/, Time /*now*/) {
+  errands_.at(checksum).is_hopeless = true;
+}
+
+void Courier::on_fault(const Error& error, Time /*now*/) {
+  log_(Severity::warning, error.message());
+}
+
+void Courier::on_downloaded(const FirstPicture& picture, Time now) {
+  if (const Result<> accepted = collector_.accept(picture, now); !accepted) {
+    on_fault(accepted.error(), now);
+    give_up(picture.root.checksum(), now);
+  }
+}
+
+void Courier::on_downloaded(const Blob& blob, Time now) {
+  ++blobs_fetched_;
+  collector_.accept(blob, now);
+}
+
+void Courier::on_failed(Checksum checksum, const Endpoint& peer, Time now) {
+  Errand& errand = errands_.at(checksum);
+  if (!errand.lacking.insert(peer).second) return;
+  errand.refused_at = now;
+  log_(Severity::warning,
+       fmt::format("{}: the site behind {} could not supply this model; check that its host or a "
+                   "server there is running",
+                   to_string(checksum), to_string(peer)));
+  review(checksum, now);
+}
+
+}  // namespace repnet::gateway

@@ -1,0 +1,80 @@
+#include "models/directory.hpp"
+
+#include <algorithm>
+
+namespace repnet::gateway {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_entries = 100'000;
+/// Over DIS's time-out. After it, a model that another site announces too is fetched from there.
+constexpr Duration local_lifetime = 15s;
+/// A site's cache still has a model long after its vehicle has gone.
+constexpr Duration remote_lifetime = 1h;
+/// A site that has been silent about it for this much longer than another is a last resort.
+constexpr Duration stale_origin = 12s;
+
+}  // namespace
+
+Directory::Entry* Directory::entry_for(Checksum checksum) {
+  if (entries_.size() >= max_entries && !entries_.contains(checksum)) return nullptr;
+  return &entries_[checksum];
+}
+
+void Directory::note_local(Checksum checksum, const dis::EntityId& owner, Time now) {
+  if (Entry* entry = entry_for(checksum)) {
+    if (now - entry->heard_locally > local_lifetime) entry->owner = owner;
+    entry->heard_locally = now;
+  }
+}
+
+bool Directory::note_remote(Checksum checksum, GatewayId origin, Time now) {
+  Entry* entry = entry_for(checksum);
+  if (entry == nullptr) return false;
+  const bool is_first = entry->origins.empty();
+  entry->origins[origin] = now;
+  return is_first;
+}
+
+void Directory::expire(Time now) {
+  // A flood of made-up checksums must not keep real ones out for an hour.
+  const Duration lifetime = entries_.size() >= max_entries ? local_lifetime : remote_lifetime;
+  std::erase_if(entries_, [&](auto& listed) {
+    const Entry& entry = listed.second;
+    return now - entry.heard_locally > local_lifetime &&
+           std::ranges::all_of(entry.origins,
+                               [&](const auto& origin) { return now - origin.second > lifetime; });
+  });
+}
+
+std::optional<dis::EntityId> Directory::local_owner(Checksum checksum, Time now) const {
+  const auto found = entries_.find(checksum);
+  if (found == entries_.end() || now - found->second.heard_locally > local_lifetime) {
+    return std::nullopt;
+  }
+  return found->second.owner;
+}
+
+bool Directory::is_remote(Checksum checksum) const {
+  const auto found = entries_.find(checksum);
+  return found != entries_.end() && !found->second.origins.empty();
+}
+
+std::optional<Endpoint> Directory::next_hop(Checksum checksum, const std::set<Endpoint>& shunned,
+                                            Time now) const {
+  if (!is_remote(checksum)) return std::nullopt;
+  const std::map<GatewayId, Time>& origins = entries_.at(checksum).origins;
+  Time latest = long_ago;
+  for (const auto& [origin, heard] : origins) latest = std::max(latest, heard);
+  std::optional<std::tuple<bool, int, Endpoint>> best;
+  for (const auto& [origin, heard] : origins) {
+    for (const Flood::Route& route : flood_.routes_to(origin, now)) {
+      const std::tuple candidate{latest - heard > stale_origin, route.hops, route.peer};
+      if (!shunned.contains(route.peer) && (!best || candidate < *best)) best = candidate;
+    }
+  }
+  return best ? std::optional{std::get<Endpoint>(*best)} : std::nullopt;
+}
+
+}  // namespace repnet::gateway

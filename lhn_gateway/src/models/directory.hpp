@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+
+#include "relay/flood.hpp"
+#include "repnet/dis/entity_id.hpp"
+
+namespace repnet::gateway {
+
+/// Where each representation can be had: on our own LAN, or behind which peer.
+class Directory {
+ public:
+  explicit Directory(const Flood& flood) : flood_{flood} {}
+
+  void note_local(Checksum checksum, const dis::EntityId& owner, Time now);
+  /// True if no other site was known to have it.
+  bool note_remote(Checksum checksum, GatewayId origin, Time now);
+  void expire(Time now);
+
+  /// An entity whose host is to be asked, if our own LAN has lately offered it.
+  [[nodiscard]] std::optional<dis::EntityId> local_owner(Checksum checksum, Time now) const;
+  [[nodiscard]] bool is_remote(Checksum checksum) const;
+
+  /// The peer on the way to the nearest site that has it, unless that peer is one of `shunned`.
+  [[nodiscard]] std::optional<Endpoint> next_hop(Checksum checksum,
+                                                 const std::set<Endpoint>& shunned, Time now) const;
+
+ private:
+  struct Entry {
+    dis::EntityId owner;
+    Time heard_locally = long_ago;
+    std::map<GatewayId, Time> origins;
+  };
+
+  /// Null if the directory is full.
+  Entry* entry_for(Checksum checksum);
+
+  const Flood& flood_;
+  std::map<Checksum, Entry> entries_;
+};
+
+}  // namespace repnet::gateway

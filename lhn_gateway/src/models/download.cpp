@@ -1,0 +1,41 @@
+#include "models/download.hpp"
+
+#include <algorithm>
+
+namespace repnet::gateway {
+
+void Download::resume(Bytes saved) {
+  // Always leave a chunk to come, since it is a chunk's arrival that finishes a download.
+  saved.resize(std::min(saved.size(), size_ - 1) / Chunk::max_bytes * Chunk::max_bytes);
+  front_ = std::move(saved);
+}
+
+bool Download::add(const Chunk& chunk, std::size_t max_bytes) {
+  if (size_ == 0) size_ = chunk.total_bytes;
+  const std::size_t start = chunk.index * Chunk::max_bytes;
+  if (chunk.total_bytes != size_ || size_ > max_bytes || start >= size_ ||
+      chunk.bytes.size() != std::min(Chunk::max_bytes, size_ - start)) {
+    return false;
+  }
+  if (chunk.index - first_missing() < Want::window) {
+    beyond_gap_.try_emplace(chunk.index, to_bytes(chunk.bytes));
+  }
+  while (const auto next = beyond_gap_.extract(first_missing())) {
+    front_.insert(front_.end(), next.mapped().begin(), next.mapped().end());
+  }
+  return true;
+}
+
+Want Download::want() const {
+  Want want{ticket_, thing_, first_missing()};
+  for (const auto& [index, bytes] : beyond_gap_) {
+    want.held.insert(BlobIndex{index - want.first_missing});
+  }
+  return want;
+}
+
+std::uint32_t Download::first_missing() const noexcept {
+  return static_cast<std::uint32_t>((front_.size() + Chunk::max_bytes - 1) / Chunk::max_bytes);
+}
+
+}  // namespace repnet::gateway

@@ -1,0 +1,195 @@
+#include "models/downloads.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace repnet::gateway {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Things that become wanted together go in one frame.
+constexpr Duration least_wants_gap = 15ms;
+constexpr std::size_t max_wants_bytes = 1250;
+constexpr std::size_t want_overhead = 23;
+/// Every Wants repeats its list, so it names only what could come in about this many intervals.
+constexpr std::uint64_t intervals_ahead = 12;
+constexpr std::uint64_t least_bytes_ahead = 32'000;
+
+}  // namespace
+
+Downloads::Downloads(lan::Node& node, Links& links, const std::filesystem::path& store,
+                     Listener& listener)
+    : node_{node},
+      links_{links},
+      partial_files_{store},
+      listener_{listener},
+      // A peer may still have chunks in flight for the tickets of our last boot.
+      last_ticket_{static_cast<std::uint32_t>(node.id())} {}
+
+Downloads::Item& Downloads::add(const Thing& thing, std::size_t size) {
+  const Ticket ticket{++last_ticket_};
+  by_thing_.emplace(thing, ticket);
+  return items_.emplace(ticket, Item{{ticket, thing, size}, thing}).first->second;
+}
+
+void Downloads::pull_picture(Checksum checksum, std::uint32_t appearance,
+                             std::optional<Endpoint> peer) {
+  // Any state's picture brings the description, so the first that was asked for will do.
+  const auto known = by_thing_.lower_bound({checksum, true});
+  if (known != by_thing_.end() && known->first.checksum == checksum) {
+    has_news_ = std::exchange(items_.at(known->second).peer, peer) != peer || has_news_;
+    return;
+  }
+  Item& item = add({checksum, true, appearance}, 0);
+  item.peer = peer;
+  item.is_active = has_news_ = true;
+}
+
+void Downloads::pull_blobs(const Root& root, const lan::BlobSet& blobs,
+                           std::optional<Endpoint> peer) {
+  const Checksum checksum = root.checksum();
+  for (auto next = by_thing_.lower_bound({checksum});
+       next != by_thing_.end() && next->first.checksum == checksum;) {
+    const auto [thing, ticket] = *next++;
+    items_.at(ticket).peer = peer;
+    if (thing.is_picture || !blobs.contains(BlobIndex{thing.selector})) erase(ticket);
+  }
+  for (const BlobIndex row : blobs.members()) {
+    const BlobEntry& entry = root.description().blobs[at(row)];
+    if (by_digest_.contains(entry.digest)) continue;
+    add_blob({checksum, false, static_cast<std::uint32_t>(row)}, entry, peer);
+  }
+}
+
+void Downloads::add_blob(const Thing& thing, const BlobEntry& entry, std::optional<Endpoint> peer) {
+  Item& item = add(thing, entry.size);
+  item.digest = entry.digest;
+  item.peer = peer;
+  const Ticket ticket = by_digest_[entry.digest] = by_thing_.at(thing);
+  node_.defer(lan::Lane::write, [this, ticket, entry]() -> lan::Continuation {
+    return [this, ticket, saved = partial_files_.read(entry.digest, entry.size)](Time) mutable {
+      const auto found = items_.find(ticket);
+      if (found == items_.end()) return;
+      found->second.download.resume(std::move(saved));
+      found->second.saved_bytes = found->second.download.front().size();
+      found->second.is_active = has_news_ = true;
+    };
+  });
+}
+
+void Downloads::cancel(Checksum checksum) {
+  for (auto next = by_thing_.lower_bound({checksum});
+       next != by_thing_.end() && next->first.checksum == checksum;) {
+    erase(next++->second);
+  }
+}
+
+void Downloads::erase(Ticket ticket) {
+  const auto item = items_.extract(ticket);
+  by_thing_.erase(item.mapped().thing);
+  if (!item.mapped().thing.is_picture) by_digest_.erase(item.mapped().digest);
+}
+
+void Downloads::on_chunk(const Endpoint& peer, const Chunk& chunk, Time now) {
+  const auto found = items_.find(chunk.ticket);
+  if (found == items_.end() || !found->second.is_active) return;
+  Item& item = found->second;
+  bytes_since_wants_[peer] += chunk.bytes.size();
+  if (!item.download.add(chunk, node_.limits().blob_bytes + node_.limits().description_bytes)) {
+    return fail(chunk.ticket, peer, now);
+  }
+  if (item.download.is_whole()) finish(chunk.ticket, item, peer);
+}
+
+void Downloads::finish(Ticket ticket, Item& item, const Endpoint& peer) {
+  item.is_active = false;
+  const auto conclude = [this, ticket, peer](auto checked) -> lan::Continuation {
+    return [this, ticket, peer, checked](Time now) {
+      if (!items_.contains(ticket)) return;
+      if (!checked) return fail(ticket, peer, now);
+      erase(ticket);
+      listener_.on_downloaded(*checked, now);
+    };
+  };
+  if (item.thing.is_picture) {
+    node_.defer(lan::Lane::urgent, [=, this, bytes = item.download.take(), thing = item.thing] {
+      const Result<FirstPicture> picture = decode_first_picture(bytes, node_.limits());
+      const bool is_right = picture && picture->root.checksum() == thing.checksum;
+      return conclude(is_right ? std::optional{*picture} : std::nullopt);
+    });
+    return;
+  }
+  // On the lane of its partial file's writes, so that the removal comes after them.
+  node_.defer(lan::Lane::write,
+              [=, this, bytes = item.download.take(), digest = item.digest]() mutable {
+                const Result<Blob> blob = Blob::verified(std::move(bytes), digest);
+                partial_files_.remove(digest);
+                return conclude(blob);
+              });
+}
+
+void Downloads::on_refusal(const Endpoint& peer, const Refusal& refusal, Time now) {
+  const auto found = items_.find(refusal.ticket);
+  if (found != items_.end() && found->second.peer == peer) fail(refusal.ticket, peer, now);
+}
+
+void Downloads::fail(Ticket ticket, const Endpoint& peer, Time now) {
+  const Checksum checksum = items_.at(ticket).thing.checksum;
+  erase(ticket);
+  listener_.on_failed(checksum, peer, now);
+}
+
+Time Downloads::advance(Time now) {
+  if (items_.empty()) return never;
+  const Time due = last_wants_ + (has_news_ ? least_wants_gap : wants_interval);
+  if (now < due) return due;
+  for (auto& [address, link] : links_) {
+    if (!link.is_up(now)) continue;
+    std::vector<Want> wants = wants_of(address, std::exchange(bytes_since_wants_[address], 0));
+    if (!wants.empty()) link.send_wants(std::move(wants), now);
+  }
+  last_wants_ = now;
+  has_news_ = false;
+  return now + wants_interval;
+}
+
+std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent_bytes) {
+  std::vector<Item*> queue;
+  for (auto& [ticket, item] : items_) {
+    if (item.is_active && item.peer == peer) queue.push_back(&item);
+  }
+  std::ranges::stable_sort(queue, {}, [](const Item* item) {
+    return item->thing.is_picture ? 0 : item->download.size() - item->download.front().size();
+  });
+
+  std::vector<Want> wants;
+  std::size_t frame_bytes = 0;
+  std::uint64_t bytes_ahead = 0;
+  for (Item* item : queue) {
+    Want want = item->download.want();
+    frame_bytes += want_overhead + want.held.bitmap().size();
+    if (frame_bytes > max_wants_bytes) break;
+    wants.push_back(std::move(want));
+    save_progress(*item);
+    bytes_ahead += item->download.size() - item->download.front().size();
+    if (!item->thing.is_picture &&
+        bytes_ahead > std::max(least_bytes_ahead, intervals_ahead * recent_bytes)) {
+      break;
+    }
+  }
+  return wants;
+}
+
+void Downloads::save_progress(Item& item) {
+  const ByteView front = item.download.front();
+  if (item.thing.is_picture || front.size() == item.saved_bytes) return;
+  const std::size_t offset = std::exchange(item.saved_bytes, front.size());
+  node_.defer(lan::Lane::write,
+              [this, digest = item.digest, offset, bytes = to_bytes(front.subspan(offset))] {
+                partial_files_.write(digest, offset, bytes);
+                return lan::Continuation{};
+              });
+}
+
+}  // namespace repnet::gateway

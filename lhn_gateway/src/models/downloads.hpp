@@ -1,0 +1,70 @@
+#pragma once
+
+#include "link/link.hpp"
+#include "models/download.hpp"
+#include "models/partial_files.hpp"
+#include "repnet/first_picture.hpp"
+#include "repnet/lan/holding.hpp"
+#include "repnet/lan/node.hpp"
+
+namespace repnet::gateway {
+
+/// Pulls first pictures and blobs from peers: all pictures first, and then blobs from the
+/// smallest. A blob that several representations list is pulled once.
+class Downloads {
+ public:
+  /// Never called from within a call that the listener made.
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    /// Each has been checked against what was asked for.
+    virtual void on_downloaded(const FirstPicture& picture, Time now) = 0;
+    virtual void on_downloaded(const Blob& blob, Time now) = 0;
+    /// The peer lacks it, or sent something else.
+    virtual void on_failed(Checksum checksum, const Endpoint& peer, Time now) = 0;
+  };
+
+  Downloads(lan::Node& node, Links& links, const std::filesystem::path& store, Listener& listener);
+
+  /// Each of these replaces all that is being pulled for the representation. With no peer, what
+  /// has come so far is kept until there is one.
+  void pull_picture(Checksum checksum, std::uint32_t appearance, std::optional<Endpoint> peer);
+  void pull_blobs(const Root& root, const lan::BlobSet& blobs, std::optional<Endpoint> peer);
+  void cancel(Checksum checksum);
+
+  void on_chunk(const Endpoint& peer, const Chunk& chunk, Time now);
+  void on_refusal(const Endpoint& peer, const Refusal& refusal, Time now);
+  Time advance(Time now);
+
+ private:
+  struct Item {
+    Download download;
+    Thing thing;
+    Digest digest;  ///< Of a blob.
+    std::optional<Endpoint> peer;
+    bool is_active = false;  ///< Not while its saved part is being read, or its digest checked.
+    std::size_t saved_bytes = 0;
+  };
+
+  Item& add(const Thing& thing, std::size_t size);
+  void add_blob(const Thing& thing, const BlobEntry& entry, std::optional<Endpoint> peer);
+  void erase(Ticket ticket);
+  void finish(Ticket ticket, Item& item, const Endpoint& peer);
+  void fail(Ticket ticket, const Endpoint& peer, Time now);
+  void save_progress(Item& item);
+  [[nodiscard]] std::vector<Want> wants_of(const Endpoint& peer, std::uint64_t recent_bytes);
+
+  lan::Node& node_;
+  Links& links_;
+  PartialFiles partial_files_;
+  Listener& listener_;
+  std::uint32_t last_ticket_;
+  std::map<Ticket, Item> items_;
+  std::map<Thing, Ticket> by_thing_;
+  std::map<Digest, Ticket> by_digest_;
+  std::map<Endpoint, std::uint64_t> bytes_since_wants_;
+  Time last_wants_ = long_ago;
+  bool has_news_ = false;
+};
+
+}  // namespace repnet::gateway

@@ -1,0 +1,68 @@
+#include "delivery/sites.hpp"
+
+#include "support/expect.hpp"
+
+namespace repnet::test {
+namespace {
+
+constexpr Duration longest_queue = std::chrono::milliseconds{400};
+
+Endpoint address_of(int site) {
+  return {Address::loopback(), static_cast<std::uint16_t>(site)};
+}
+
+}  // namespace
+
+void Sites::join(int one, int other, const Wire& wire) {
+  wires_[{one, other}] = wires_[{other, one}] = wire;
+}
+
+void Sites::start_all(const GatewayOptions& options) {
+  for (int site = 0; site < std::ssize(sites_); ++site) start(site, options);
+}
+
+void Sites::start(int number, GatewayOptions options) {
+  Site& site = sites_[number];
+  if (site.station != nullptr) site.station->run(nullptr);
+  for (const auto& [ends, wire] : wires_) {
+    if (ends.first == number) options.peers.push_back(address_of(ends.second));
+  }
+  site.station = &at(number).add_station();
+  site.node.emplace(
+      *site.station, lan_.settings(), options, store(number), Trust{},
+      [=, this](const Endpoint& peer, ByteView packet) { carry(number, peer.port, packet); });
+  site.station->run(&*site.node);
+  if (!options.behind_server) site.cache.emplace(lan_, store(number));
+}
+
+void Sites::carry(int from, int to, ByteView packet) {
+  Wire& link = wire(from, to);
+  const Time now = lan_.now();
+  const std::size_t size = packet.size() + gateway::wire_overhead;
+  link.bytes += size;
+  if (link.is_cut || link.idle_at - now > longest_queue) return;
+  link.idle_at = std::max(link.idle_at, now) +
+                 from_seconds(8 * static_cast<double>(size) / link.bits_per_second);
+  if (lan_.happens(link.loss) || sites_[to].station == nullptr) return;
+  sites_[to].station->post(
+      [=, this, bytes = to_bytes(packet)](Time arrival) {
+        EXPECT_TRUE(gateway(to).on_packet(address_of(from), bytes, arrival));
+      },
+      link.idle_at - now + link.delay);
+}
+
+void Sites::set_cut(int one, int other, bool is_cut) {
+  wire(one, other).is_cut = wire(other, one).is_cut = is_cut;
+}
+
+std::uint64_t Sites::bytes() const {
+  std::uint64_t total = 0;
+  for (const auto& [ends, wire] : wires_) total += wire.bytes;
+  return total;
+}
+
+Store Sites::store(int site) const {
+  return must(Store::open(folder_ / std::to_string(site)));
+}
+
+}  // namespace repnet::test

@@ -1,0 +1,61 @@
+#pragma once
+
+// Gateways, and the long-haul links between them, on a VirtualLan.
+
+#include "delivery/programs.hpp"
+#include "gateway_node.hpp"
+#include "support/paths.hpp"
+
+namespace repnet::test {
+
+/// One direction of a link: a bottleneck with a queue before it.
+struct Wire {
+  double bits_per_second = 256'000;
+  Duration delay{};
+  double loss = 0;
+  bool is_cut = false;
+
+  Time idle_at{};
+  std::uint64_t bytes = 0;  ///< Put on it, whether or not they arrived.
+};
+
+class Sites {
+ public:
+  /// Each site has a gateway, with its cache and a store that outlives restarts.
+  Sites(VirtualLan& lan, int count) : lan_{lan}, sites_(count) {}
+
+  /// @pre The gateways have not started.
+  void join(int one, int other, const Wire& wire = {});
+  void start_all(const GatewayOptions& options = {});
+  /// Starts a gateway, killing the one that was running there.
+  void start(int site, GatewayOptions options = {});
+
+  [[nodiscard]] Wire& wire(int from, int to) { return wires_.at({from, to}); }
+  void set_cut(int one, int other, bool is_cut);
+  /// On every link, both ways.
+  [[nodiscard]] std::uint64_t bytes() const;
+  [[nodiscard]] Store store(int site) const;
+  [[nodiscard]] gateway::GatewayNode& gateway(int site) { return *sites_[site].node; }
+
+  /// The LAN, ready for programs of this site.
+  VirtualLan& at(int site) {
+    lan_.site = site;
+    return lan_;
+  }
+
+ private:
+  struct Site {
+    VirtualLan::Station* station = nullptr;
+    std::optional<gateway::GatewayNode> node;
+    std::optional<VirtualServer> cache;
+  };
+
+  void carry(int from, int to, ByteView packet);
+
+  VirtualLan& lan_;
+  TempFolder folder_;
+  std::vector<Site> sites_;
+  std::map<std::pair<int, int>, Wire> wires_;
+};
+
+}  // namespace repnet::test

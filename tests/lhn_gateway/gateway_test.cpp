@@ -1,0 +1,255 @@
+#include "repnet/gateway.hpp"
+
+#include <rapidcheck.h>
+
+#include <deque>
+#include <thread>
+
+#include "io/tunnels.hpp"
+#include "link/packet.hpp"
+#include "relay/screen.hpp"
+#include "repnet/capture.hpp"
+#include "repnet/dis/pdu.hpp"
+#include "repnet/lan/driver.hpp"
+#include "repnet/lan/request.hpp"
+#include "repnet/text.hpp"
+#include "support/expect.hpp"
+#include "support/paths.hpp"
+
+namespace repnet::gateway {
+namespace {
+
+using namespace std::chrono_literals;
+using test::contains;
+using test::must;
+
+constexpr std::string_view key_text = "correct horse battery staple, and then some\n";
+
+Bytes joined(std::initializer_list<Bytes> pieces) {
+  Bytes whole;
+  for (const Bytes& piece : pieces) whole.insert(whole.end(), piece.begin(), piece.end());
+  return whole;
+}
+
+TEST(Screen, TakesRequestsAndOtherExercisesOutOfABundleAndLeavesTheRest) {
+  Bytes storage;
+  const auto action = [&](std::uint32_t datum) {
+    return dis::encode({{},
+                        dis::ActionRequest{.datums = dis::Datums::single(
+                                               datum, lan::encode_request({}), storage)}});
+  };
+  const Bytes request = action(dis::Numbering{}.request_datum);
+  const Bytes theirs = action(77);
+  const Bytes elsewhere = dis::encode({{.exercise = 2}, dis::Fire{}});
+
+  EXPECT_EQ(screen(joined({theirs, request, elsewhere}), {}, {}).datagram,
+            joined({theirs, elsewhere}));
+  EXPECT_EQ(screen(joined({theirs, request, elsewhere}), {}, 2).datagram, elsewhere);
+  EXPECT_EQ(screen(as_bytes("RN: a transfer, sent astray"), {}, {}).datagram, Bytes{});
+}
+
+TEST(Packet, HasTheBytesOfVersionOneAndSurvivesAnyDamage) {
+  Bytes packet;
+  append(PacketHeader{GatewayId{0xA1}, 2, 3}, packet);
+  append(Flooded{GatewayId{0xB1}, 4, 1, Flooded::Content::dis, 0, 1, as_bytes("pdu")}, packet);
+  append(Wants{5, 6, {{Ticket{7}, {{8}, false, 9}, 10, lan::BlobSet::first(2)}}}, packet);
+  append(Chunk{Ticket{7}, 2, 0, as_bytes("ab")}, packet);
+  append(Refusal{Ticket{7}}, packet);
+  EXPECT_EQ(to_hex(packet),
+            "01000000a10000000200000003"
+            "00000f000000b10000000401000001706475"
+            "01002100000005010000000600000007000000000000000800000000090000000a000103"
+            "02000e0000000700000002000000006162"
+            "03000400000007");
+  EXPECT_EQ(decode_packet(joined({packet, {99, 0, 1, 0}})).value().frames.size(), 4);
+
+  EXPECT_TRUE(rc::check([&](std::uint8_t value, std::uint8_t place, std::uint8_t lost) {
+    Bytes damaged = packet;
+    damaged[place % packet.size()] = value;
+    damaged.resize(packet.size() - lost % 8);
+    const std::optional<Packet> decoded = decode_packet(damaged);
+    RC_ASSERT(decoded.value_or(Packet{}).frames.size() <= damaged.size() / 3);
+  }));
+}
+
+TEST(LinkKey, OfTextIsTheSameHoweverItIsSavedAndAShortOneIsRefused) {
+  const test::TempFolder folder;
+  const auto key = [&](std::string_view content) {
+    return LinkKey::read(folder.write("k", content));
+  };
+  const std::string bare{trim(key_text)};
+  EXPECT_EQ(must(key("\xEF\xBB\xBF" + bare + "\r\n")).secret, must(key(bare)).secret);
+  EXPECT_NE(must(key(bare + "!")).secret, must(key(bare)).secret);
+  EXPECT_TRUE(test::fails(key("short"), Errc::invalid_argument, "32 bytes"));
+}
+
+/// Two ends of a link in memory. The first dials.
+class TunnelTest : public testing::Test {
+ protected:
+  struct End {
+    std::optional<Tunnels> tunnels;
+    std::vector<std::string> packets;
+    std::string log;
+  };
+
+  void open(int side, std::string_view key) {
+    End& end = ends[side];
+    const auto context = [&] {
+      return must(DtlsContext::create(must(LinkKey::read(folder.write("key", key)))));
+    };
+    end.tunnels.emplace(
+        key.empty() ? nullptr : context(),
+        side == 0 ? std::vector{address(1)} : std::vector<Endpoint>{},
+        Tunnels::Hooks{[this](const Endpoint& to, ByteView datagram) {
+                         in_flight.emplace_back(to.port, to_bytes(datagram));
+                       },
+                       [&end](const Endpoint& peer) { end.tunnels->send(peer, as_bytes("hello")); },
+                       [&end](const Endpoint&, ByteView packet, Time) {
+                         return !end.packets.emplace_back(as_text(packet)).empty();
+                       },
+                       [&end](Severity, std::string_view line) { end.log += line; }});
+  }
+
+  void run(Duration pause = {}) {
+    now += pause;
+    for (End& end : ends) end.tunnels->advance(now);
+    for (; !in_flight.empty(); in_flight.pop_front()) {
+      const auto [to, datagram] = recorded.emplace_back(in_flight.front());
+      ends[to].tunnels->on_datagram(address(1 - to), datagram, now);
+    }
+  }
+
+  void say(int side, std::string_view words) {
+    ends[side].tunnels->send(address(1 - side), as_bytes(words));
+    run();
+  }
+
+  static Endpoint address(int side) {
+    return {Address::loopback(), static_cast<std::uint16_t>(side)};
+  }
+
+  test::TempFolder folder;
+  Time now = Time{} + 1h;
+  std::array<End, 2> ends;
+  std::deque<std::pair<int, Bytes>> in_flight;
+  std::deque<std::pair<int, Bytes>> recorded;
+};
+
+TEST_F(TunnelTest, CarriesPacketsBothWaysUnreadablyAndAtTheStatedCost) {
+  for (const int side : {0, 1}) open(side, key_text);
+  run();
+  say(1, "attack at dawn");
+
+  EXPECT_EQ(ends[0].packets, std::vector<std::string>{"attack at dawn"});
+  EXPECT_EQ(ends[1].packets, std::vector<std::string>{"hello"});
+  EXPECT_FALSE(contains(as_text(recorded.back().second), "dawn"));
+  EXPECT_EQ(recorded.back().second.size() + 14 + 20 + 8, ends[0].packets[0].size() + wire_overhead);
+  EXPECT_EQ(ends[0].log + ends[1].log, "");
+}
+
+TEST_F(TunnelTest, APeerWithAnotherKeyGetsNothingInAndBothLogsSayWhy) {
+  open(0, std::string(32, 'x'));
+  open(1, key_text);
+  run();
+  say(0, "let me in");
+
+  EXPECT_TRUE(ends[1].packets.empty());
+  for (const End& end : ends) EXPECT_TRUE(contains(end.log, "another key"));
+}
+
+TEST_F(TunnelTest, APeerWithNoKeyGetsNothingIn) {
+  open(0, "");
+  open(1, key_text);
+  say(0, "let me in");
+
+  EXPECT_TRUE(ends[1].packets.empty());
+  EXPECT_TRUE(contains(ends[1].log, "--insecure"));
+}
+
+TEST_F(TunnelTest, ReplayedOrAlteredDatagramsGetNothingInAndDoNotBreakTheSession) {
+  for (const int side : {0, 1}) open(side, key_text);
+  run();
+  say(0, "fire");
+  const auto session = recorded;
+  in_flight = session;
+  ends[0].tunnels->send(address(1), as_bytes("altered"));
+  in_flight.back().second.back() ^= 1;
+  run();
+  say(0, "cease");
+  EXPECT_EQ(ends[1].packets, (std::vector<std::string>{"hello", "fire", "cease"}));
+  EXPECT_TRUE(contains(ends[1].log, "replayed"));
+
+  open(1, key_text);  // Not even a gateway that has restarted takes the recording.
+  in_flight = session;
+  run();
+  EXPECT_EQ(ends[1].packets.size(), 3);
+  run(3s);
+  EXPECT_EQ(ends[1].packets.back(), "hello");
+}
+
+/// A simulator on real sockets, which keeps all the DIS that it hears.
+class Listener final : public lan::Machine {
+ public:
+  explicit Listener(const NetworkOptions& network) : driver_{must(lan::Driver::open(network))} {
+    driver_->start(*this);
+  }
+  ~Listener() override { driver_->stop(); }
+
+  void send(const Bytes& datagram) {
+    driver_->call([&](Time) { driver_->send(lan::Port::dis, datagram); });
+  }
+  std::vector<Bytes> heard() {
+    return driver_->call([this](Time) { return heard_; });
+  }
+
+ private:
+  void on_datagram(lan::Port port, const Endpoint& /*source*/, ByteView datagram,
+                   Time /*now*/) override {
+    if (port == lan::Port::dis) heard_.push_back(to_bytes(datagram));
+  }
+  void on_send_failures(std::size_t /*count*/) override {}
+  Time advance(Time /*now*/) override { return never; }
+
+  std::unique_ptr<lan::Driver> driver_;
+  std::vector<Bytes> heard_;
+};
+
+bool eventually(const std::function<bool()>& holds) {
+  const Time deadline = Clock::now() + 60s;
+  while (!holds() && Clock::now() < deadline) std::this_thread::sleep_for(2ms);
+  return holds();
+}
+
+TEST(Gateway, RelaysEveryCaptureByteForByteWhenOnlyOneSideCanBeDialled) {
+  REPNET_REQUIRE_SHARED();
+  const test::TempFolder folder;
+  const auto open = [&](std::string_view store, GatewayOptions options) {
+    options.server = {.network = must(NetworkOptions::private_loopback()), .store = folder / store};
+    options.key_file = folder.write("key", key_text);
+    options.link_bits_per_second = 100'000'000;
+    return must(Gateway::open(options));
+  };
+  const Gateway far = open("far", {.link = Endpoint{Address::loopback()}});
+  const Gateway near = open("near", {.peers = {far.link()}});
+  Listener sender{near.network()};
+  Listener receiver{far.network()};
+  ASSERT_TRUE(eventually([&] { return near.status().links.at(0).is_up; }));
+
+  std::vector<Bytes> sent;
+  for (const auto& file : std::filesystem::directory_iterator{test::shared_path("captures")}) {
+    if (file.path().extension() != ".pcap") continue;
+    CaptureReader capture = must(CaptureReader::open(file));
+    while (const std::optional<CapturedDatagram> datagram = must(capture.next())) {
+      sender.send(sent.emplace_back(datagram->payload));
+      // A burst could overrun a socket's buffer.
+      ASSERT_TRUE(eventually([&] { return far.status().datagrams_delivered + 40 > sent.size(); }));
+    }
+  }
+
+  EXPECT_GT(sent.size(), 1000);
+  EXPECT_TRUE(eventually([&] { return receiver.heard() == sent; }));
+  EXPECT_TRUE(sender.heard().empty());
+}
+
+}  // namespace
+}  // namespace repnet::gateway
