@@ -9,3 +9,5 @@ repnet_library(converters
   PUBLIC rep_format
   PRIVATE lod_generator text_files assimp::assimp nlohmann_json::nlohmann_json pugixml::pugixml
           PkgConfig::repnet_converter_deps ${REPNET_SQUISH} Threads::Threads)
+
+configure_file(vehicle.schema.json ${PROJECT_BINARY_DIR}/share/repnet/vehicle.schema.json COPYONLY)

@@ -183,10 +183,44 @@ TEST_F(Formats, Ac3dKeepsTwoSidedFacesAndFlightGearsPivots) {
   expect_refused_when_cut_short(folder / "in/boat.ac");
 }
 
+TEST_F(Formats, Ac3dPlacesTurnedObjectsAndTheirChildren) {
+  const auto triangle = [](const char* placement, int reach, int children) {
+    return fmt::format(
+        "OBJECT poly\n{}\nnumvert 3\n0 0 0\n{} 0 0\n0 0 1\n"
+        "numsurf 1\nSURF 0\nmat 0\nrefs 3\n0 0 0\n1 0 0\n2 0 0\nkids {}\n",
+        placement, reach, children);
+  };
+  write("mast.ac", "AC3Db\nMATERIAL m rgb 1 1 1\nOBJECT world\nkids 1\n" +
+                       triangle("rot 0 1 0 -1 0 0 0 0 1\nloc 10 0 0", 2, 1) +
+                       triangle("loc 0 0 5", 3, 0));
+  options.forward = convert::Axis::z;
+  // As OpenSceneGraph, and so FlightGear, reads it.
+  const Bounds bounds = pack("mast.ac").finest().mesh->bounds();
+  EXPECT_TRUE(near(bounds.min, {10, 0, 0}));
+  EXPECT_TRUE(near(bounds.max, {10, 3, 6}));
+}
+
+TEST_F(Formats, FlightGearMayNameALineAsAnAxis) {
+  std::string model{boat_ac};
+  model.replace(model.find("kids 2"), 6, "kids 3");
+  write("boat.ac", model +
+                       "OBJECT poly\nname \"hinge\"\nloc 1 0 0\nnumvert 2\n0 1 0\n2 1 0\n"
+                       "numsurf 1\nSURF 0x02\nmat 0\nrefs 2\n0 0 0\n1 0 0\nkids 0\n");
+  write("boat.xml",
+        "<PropertyList><animation><type>rotate</type><object-name>antenne é</object-name>"
+        "<axis><object-name>hinge</object-name></axis></animation></PropertyList>");
+  const Packed packed = pack("boat.ac");
+  EXPECT_EQ(packed.warnings(), "");
+  EXPECT_TRUE(near(packed.part("antenne é").pivot, {0, 1, -2}));
+  EXPECT_EQ(packed.part("antenne é").joints.at(0).metric, Metric::rotation);
+
+  EXPECT_TRUE(contains(pack(write("boat.ac", model)).warnings(), "1 fewer objects than it counts"));
+}
+
 TEST_F(Formats, FlightGearsWheelsTakeTheirOwnSideAndDiscsTheirPropellersClass) {
   std::string model =
       "AC3Db\nMATERIAL m rgb 1 1 1 amb 1 1 1 emis 0 0 0 spec 0 0 0 shi 0 trans 0\n"
-      "OBJECT world\nkids 5\n";
+      "OBJECT world\nkids 6\n";
   std::string xml = "<PropertyList>";
   // FlightGear's y is right, and AC3D's z is left.
   const auto spin = [&](const char* name, int right, int pivot_right, const char* axis) {
@@ -199,6 +233,7 @@ TEST_F(Formats, FlightGearsWheelsTakeTheirOwnSideAndDiscsTheirPropellersClass) {
         "<center><y-m>{1}</y-m></center><axis><{2}>1</{2}></axis></animation>",
         name, pivot_right, axis);
   };
+  spin("NoseWheel", 0, 0, "y");
   spin("RWheel", 1, 0, "y");
   spin("LWheel", -1, 0, "y");
   spin("prop-R", 3, 3, "x");
@@ -206,7 +241,7 @@ TEST_F(Formats, FlightGearsWheelsTakeTheirOwnSideAndDiscsTheirPropellersClass) {
   spin("prop-disc-R", 3, 3, "x");
   write("plane.xml", xml + "</PropertyList>");
   EXPECT_EQ(pack(write("plane.ac", model)).parts(),
-            "RWheel=9152 LWheel=9120 prop-R=1312 prop-L=1280 prop-disc-R=1312");
+            "NoseWheel=9184 RWheel=9152 LWheel=9120 prop-R=1312 prop-L=1280 prop-disc-R=1312");
 }
 
 TEST_F(Formats, ObjReadsAlikeHoweverItsFilesAreNamedAndSaved) {

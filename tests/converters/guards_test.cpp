@@ -82,6 +82,12 @@ TEST_F(Guards, WarnOfATextureThatCannotBeDecoded) {
   expect_mended("car.obj", "'paint.png' is left off", {"--accept", "missing_texture"});
 }
 
+TEST_F(Guards, WarnOfAMaterialThatIsNotDefined) {
+  write_painted_car("paint.png");
+  write("car.mtl", "# newmtl paint\n");
+  expect_mended("car.obj", "no material file defines 'paint'", {"--accept", "missing_file"});
+}
+
 TEST_F(Guards, WarnOfACarInCentimetres) {
   write("car.obj", obj_box("body", {-100, 0, -231}, {100, 140, 231}));
   expect_mended("car.obj", "its size is 462 m", {"--units", "cm"});
@@ -105,6 +111,19 @@ TEST_F(Guards, WarnOfAShipThatFacesBackwards) {
   write("ship.obj",
         obj_box("hull", {-7, 0, -40}, {7, 9, 60}) + obj_box("bow", {-1, 0, -60}, {1, 9, -40}));
   expect_mended("ship.obj", "faces backwards", {"--forward", "-z"});
+}
+
+TEST_F(Guards, WarnOfABoatThatLiesCrosswiseButNotOfAGlider) {
+  flt::Database db;
+  flt::Records boat;
+  flt::Records glider = db.box({-0.3, -3, 0}, {0.3, 1, 0.6});
+  for (int x = -5; x < 5; ++x) {
+    boat += db.box({x, -0.2 * (6 - x), 0}, {x + 1, 0.2 * (6 - x), x == -5 ? 2 : 1});
+    glider += db.box({x, 0, 0.5}, {x + 1, 0.5, 0.6});
+  }
+  write("boat.flt", db.file(boat));
+  expect_mended("boat.flt", "perhaps --forward x", {"--forward", "x"});
+  EXPECT_EQ(pack(write("glider.flt", db.file(glider))).warnings(), "");
 }
 
 TEST_F(Guards, WarnOfWhatIsNotMadeOfTriangles) {

@@ -38,6 +38,9 @@ Plausible plausible_for(std::span<const EntityType> types) {
   return {"a vehicle", 0.3F, 420, 7};
 }
 
+constexpr std::string_view scenery_words =
+    "sky skybox skydome sea ocean water wake ground terrain backdrop";
+
 struct Outlier {
   std::size_t node = 0;
   float rest_m = 0;  ///< The size of the model without it.
@@ -142,8 +145,10 @@ void check_size(const View& view, const Frame& frame, std::span<const EntityType
                                                  size_m > 50 * dome->rest_m) {
     outlier = dome;
   }
-  if (outlier && size_m > (plausible.holds(size_m) ? 4.0F : 1.5F) * outlier->rest_m) {
-    const std::string& name = view.scene->nodes[outlier->node].name;
+  const std::string name = outlier ? view.scene->nodes[outlier->node].name : "";
+  // A rotor or a boom can be a few times the size of the rest.
+  const bool is_suspect = !plausible.holds(size_m) || any_among(words_of(name), scenery_words);
+  if (outlier && size_m > (is_suspect ? 1.5F : 4.0F) * outlier->rest_m) {
     workspace.warn(loss::implausible_size, view.scene->file,
                    fmt::format("its size is {:.4g} m, but {:.3g} m without the node '{}'", size_m,
                                outlier->rest_m, name),

@@ -92,10 +92,26 @@ Axis usual_forward(const Scene& scene, Axis up) {
   return scene.forward_is_y_when_z_is_up ? Axis::y : Axis::minus_y;
 }
 
-/// A vehicle's sides mirror each other and its ends do not. Its highest point is usually aft.
-std::optional<Axis> forward_if_crosswise(const Cloud& cloud, const Frame& frame) {
-  const int across = 3 - dimension(frame.up) - dimension(frame.forward);
-  if (cloud.symmetry(across) > 0.4 || cloud.symmetry(dimension(frame.forward)) < 0.75) return {};
+int across_of(const Frame& frame) {
+  return 3 - dimension(frame.up) - dimension(frame.forward);
+}
+
+/// A vehicle's sides mirror each other and its ends do not.
+bool is_plainly_crosswise(const Cloud& cloud, const Frame& frame) {
+  return cloud.symmetry(across_of(frame)) <= 0.4 &&
+         cloud.symmetry(dimension(frame.forward)) >= 0.75;
+}
+
+/// Wings are wide too, but they mirror each other.
+bool seems_crosswise(const Cloud& cloud, const Frame& frame) {
+  const glm::vec3 size = cloud.bounds.size();
+  return size[across_of(frame)] > 2 * size[dimension(frame.forward)] &&
+         cloud.symmetry(across_of(frame)) + 0.1 < cloud.symmetry(dimension(frame.forward));
+}
+
+/// For a vehicle that lies crosswise. Its highest point is usually aft.
+Axis likely_forward(const Cloud& cloud, const Frame& frame) {
+  const int across = across_of(frame);
   const glm::vec3 up = to_vector(frame.up);
   const glm::vec3 top =
       std::ranges::max(cloud.points, {}, [&](const glm::vec3& p) { return glm::dot(p, up); });
@@ -222,13 +238,13 @@ Result<Frame> choose_frame(const Scene& scene, const PackOptions& options, Works
   Frame frame{options.metres_per_unit.value_or(scene.metres_per_unit.value_or(1)),
               options.up.value_or(scene.up)};
   std::optional<Cloud> cloud;
-  if (!scene.axes_are_customary && !(options.up && options.forward)) cloud.emplace(scene);
+  if (!(options.up && options.forward)) cloud.emplace(scene);
   if (cloud && cloud->triangles < least_triangles_to_guess) cloud.reset();
 
   if (!options.up && options.forward && dimension(*options.forward) == dimension(frame.up)) {
     frame.up = dimension(frame.up) == 1 ? Axis::z : Axis::y;
-  } else if (!options.up && cloud && !scene.metres_per_unit && frame.up == Axis::y &&
-             dimension(options.forward.value_or(Axis::x)) != 2 &&
+  } else if (!options.up && cloud && !scene.axes_are_customary && !scene.metres_per_unit &&
+             frame.up == Axis::y && dimension(options.forward.value_or(Axis::x)) != 2 &&
              cloud->bounds.size().y > 1.5F * cloud->bounds.size().z) {
     frame.up = Axis::z;
     workspace.note("took z as up, because y would stand the model on end; --up overrides this");
@@ -239,13 +255,18 @@ Result<Frame> choose_frame(const Scene& scene, const PackOptions& options, Works
                                       to_string(frame.up), to_string(frame.forward)),
                  .remedy = "give --up and --forward two different axes"};
   }
-  if (cloud && !options.forward) {
-    if (const std::optional<Axis> forward = forward_if_crosswise(*cloud, frame)) {
-      frame.forward = *forward;
-      workspace.note(
-          fmt::format("took {} as forward, by the model's symmetry; --forward overrides this",
-                      to_string(frame.forward)));
-    }
+  if (!cloud || options.forward) return frame;
+  if (!scene.axes_are_customary && is_plainly_crosswise(*cloud, frame)) {
+    frame.forward = likely_forward(*cloud, frame);
+    workspace.note(
+        fmt::format("took {} as forward, by the model's symmetry; --forward overrides this",
+                    to_string(frame.forward)));
+  } else if (seems_crosswise(*cloud, frame)) {
+    workspace.warn(
+        loss::doubtful_axes, scene.file,
+        fmt::format("it seems to lie crosswise with {} as forward", to_string(frame.forward)),
+        fmt::format("give its forward axis, perhaps --forward {}",
+                    to_string(likely_forward(*cloud, frame))));
   }
   return frame;
 }

@@ -19,7 +19,8 @@ struct Frame {
 };
 
 /// What the user says, or else what the file says, or else the custom of its format. Where a
-/// format has no firm custom, a shape that plainly breaks it is turned, with a note.
+/// format has no firm custom, a shape that plainly breaks it is turned, with a note. One that is
+/// only doubtful gets a warning.
 Result<Frame> choose_frame(const Scene& scene, const PackOptions& options, Workspace& workspace);
 
 /// Moves every surface, origin and motion to model axes, and drops triangles that are not finite.

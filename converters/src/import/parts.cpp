@@ -261,11 +261,17 @@ void PartFinder::assign_classes() {
     if (!found.stated_class && found.kind != nullptr) open.push_back(&found);
   }
   std::ranges::stable_sort(open, {}, [](const FoundPart* found) { return rank(*found); });
+  const float margin_m = 0.02F * vehicle_.size().x;
   // A wheel's pivot may be anywhere along its axle, so its side is that of its shape.
-  const auto is_right = [&](const FoundPart& found) {
-    const float x = found.bounds.empty() ? found.part.pivot.x : found.bounds.centre().x;
-    return x < vehicle_.centre().x - 0.02F * vehicle_.size().x;
+  const auto leftwards_m = [&](const FoundPart& found) {
+    return (found.bounds.empty() ? found.part.pivot : found.bounds.centre()).x -
+           vehicle_.centre().x;
   };
+  const auto is_right = [&](const FoundPart& found) { return leftwards_m(found) < -margin_m; };
+  // A nose wheel goes last, or the main wheels would not be a pair.
+  std::ranges::stable_partition(open, [&](const FoundPart* found) {
+    return !found->kind->sided || std::abs(leftwards_m(*found)) > margin_m;
+  });
   for (auto next = open.begin(); next != open.end(); ++next) {
     FoundPart& found = **next;
     const PartKind& kind = *found.kind;

@@ -7,10 +7,18 @@
 
 namespace repnet::convert {
 
+struct MarkedAc3d {
+  std::string text;
+  /// Counted as children and not there, in a file that ends with a whole object. Some exporters
+  /// miscount.
+  std::size_t absent_objects = 0;
+};
+
 /// Assimp 5.2 ignores an AC3D face's flags. This rewrites the text so that each combination of
-/// flags has materials of its own, whose names carry the flags through. It also refuses a
-/// truncated file, which Assimp would take for a whole one.
-Result<std::string> mark_ac3d_faces(std::string_view text);
+/// flags has materials of its own, whose names carry the flags through. It also mends the
+/// placements that Assimp would get wrong, and refuses a truncated file, which Assimp would take
+/// for a whole one.
+Result<MarkedAc3d> mark_ac3d_faces(std::string_view text);
 
 struct Ac3dMaterial {
   std::string name;

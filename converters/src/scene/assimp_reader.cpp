@@ -8,6 +8,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <list>
 #include <pugixml.hpp>
+#include <set>
 
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
@@ -21,10 +22,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
+Result<std::string> read_ac3d(ByteView bytes, const fs::path& file, Workspace& workspace) {
+  REPNET_TRY(MarkedAc3d marked, mark_ac3d_faces(decode_text(bytes)));
+  if (marked.absent_objects > 0) {
+    workspace.warn(loss::dropped_node, file,
+                   fmt::format("it holds {} fewer objects than it counts, so it may be truncated",
+                               marked.absent_objects),
+                   "export it again or, if it looks whole, give --accept dropped_node");
+  }
+  return std::move(marked.text);
+}
+
 Result<std::string> read_content(const fs::path& file, Workspace& workspace) {
   REPNET_TRY(const Bytes bytes, workspace.read(file));
   const std::string format = extension_of(file);
-  if (among(format, "ac ac3d")) return mark_ac3d_faces(decode_text(bytes));
+  if (among(format, "ac ac3d")) return read_ac3d(bytes, file, workspace);
   if (among(format, "dae gltf")) return decode_text(bytes);
   // Assimp skips a last line that has no end, and takes a very short file for a broken one.
   if (among(format, "obj mtl")) return decode_text(bytes) + std::string(32, '\n');
@@ -55,6 +67,7 @@ class GuardedFiles : public Assimp::IOSystem {
   }
 
   [[nodiscard]] const std::optional<Error>& missing() const { return missing_; }
+  [[nodiscard]] const std::list<std::string>& others() const { return others_; }
 
  private:
   Result<fs::path> find(const char* name) const {
@@ -70,6 +83,36 @@ class GuardedFiles : public Assimp::IOSystem {
   std::list<std::string> others_;
   std::optional<Error> missing_;
 };
+
+/// What follows `keyword` on each line that it begins.
+std::set<std::string_view> values_of(std::string_view keyword, std::string_view text) {
+  std::set<std::string_view> values;
+  for (std::size_t at = 0; (at = text.find(keyword, at)) != std::string_view::npos;
+       at += keyword.size()) {
+    const std::size_t start = text.rfind('\n', at) + 1;
+    const std::string_view line = trim(text.substr(start, text.find('\n', at) - start));
+    if (line.starts_with(keyword)) values.insert(trim(line.substr(keyword.size())));
+  }
+  return values;
+}
+
+/// Assimp paints an undefined material grey, and says nothing.
+void check_obj_materials(std::string_view model, const std::list<std::string>& libraries,
+                         const fs::path& file, Workspace& workspace) {
+  std::set<std::string_view> wanted = values_of("usemtl", model);
+  // Exporters give these names to faces that have no material.
+  std::erase_if(wanted, [](std::string_view name) {
+    return name.empty() || among(to_lower(name), "none (null) default");
+  });
+  for (const std::string& library : libraries) {
+    for (const std::string_view name : values_of("newmtl", library)) wanted.erase(name);
+  }
+  if (wanted.empty()) return;
+  workspace.warn(loss::missing_file, file,
+                 fmt::format("no material file defines {}, so those faces are plain",
+                             quoted_list(Words(wanted.begin(), wanted.end()))),
+                 "export the .mtl file again, or give --accept missing_file");
+}
 
 /// Assimp 5.2 reads these as garbage and reports success.
 Result<> refuse_packed_gltf(std::string_view content) {
@@ -205,6 +248,8 @@ Result<Scene> read_with_assimp(const fs::path& file, Workspace& workspace) {
   }
   if (const std::optional<Error>& missing = files->missing()) {
     workspace.warn(loss::missing_file, file, missing->cause, missing->remedy);
+  } else if (extension_of(file) == "obj") {
+    check_obj_materials(content, files->others(), file, workspace);
   }
   if (source->mNumAnimations > 0 && extension_of(file) != "3ds") {
     workspace.note("keyframe animations are not carried; parts move by DIS articulation");

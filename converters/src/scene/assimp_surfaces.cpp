@@ -186,8 +186,12 @@ class MeshReader {
     for (const aiFace& face : std::span{mesh_->mFaces, mesh_->mNumFaces}) {
       if (face.mNumIndices == 3) {
         out.indices.insert(out.indices.end(), face.mIndices, face.mIndices + 3);
-      } else {
-        ++builder_->node().lines_and_points;
+        continue;
+      }
+      Node& node = builder_->node();
+      ++node.lines_and_points;
+      if (face.mNumIndices == 2) {
+        node.line = {out.positions.at(face.mIndices[0]), out.positions.at(face.mIndices[1])};
       }
     }
   }

@@ -57,13 +57,29 @@ Response read_response(const pugi::xml_node& animation, const std::string& unit)
   return response;
 }
 
-std::optional<Motion> read_motion(const pugi::xml_node& animation, std::string_view type) {
+/// The ends of the line that an animation names as its axis. It is a guide, so nothing is lost by
+/// not drawing it.
+std::optional<std::array<glm::dvec3, 2>> take_axis_line(std::string_view name, Scene& scene) {
+  const auto node = std::ranges::find(scene.nodes, name, &Node::name);
+  if (name.empty() || node == scene.nodes.end() || !node->line) return std::nullopt;
+  node->lines_and_points = 0;
+  std::array<glm::dvec3, 2> ends = *node->line;
+  for (glm::dvec3& end : ends) end = node->to_file * glm::dvec4{end, 1};
+  return ends;
+}
+
+std::optional<Motion> read_motion(const pugi::xml_node& animation, std::string_view type,
+                                  Scene& scene) {
   const pugi::xml_node axis = animation.child("axis");
   glm::dvec3 direction = point(axis, "");
   Motion motion{.origin = "side XML", .hint = std::string{trim(animation.child_value("property"))}};
   if (axis.child("x1-m") || axis.child("y1-m") || axis.child("z1-m")) {
     direction = point(axis, "2-m") - point(axis, "1-m");
     motion.pivot = point(axis, "1-m") + direction / 2.0;
+  }
+  if (const auto ends = take_axis_line(trim(axis.child_value("object-name")), scene)) {
+    direction = ends->back() - ends->front();
+    motion.pivot = ends->front() + direction / 2.0;
   }
   if (animation.child("center")) motion.pivot = point(animation.child("center"), "-m");
   if (!(glm::length(direction) > 0)) return std::nullopt;
@@ -106,7 +122,7 @@ bool merge(Motion& motion, const Motion& more) {
 Words apply_animation(const pugi::xml_node& animation, Scene& scene) {
   const std::string_view type = trim(animation.child_value("type"));
   const std::optional<Motion> motion =
-      among(type, "rotate spin translate") ? read_motion(animation, type) : std::nullopt;
+      among(type, "rotate spin translate") ? read_motion(animation, type, scene) : std::nullopt;
   Words skipped;
   for (const pugi::xml_node& object : animation.children("object-name")) {
     const std::string_view name = trim(object.child_value());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <glm/mat4x4.hpp>
 #include <limits>
@@ -77,6 +78,7 @@ struct Node {
   Bounds bounds;  ///< Of its own surfaces, once the scene is placed in model axes.
   std::size_t non_finite_triangles = 0;  ///< Dropped when it was placed.
   std::size_t lines_and_points = 0;
+  std::optional<std::array<glm::dvec3, 2>> line;  ///< One of them, in the node's coordinates.
   std::string unsupported;  ///< What it draws that repnet cannot hold, such as "Text".
 };
 
