@@ -1,7 +1,7 @@
 # Installation, in the three components that become the Debian packages.
 include(CMakePackageConfigHelpers)
 
-set(libraries rep_client_lib rep_protocol rep_format)
+set(libraries rep_client_lib rep_protocol ir_acoustic_models rep_format)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/repnet)
 
 install(TARGETS repnet_cpp repnet_c ${libraries} EXPORT repnet

@@ -23,7 +23,8 @@ set(CPACK_DEBIAN_DEV_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/dev/trigger
 # What the static libraries link with.
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
     libarchive-dev libcurl4-openssl-dev libfmt-dev libgeographiclib-dev libglm-dev libisal-dev
-    libmeshoptimizer-dev libpcap-dev libpng-dev libssl-dev libwebp-dev libxxhash-dev libzstd-dev)
+    libmeshoptimizer-dev libopusenc-dev libopusfile-dev
+    libpcap-dev libpng-dev libssl-dev libwebp-dev libxxhash-dev libzstd-dev)
 list(JOIN CPACK_DEBIAN_DEV_PACKAGE_DEPENDS ", " CPACK_DEBIAN_DEV_PACKAGE_DEPENDS)
 
 include(CPack)

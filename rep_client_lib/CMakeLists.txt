@@ -1,4 +1,4 @@
-repnet_library(rep_client_lib PUBLIC rep_protocol)
+repnet_library(rep_client_lib PUBLIC ir_acoustic_models rep_protocol)
 
 # The one name that vendors link, whatever libraries stand behind it.
 add_library(repnet_cpp INTERFACE)

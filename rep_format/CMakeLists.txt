@@ -3,7 +3,7 @@ find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 pkg_check_modules(repnet_format_deps REQUIRED IMPORTED_TARGET GLOBAL
-                  libarchive libpng libwebp libxxhash libzstd)
+                  libarchive libopusenc libpng libwebp libxxhash libzstd opusfile)
 
 repnet_library(rep_format
   PUBLIC glm::glm

@@ -43,6 +43,7 @@ repnet_tests(image_generator LIBRARIES image_generator rep_server PkgConfig::rep
              NEEDS repnet-view osgdb_rep)
 repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep repnet-convert samples)
 repnet_tests(lod_generator LIBRARIES lod_generator)
+repnet_tests(ir_acoustic_models LIBRARIES reflection nlohmann_json::nlohmann_json)
 repnet_tests(rep_protocol LIBRARIES rep_protocol)
 repnet_tests(lhn_gateway LIBRARIES lhn_gateway)
 repnet_tests(c_api LIBRARIES repnet_c rep_protocol)

@@ -26,6 +26,7 @@ inline constexpr std::string_view description = "application/vnd.repnet.represen
 inline constexpr std::string_view mesh = "application/vnd.repnet.mesh.v1+zstd";
 inline constexpr std::string_view texture = "image/webp";
 inline constexpr std::string_view sound = "audio/ogg";
+inline constexpr std::string_view reflection = "application/vnd.repnet.reflection.v1";
 }  // namespace media_type
 
 /// A row of the blob table. A blob of an unknown media type is carried and never decoded.
@@ -80,6 +81,7 @@ struct Description {
   std::vector<Effect> effects;
   std::vector<Marking> markings;
   std::vector<Reflector> reflectors;
+  std::vector<ReflectionTable> reflection_tables;
 
   /// The position in `states` of the one to show for these appearance bits.
   [[nodiscard]] std::size_t state_for(std::uint32_t appearance_bits) const noexcept;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "repnet/appearance.hpp"
+#include "repnet/bounds.hpp"
 #include "repnet/entity_type.hpp"
 #include "repnet/index.hpp"
 #include "repnet/part.hpp"
@@ -36,13 +37,28 @@ struct Channel {
   bool operator==(const Channel&) const = default;
 };
 
-/// A region with one temperature. Primitives name their zone; a mask paints it instead.
+/// How far above the air's temperature a zone settles, in kelvin, for each cause. They add up.
+struct Heating {
+  float idle_k = 0;             ///< While the engine runs.
+  float load_k = 0;             ///< At full engine load.
+  float motion_k = 0;           ///< For each 10 m/s.
+  float sun_k = 0;              ///< In 1000 W/m² of sunshine.
+  float shot_k = 0;             ///< The sudden rise at each shot.
+  float time_constant_s = 300;  ///< Heat capacity over conductance to the air.
+  bool operator==(const Heating&) const = default;
+};
+
+/// Surfaces with one temperature: the primitives that name the zone, and what its fields add.
 struct Zone {
   std::string name;
   float emissivity = 0.9F;
   std::optional<std::uint32_t> channel;  ///< The number of the channel that gives it, in kelvin.
-  std::optional<BlobIndex> mask;         ///< A texture: white is inside the zone.
+  std::optional<BlobIndex> mask;         ///< A texture over the model's own: white is inside.
   bool derived = false;                  ///< Guessed by repnet, not given by the vendor.
+  std::vector<std::string> materials;    ///< Those under the mask; none means all with a texture.
+  std::vector<PartIndex> parts;          ///< Takes their primitives that name no zone.
+  std::optional<Bounds> box;             ///< Takes the hull inside it, with a soft edge.
+  Heating heating;
   bool operator==(const Zone&) const = default;
 };
 
@@ -56,10 +72,15 @@ struct Recording {
 
 struct Sound {
   std::string name;
-  std::string when;  ///< "running", "moving", "fire", ...
+  /// A loop's is "running", "moving", "flaming" or "always"; a one-shot's, "fire" or "detonation".
+  /// With any other word, or none, it is heard only as part of an effect.
+  std::string when;
   bool loop = true;
   std::optional<std::uint32_t> channel;  ///< Drives pitch and level; speed does if absent.
-  std::vector<Recording> recordings;
+  std::vector<Recording> recordings;     ///< By rising `at`.
+  /// How a recording changes for each unit by which the driver exceeds its `at`.
+  float octaves_per_unit = 0;
+  float db_per_unit = 0;
   Place place;
   bool operator==(const Sound&) const = default;
 };
@@ -81,6 +102,7 @@ struct Effect {
   float size_m = 1;
   float duration_s = 1;
   float temperature_k = 0;  ///< 0 is ambient.
+  bool derived = false;     ///< Supplied by repnet, not by the vendor.
   bool operator==(const Effect&) const = default;
 };
 
@@ -99,6 +121,20 @@ struct Reflector {
   float radar = 1;
   float sonar = 1;
   bool operator==(const Reflector&) const = default;
+};
+
+/// Echo strength by aspect and frequency, for the first state at rest. The blob has a big-endian
+/// int16 for each frequency, elevation and azimuth, the last changing fastest: hundredths of a
+/// decibel of cross-section (dBsm) for radar, or of target strength for sonar.
+struct ReflectionTable {
+  enum class Kind : std::uint8_t { radar, sonar };
+
+  Kind kind = Kind::radar;
+  std::vector<float> frequencies_hz;  ///< Rising.
+  std::vector<float> elevations_deg;  ///< Rising.
+  std::uint32_t azimuths = 360;       ///< Evenly spaced, clockwise from dead ahead.
+  BlobIndex blob{};
+  bool operator==(const ReflectionTable&) const = default;
 };
 
 }  // namespace repnet

@@ -96,10 +96,19 @@ inline constexpr auto fields<Channel> = std::tuple{
 };
 
 template <>
+inline constexpr auto fields<Heating> = std::tuple{
+    may("idle_k", &Heating::idle_k),     may("load_k", &Heating::load_k),
+    may("motion_k", &Heating::motion_k), may("sun_k", &Heating::sun_k),
+    may("shot_k", &Heating::shot_k),     may("time_constant_s", &Heating::time_constant_s),
+};
+
+template <>
 inline constexpr auto fields<Zone> = std::tuple{
     need("name", &Zone::name),      need("emissivity", &Zone::emissivity),
     may("channel", &Zone::channel), may("mask", &Zone::mask),
-    may("derived", &Zone::derived),
+    may("derived", &Zone::derived), may("materials", &Zone::materials),
+    may("parts", &Zone::parts),     may("box", &Zone::box),
+    may("heating", &Zone::heating),
 };
 
 template <>
@@ -116,6 +125,8 @@ inline constexpr auto fields<Sound> = std::tuple{
     need("loop", &Sound::loop),
     may("channel", &Sound::channel),
     need("recordings", &Sound::recordings),
+    may("octaves_per_unit", &Sound::octaves_per_unit),
+    may("db_per_unit", &Sound::db_per_unit),
     may("place", &Sound::place),
 };
 
@@ -134,6 +145,7 @@ inline constexpr auto fields<Effect> = std::tuple{
     need("size_m", &Effect::size_m),
     need("duration_s", &Effect::duration_s),
     may("temperature_k", &Effect::temperature_k),
+    may("derived", &Effect::derived),
 };
 
 template <>
@@ -149,6 +161,15 @@ inline constexpr auto fields<Reflector> = std::tuple{
     need("material", &Reflector::material),
     may("radar", &Reflector::radar),
     may("sonar", &Reflector::sonar),
+};
+
+template <>
+inline constexpr auto fields<ReflectionTable> = std::tuple{
+    need("kind", &ReflectionTable::kind),
+    need("frequencies_hz", &ReflectionTable::frequencies_hz),
+    need("elevations_deg", &ReflectionTable::elevations_deg),
+    need("azimuths", &ReflectionTable::azimuths),
+    need("blob", &ReflectionTable::blob),
 };
 
 template <>
@@ -168,6 +189,7 @@ inline constexpr auto fields<Description> = std::tuple{
     may("effects", &Description::effects),
     may("markings", &Description::markings),
     may("reflectors", &Description::reflectors),
+    may("reflection_tables", &Description::reflection_tables),
 };
 
 template <class Enum>
@@ -200,6 +222,12 @@ inline constexpr auto words<Effect::Trigger> = std::to_array<Word<Effect::Trigge
     {Effect::Trigger::fire, "fire"},
     {Effect::Trigger::detonation, "detonation"},
     {Effect::Trigger::appearance, "appearance"},
+});
+
+template <>
+inline constexpr auto words<ReflectionTable::Kind> = std::to_array<Word<ReflectionTable::Kind>>({
+    {ReflectionTable::Kind::radar, "radar"},
+    {ReflectionTable::Kind::sonar, "sonar"},
 });
 
 template <class T>

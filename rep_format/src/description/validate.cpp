@@ -49,6 +49,10 @@ class Validator {
     check_each("effect", description_.effects);
     subject_ = "a marking";
     for (const Marking& marking : description_.markings) check_part(marking.place.part);
+    subject_ = "a reflector";
+    for (const Reflector& reflector : description_.reflectors) check(reflector);
+    subject_ = "a reflection table";
+    for (const ReflectionTable& table : description_.reflection_tables) check(table);
 
     if (fault_.empty()) return {};
     return Error{.code = Errc::malformed,
@@ -100,11 +104,17 @@ class Validator {
     require(zone.emissivity >= 0 && zone.emissivity <= 1, "has an emissivity outside 0 to 1");
     check_channel(zone.channel);
     check_blob(zone.mask, media_type::texture);
+    for (const PartIndex part : zone.parts) check_part(part);
+    require(!zone.box || glm::min(zone.box->min, zone.box->max) == zone.box->min,
+            "has an empty box");
+    require(zone.heating.time_constant_s > 0, "has a time constant that is not positive");
   }
 
   void check(const Sound& sound) {
     check_channel(sound.channel);
     check_part(sound.place.part);
+    require(std::ranges::is_sorted(sound.recordings, {}, &Recording::at),
+            "has recordings out of order");
     for (const Recording& recording : sound.recordings)
       check_blob(recording.blob, media_type::sound);
   }
@@ -112,6 +122,29 @@ class Validator {
   void check(const Effect& effect) {
     check_part(effect.place.part);
     check_blob(effect.texture, media_type::texture);
+    require(effect.size_m > 0 && effect.duration_s > 0, "has no size or no duration");
+    require(effect.temperature_k >= 0, "has a negative temperature");
+  }
+
+  void check(const Reflector& reflector) {
+    require(std::min(reflector.radar, reflector.sonar) >= 0 &&
+                std::max(reflector.radar, reflector.sonar) <= 1,
+            "has a share outside 0 to 1");
+  }
+
+  void check(const ReflectionTable& table) {
+    for (const auto* axis : {&table.frequencies_hz, &table.elevations_deg}) {
+      require(
+          !axis->empty() && std::ranges::adjacent_find(*axis, std::greater_equal{}) == axis->end(),
+          "has an axis that is empty or does not rise");
+    }
+    check_blob(table.blob, media_type::reflection);
+    if (!fault_.empty()) return;
+    // In floating point, where the product cannot wrap round.
+    const double bytes = 2.0 * table.azimuths * static_cast<double>(table.frequencies_hz.size()) *
+                         static_cast<double>(table.elevations_deg.size());
+    require(bytes == static_cast<double>(description_.blobs[at(table.blob)].size),
+            "has a blob of the wrong size");
   }
 
   void check_blob(std::optional<BlobIndex> index, std::string_view type) {
