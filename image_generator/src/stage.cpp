@@ -116,9 +116,8 @@ void Stage::compose(const Shot& shot, const Ground& ground) {
   set("eye_height_m", static_cast<float>(shot.eye.z() - ground.height_m));
   set("visibility_m", static_cast<float>(ground.visibility_m));
   set("ground_colour", ground.colour);
-  osg::Plane shore{ground.shore.x(), ground.shore.y(), 0, ground.shore.z()};
-  shore.transformProvidingInverse(osg::Matrixd::inverse(view));
-  set("shore", osg::Vec4f{shore.asVec4()});
+  const osg::Vec4d shore{ground.shore.x(), ground.shore.y(), 0, ground.shore.z()};
+  set("shore", osg::Vec4f{osg::Matrixd::inverse(view) * shore});
   set("grid_strength", ground.grid_m > 0 ? 0.25F : 0.0F);
   set("to_grid",
       osg::Matrixf{osg::Matrixd::inverse(view) * osg::Matrixd::scale(cells_per_m, cells_per_m, 0)});

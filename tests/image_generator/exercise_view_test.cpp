@@ -277,6 +277,8 @@ TEST_F(View, AShipIsAtSeaWhileAVehicleNearItIsOnLand) {
 
   EXPECT_TRUE(ground_is_blue("1:1:1"));
   EXPECT_FALSE(ground_is_blue("1:1:2"));
+  feed.entities.pop_back();
+  EXPECT_TRUE(ground_is_blue("1:1:1"));
 }
 
 TEST_F(View, TheOverlayLabelsABoxAndShowsHowFarAFetchHasGot) {
