@@ -25,7 +25,7 @@ class ExerciseFeed : public Feed {
     return {.entities = client_.entities(),
             .fetches = client_.status().fetches,
             .heading = source_ + (is_over_ ? " (ended)" : ""),
-            .speed = speed_,
+            .speed = is_over_ ? 0 : speed_,  // With no more updates, all would drift off.
             .is_over = is_over_};
   }
 
