@@ -7,7 +7,7 @@
 #include "repnet/error.hpp"
 
 struct FT_LibraryRec_;
-struct FT_FaceRec_;
+struct FT_FaceRec_;  // NOLINT(readability-identifier-naming): FreeType names it.
 
 namespace repnet::ig {
 

@@ -75,7 +75,7 @@ class GraphBuilder {
   }
 
   Result<osg::ref_ptr<osg::Group>> one_state(const State& state) {
-    const osg::ref_ptr<osg::Group> group = named_group(state.name);
+    osg::ref_ptr<osg::Group> group = named_group(state.name);
     REPNET_TRY(const auto levels, selection_.level ? selected_level(state) : all_levels(state));
     group->addChild(levels);
     return group;
@@ -101,7 +101,7 @@ class GraphBuilder {
   /// Every level has every DOF, even an empty one: it may be a place to attach something.
   Result<osg::ref_ptr<osg::Group>> one_level(const State& state, std::size_t level) {
     REPNET_TRY(const Model model, decode(state.levels[level]));
-    const osg::ref_ptr<osg::Group> hull = named_group(fmt::format("level_{}", level));
+    osg::ref_ptr<osg::Group> hull = named_group(fmt::format("level_{}", level));
     std::vector<osg::ref_ptr<osg::Group>> dofs;
     const auto carrier = [&](std::optional<PartIndex> part) {
       return part ? dofs[at(*part)] : hull;
@@ -142,7 +142,7 @@ Result<osg::ref_ptr<osg::Group>> make_vehicle_graph(const Representation& repres
   GraphBuilder builder{representation, selection, limits};
   REPNET_TRY(const osg::ref_ptr<osg::Group> body,
              selection.state ? builder.one_state(description.states[state]) : builder.all_states());
-  const osg::ref_ptr<osg::Group> root = named_group(description.name);
+  osg::ref_ptr<osg::Group> root = named_group(description.name);
   root->addChild(body);
   return root;
 }
