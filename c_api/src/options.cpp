@@ -47,8 +47,8 @@ Result<bool> parse_flag(std::string_view text) {
   return unusable(text, "true or false");
 }
 
-Result<std::filesystem::path> parse_path(std::string_view text) {
-  return std::filesystem::path{text};
+Result<std::string> parse_text(std::string_view text) {
+  return std::string{text};
 }
 
 template <class Target, class Parse>
@@ -95,14 +95,21 @@ Result<ClientOptions> client_options(const char* const* assignments) {
   ClientOptions options;
   Replay replay;
   const Setters setters{
-      {"cache", into(options.cache, parse_path)},
+      {"cache", into(options.cache, parse_text)},
       {"cache-size", into(options.cache_bytes, parse_quantity)},
       {"memory", into(options.memory_bytes, parse_quantity)},
       {"fetch-everything", into(options.fetch_everything, parse_flag)},
       {"timeout", into(options.timeout, parse_seconds)},
-      {"replay", into(replay.file, parse_path)},
+      {"replay", into(replay.file, parse_text)},
       {"speed", into(replay.speed, parse_positive)},
-      {"record", into(options.record, parse_path)},
+      {"upstream", into(options.upstream.url, parse_text)},
+      {"upstream-token", into(options.upstream.credentials, parse_text)},
+      {"ca-file", into(options.upstream.ca_file, parse_text)},
+      {"trust",
+       [&options](std::string_view text) {
+         return into(options.trust.emplace_back(), parse_text)(text);
+       }},
+      {"record", into(options.record, parse_text)},
   };
   REPNET_CHECK(apply(assignments, setters, options.network, options.limits));
   if (!replay.file.empty()) options.replay = replay;

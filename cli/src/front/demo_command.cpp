@@ -47,7 +47,7 @@ fs::path usual_folder() {
 /// Packs each sample beside a copy of the scenario, and returns that copy.
 Result<fs::path> pack_samples(const fs::path& folder, std::vector<Representation>& models) {
   const fs::path samples = program_folder().parent_path() / "share/repnet/samples";
-  const fs::path scenario = folder / "exercise.toml";
+  fs::path scenario = folder / "exercise.toml";
   REPNET_TRY(const Bytes text, read_file(samples / scenario.filename()));
   REPNET_CHECK(write_file(scenario, text));
   fmt::print("Packing the samples into {}\n", printable(folder.string()));

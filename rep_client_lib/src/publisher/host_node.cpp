@@ -51,11 +51,11 @@ std::optional<lan::Holding> HostNode::find(Checksum checksum) {
 
 lan::Library::Reader HostNode::reader(const Root& root, BlobIndex index) {
   const auto found = published_.find(root.checksum());
-  const Result<Blob> blob = found != published_.end()
-                                ? Result<Blob>{found->second.blob(index)}
-                                : Error{Errc::not_found, to_string(root.checksum()),
-                                        "it has been withdrawn", "publish it again"};
-  return [blob] { return blob; };
+  Result<Blob> blob = found != published_.end()
+                          ? Result<Blob>{found->second.blob(index)}
+                          : Error{Errc::not_found, to_string(root.checksum()),
+                                  "it has been withdrawn", "publish it again"};
+  return [blob = std::move(blob)] { return blob; };
 }
 
 bool HostNode::owns(const dis::EntityId& entity) const {
