@@ -41,9 +41,9 @@ trap tear_down EXIT
 make_slow_wire() {
   $lan up "${name}wire" 1
   for site in near far; do ip -n "${name}wire-0" tuntap add $site mode tap; done
-  on wire 0 vde_switch --hub --nostdin --tap near --sock "$work/vde" >/dev/null 2>&1 &
-  until [[ -e $work/vde/ctl ]]; do sleep 0.1; done
-  mkfifo "$work/idle"
+  mkfifo "$work/idle"  # Both programs stop at the end of their standard input.
+  on wire 0 vde_switch --hub --tap near --sock "$work/vde" <>"$work/idle" >/dev/null &
+  until [[ -e $work/vde/ctl ]]; do kill -0 $!; sleep 0.1; done
   on wire 0 wirefilter -v "$work/vde:tap://far" -d 150 <>"$work/idle" >/dev/null 2>&1 &
   sleep 1
   for site in near far; do ip -n "${name}wire-0" link set $site netns "$name$site-0" name wan; done
@@ -152,7 +152,7 @@ first_picture() {
     client=$!
     sleep 0.5
     start_host "$model" --heartbeat 1
-    until grep -q drawable "$work/run/events"; do kill -0 "$client" && sleep 0.1; done
+    until grep -q drawable "$work/run/events"; do kill -0 "$client"; sleep 0.1; done
     stop "$client" && stop "$host_pid"
     times+=("$(jq -s 'map(select(.event == "drawable"))[0].t - map(select(.event == "entity"))[0].t' \
       "$work/run/events")")
@@ -219,7 +219,7 @@ suffer_faults() {
   start_host "$model" --heartbeat 1
   for fault in {0..9}; do
     goal=$(($(sent near) + model_bytes / 11))
-    while (($(sent near) < goal)); do kill -0 "$client" && sleep 0.05; done
+    while (($(sent near) < goal)); do kill -0 "$client"; sleep 0.05; done
     if ((fault % 3 == 2)); then
       set_loss 100 && sleep 4 && set_loss 0
     else
@@ -248,7 +248,7 @@ prepare_models() {
   model=$work/f14.rep
   $repnet pack $source/F-14-low-poly.ac -o "$model" >/dev/null 2>&1
   model_bytes=$($repnet inspect "$model" --json | jq .bytes)
-  cp $source/F-14-low-poly.ac "$work/paint/"
+  cp $source/* "$work/paint/"
   convert $source/F-14.jpg -modulate 100,100,150 "$work/paint/F-14.jpg"
   $repnet pack "$work/paint/F-14-low-poly.ac" -o "$work/repainted.rep" >/dev/null 2>&1
   changed_bytes=$(comm -13 <(blobs_of "$model") <(blobs_of "$work/repainted.rep") | awk '{ n += $2 } END { print n }')
