@@ -50,14 +50,17 @@ glm::vec4 PaintedMesh::colour(std::uint32_t face, const glm::vec3& weights) cons
   const Material& look = material(face);
   glm::vec4 result = look.colour;
   if (!from.colours.empty()) result *= interpolate(gather(from.colours, corners(face)), weights);
+  glm::vec3 glow = look.emissive;
   if (look.texture) {
     const glm::vec2 uv =
         from.uvs.empty() ? glm::vec2{0} : interpolate(gather(from.uvs, corners(face)), weights);
-    result *= texel(*images_[*look.texture], look, uv);
+    const glm::vec4 painted = texel(*images_[*look.texture], look, uv);
+    result *= painted;
+    glow *= glm::vec3{painted};
   }
   if (look.alpha == Material::Alpha::opaque) result.a = 1;
   if (look.alpha == Material::Alpha::mask) result.a = result.a < 0.5F ? 0 : 1;
-  return glm::clamp(result + glm::vec4{look.emissive * glm::vec3{result}, 0}, 0.0F, 1.0F);
+  return glm::clamp(result + glm::vec4{glow, 0}, 0.0F, 1.0F);
 }
 
 glm::vec4 PaintedMesh::mean_colour(std::uint32_t face) const {

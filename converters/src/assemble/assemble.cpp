@@ -83,6 +83,7 @@ class Assembly {
                map_in_parallel<CodedMesh>(looks.size(), options_.threads,
                                           [&](std::size_t i) { return bake(looks[i]); }));
     std::vector<std::vector<Level>> levels;
+    levels.reserve(looks.size());
     for (std::size_t i = 0; i < looks.size(); ++i) levels.push_back(add_levels(looks[i], baked[i]));
 
     Description description = vehicle_.description;

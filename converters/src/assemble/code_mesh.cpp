@@ -13,8 +13,9 @@
 namespace repnet::convert {
 namespace {
 
-constexpr float finest_steps_across = 16384;
-constexpr float steps_within_error = 12;
+/// Steps are rounded down to a power of two, so this gives 14 bits on average.
+constexpr float finest_steps_across = 11585;
+constexpr float steps_within_error = 8;
 constexpr float finest_uv_step = 1.0F / 4096;
 /// Any coarser, and a face may show the next picture of its atlas.
 constexpr float coarsest_uv_step = 1.0F / 512;
@@ -71,7 +72,7 @@ Quantisation quantisation_for(const Mesh& mesh, float error_m) {
   for (const float span_m : metres_per_uv(mesh)) {
     if (std::isinf(span_m)) continue;
     quantisation.uv_step =
-        std::clamp(quantisation.position_step_m / span_m, finest_uv_step, quantisation.uv_step);
+        std::clamp(2 * quantisation.position_step_m / span_m, finest_uv_step, quantisation.uv_step);
   }
   return quantisation;
 }

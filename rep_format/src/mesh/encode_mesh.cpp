@@ -5,6 +5,7 @@
 
 #include "mesh/gltf.hpp"
 #include "mesh/quantise.hpp"
+#include "mesh/vertex_stream.hpp"
 #include "repnet/compression.hpp"
 #include "repnet/mesh_codec.hpp"
 
@@ -39,12 +40,9 @@ struct Run {
 class BlobWriter {
  public:
   explicit BlobWriter(const Quantisation& quantisation) : quantisation_{quantisation} {
-    // The versions that the glTF extension requires. They are global to the library.
-    static std::once_flag versions_set;
-    std::call_once(versions_set, [] {
-      meshopt_encodeVertexVersion(0);
-      meshopt_encodeIndexVersion(1);
-    });
+    // The version that the glTF extension requires. It is global to the library.
+    static std::once_flag version_set;
+    std::call_once(version_set, [] { meshopt_encodeIndexVersion(1); });
   }
 
   Bytes write(const Mesh& mesh) {
@@ -144,10 +142,7 @@ class BlobWriter {
 
   std::size_t add_vertex_view(ByteView values, std::size_t stride, const char* filter) {
     const std::size_t count = values.size() / stride;
-    Bytes coded(meshopt_encodeVertexBufferBound(count, stride));
-    coded.resize(
-        meshopt_encodeVertexBuffer(coded.data(), coded.size(), values.data(), count, stride));
-    Json view = place(coded, count, stride, "ATTRIBUTES");
+    Json view = place(encode_vertex_stream(values, stride), count, stride, "ATTRIBUTES");
     view["byteStride"] = stride;
     if (filter != nullptr) view["extensions"][gltf::meshopt]["filter"] = filter;
     return add("bufferViews", std::move(view));
