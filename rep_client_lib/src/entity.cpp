@@ -1,6 +1,11 @@
 #include "repnet/entity.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include "repnet/reflection/table.hpp"
 
 namespace repnet {
 namespace {
@@ -9,14 +14,14 @@ double seconds_to_extrapolate(const Entity& entity, Time time) {
   return (entity.appearance & appearance::frozen) != 0 ? 0 : to_seconds(time - entity.updated);
 }
 
-/// Many simulators never set the power-plant bit, so movement counts as well.
 bool is_running(const Entity& entity) {
-  if ((entity.appearance & appearance::frozen) != 0 ||
-      (entity.appearance & appearance::damage_mask) == appearance::destroyed) {
-    return false;
-  }
-  return (entity.appearance & appearance::power_plant_on) != 0 ||
-         entity.motion.velocity != glm::vec3{0};
+  return (entity.appearance & appearance::frozen) == 0 && entity.activity().running;
+}
+
+std::optional<float> reported_value(const Entity& entity, const Channel& channel) {
+  const auto found = std::ranges::find(entity.channels, channel.number, &dis::ChannelValue::number);
+  if (found == entity.channels.end() || !std::isfinite(found->value)) return std::nullopt;
+  return std::clamp(found->value, channel.range.min, channel.range.max);
 }
 
 }  // namespace
@@ -31,6 +36,11 @@ void EntityReport::set_records(std::span<const dis::PartRecord> records,
 
 dis::Pose Entity::pose_at(Time time) const noexcept {
   return dis::extrapolate(motion, seconds_to_extrapolate(*this, time));
+}
+
+glm::dvec3 Entity::velocity_at(Time time) const noexcept {
+  constexpr double moment_s = 0.01;
+  return (pose_at(time + from_seconds(moment_s)).position - pose_at(time).position) / moment_s;
 }
 
 void Entity::pose_parts_at(Time time, const Description& description,
@@ -51,10 +61,35 @@ void Entity::pose_parts_at(Time time, const Description& description,
 }
 
 float Entity::channel_value(const Channel& channel) const noexcept {
-  const auto reported = std::ranges::find(channels, channel.number, &dis::ChannelValue::number);
-  return reported == channels.end()
-             ? channel.initial
-             : std::clamp(reported->value, channel.range.min, channel.range.max);
+  return reported_value(*this, channel).value_or(channel.initial);
+}
+
+infrared::Activity Entity::activity() const noexcept {
+  return infrared::Activity::of(appearance, glm::length(motion.velocity));
+}
+
+ZoneTemperature Entity::temperature_of(const Zone& zone, const Description& description,
+                                       const infrared::Weather& weather) const noexcept {
+  const auto channel = std::ranges::find(description.channels, zone.channel, &Channel::number);
+  // A stand-in's channels need not mean what those of the entity's own model do.
+  if (channel != description.channels.end() && !stand_in) {
+    if (const std::optional<float> kelvin = reported_value(*this, *channel)) return {*kelvin};
+  }
+  return {infrared::steady_temperature_k(zone.heating, activity(), weather), true};
+}
+
+std::optional<double> Entity::echo_db(ReflectionTable::Kind kind, const glm::dvec3& sensor,
+                                      double frequency_hz, Time time) const noexcept {
+  if (!assets) return std::nullopt;
+  const std::vector<ReflectionTable>& tables = assets->description().reflection_tables;
+  const auto table = std::ranges::find(tables, kind, &ReflectionTable::kind);
+  const auto blob = table == tables.end() ? assets->tables.end() : assets->tables.find(table->blob);
+  if (blob == assets->tables.end()) return std::nullopt;
+  const dis::Pose pose = pose_at(time);
+  const glm::dvec3 direction =
+      glm::transpose(glm::dmat3{dis::model_to_world(pose)}) * (sensor - pose.position);
+  return reflection::look_up_db(*table, blob->second.bytes(), reflection::Aspect::of(direction),
+                                frequency_hz);
 }
 
 }  // namespace repnet

@@ -30,6 +30,13 @@ struct Replay {
   std::optional<std::uint8_t> exercise;  ///< All in the file, if absent.
 };
 
+/// What to fetch into Entity::assets. Infrared skins and masks follow the viewpoints' sensors.
+struct Senses {
+  bool effects = true;  ///< Their textures.
+  bool sound = false;
+  bool reflection = false;  ///< Tables for radar and sonar.
+};
+
 struct ClientOptions {
   NetworkOptions network;
 
@@ -58,6 +65,8 @@ struct ClientOptions {
   RegistryOptions upstream;
   /// Files or folders of vendors' public keys. If there are any, only what they signed is drawn.
   std::vector<std::filesystem::path> trust;
+
+  Senses senses;
 };
 
 }  // namespace repnet

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "repnet/assets.hpp"
 #include "repnet/dis/entity_id.hpp"
 #include "repnet/dis/motion.hpp"
 #include "repnet/dis/tag.hpp"
+#include "repnet/infrared/heat.hpp"
 #include "repnet/model.hpp"
 #include "repnet/time.hpp"
 
@@ -42,6 +44,12 @@ struct Drawable {
   [[nodiscard]] const Description& description() const noexcept { return root.description(); }
 };
 
+struct ZoneTemperature {
+  double kelvin = 0;
+  bool derived =
+      false;  ///< The host sends none: this is where speed and appearance would bring it.
+};
+
 /// An entity as a Client knows it.
 struct Entity : EntityReport {
   Time updated{};  ///< When the report came.
@@ -50,9 +58,14 @@ struct Entity : EntityReport {
   /// The vendor's infrared skin, if there is one and an infrared viewpoint wants it.
   std::shared_ptr<const Drawable> infrared;
   bool stand_in = false;  ///< The model is of a similar type, not of this one.
+  /// Its zones, sounds, effects and tables. Null until the first picture comes, and replaced as
+  /// more of them arrive.
+  std::shared_ptr<const Assets> assets;
 
   /// Dead-reckoned, unless the entity is frozen.
   [[nodiscard]] dis::Pose pose_at(Time time) const noexcept;
+  /// In world axes, whatever axes the report is in.
+  [[nodiscard]] glm::dvec3 velocity_at(Time time) const noexcept;
 
   /// Sets `transforms[i]` to what takes part i of `description` from rest to its place in model
   /// axes. It follows the reported values and rates, the channels, and rotors' idle rates.
@@ -61,6 +74,17 @@ struct Entity : EntityReport {
 
   /// The reported value within the channel's range, or else its initial one.
   [[nodiscard]] float channel_value(const Channel& channel) const noexcept;
+
+  [[nodiscard]] infrared::Activity activity() const noexcept;
+
+  /// For one of infrared::zones_of(`description`).
+  [[nodiscard]] ZoneTemperature temperature_of(const Zone& zone, const Description& description,
+                                               const infrared::Weather& weather) const noexcept;
+
+  /// The echo back to a sensor at this place in world axes: dBsm for radar, and target strength for
+  /// sonar. Nothing if the model has no such table, or it has not arrived: see Senses::reflection.
+  [[nodiscard]] std::optional<double> echo_db(ReflectionTable::Kind kind, const glm::dvec3& sensor,
+                                              double frequency_hz, Time time) const noexcept;
 };
 
 }  // namespace repnet

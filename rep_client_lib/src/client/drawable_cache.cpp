@@ -15,7 +15,8 @@ DrawableCache::DrawableCache(lan::Node& node, const lan::BlobCache& blobs,
     : node_{node},
       decoder_{blobs, node.limits()},
       budget_bytes_{budget_bytes},
-      listener_{listener} {}
+      listener_{listener},
+      assets_{node, blobs, budget_bytes / 4, std::bind_front(&Listener::on_decoded, &listener)} {}
 
 std::shared_ptr<const Drawable> DrawableCache::find(const Look& look) const {
   const auto found = entries_.find(look);
@@ -30,7 +31,8 @@ bool DrawableCache::is_feasible(const Look& look) const {
 
 bool DrawableCache::fits(const Entry& entry) const {
   // Finer levels leave a share free, so that the first pictures of newcomers fit as well.
-  return entry.is_first_picture || shown_bytes_ + entry.bytes <= budget_bytes_ - budget_bytes_ / 8;
+  return entry.is_first_picture ||
+         shown_bytes_ + assets_.bytes() + entry.bytes <= budget_bytes_ - budget_bytes_ / 8;
 }
 
 void DrawableCache::prepare(const Root& root, const Look& look) {
@@ -105,6 +107,7 @@ void DrawableCache::expire(Time now) {
 }
 
 void DrawableCache::forget(Checksum checksum) {
+  assets_.forget(checksum);
   for (auto entry = entries_.lower_bound({checksum});
        entry != entries_.end() && entry->first.checksum == checksum; ++entry) {
     entry->second.is_forgotten = true;
@@ -116,7 +119,7 @@ bool DrawableCache::is_decoding(Checksum checksum) const {
        entry != entries_.end() && entry->first.checksum == checksum; ++entry) {
     if (entry->second.is_decoding) return true;
   }
-  return false;
+  return assets_.is_decoding(checksum);
 }
 
 }  // namespace repnet::client

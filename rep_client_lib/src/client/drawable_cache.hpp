@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "client/asset_cache.hpp"
 #include "client/decoder.hpp"
 #include "repnet/lan/node.hpp"
 
@@ -50,7 +51,10 @@ class DrawableCache {
   void forget(Checksum checksum);
 
   [[nodiscard]] bool is_decoding(Checksum checksum) const;
-  [[nodiscard]] std::uint64_t bytes() const noexcept { return held_bytes_; }
+  [[nodiscard]] std::uint64_t bytes() const noexcept { return held_bytes_ + assets_.bytes(); }
+
+  /// What goes with the levels. It is forgotten along with them.
+  [[nodiscard]] AssetCache& assets() noexcept { return assets_; }
 
  private:
   struct Entry {
@@ -73,6 +77,7 @@ class DrawableCache {
   Decoder decoder_;
   std::uint64_t budget_bytes_;
   Listener& listener_;
+  AssetCache assets_;
   std::map<Look, Entry> entries_;
   std::uint64_t held_bytes_ = 0;
   std::uint64_t shown_bytes_ = 0;

@@ -53,6 +53,9 @@ void Dresser::dress(Tracked& tracked, const lan::Holding& holding,
     // Out of range nothing is asked for, but a first picture that is at hand is shown.
     approach(tracked, holding, at_level(look, level.value_or(levels.size() - 1)), now);
   }
+  const lan::BlobSet assets = assets_wanted(tracked.entity, description, senses_, viewpoints, now);
+  wanted |= assets;
+  equip(tracked, drawables_.assets().prepare(holding.root, assets & holding.held));
 }
 
 void Dresser::approach(Tracked& tracked, const lan::Holding& holding, const Look& target,
@@ -83,6 +86,13 @@ void Dresser::approach(Tracked& tracked, const lan::Holding& holding, const Look
 void Dresser::undress(Tracked& tracked, Time now) {
   for (const Sensor sensor : {Sensor::visual, Sensor::infrared})
     show(tracked, sensor, nullptr, now);
+  equip(tracked, nullptr);
+}
+
+void Dresser::equip(Tracked& tracked, std::shared_ptr<const Assets> assets) {
+  if (tracked.entity.assets == assets) return;
+  tracked.entity.assets = std::move(assets);
+  mailbox_.note_change(tracked);
 }
 
 void Dresser::show(Tracked& tracked, Sensor sensor, std::shared_ptr<const Drawable> drawable,

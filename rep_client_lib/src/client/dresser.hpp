@@ -10,7 +10,8 @@ namespace repnet::client {
 /// An entity keeps what it has until something else is ready, so it never flickers back to a box.
 class Dresser {
  public:
-  Dresser(DrawableCache& drawables, Mailbox& mailbox) : drawables_{drawables}, mailbox_{mailbox} {}
+  Dresser(DrawableCache& drawables, Mailbox& mailbox, const Senses& senses)
+      : drawables_{drawables}, mailbox_{mailbox}, senses_{senses} {}
 
   /// Adds to `wanted` the blobs that the entity needs from these viewpoints.
   void dress(Tracked& tracked, const lan::Holding& holding, std::span<const Viewpoint> viewpoints,
@@ -20,9 +21,11 @@ class Dresser {
  private:
   void approach(Tracked& tracked, const lan::Holding& holding, const Look& target, Time now);
   void show(Tracked& tracked, Sensor sensor, std::shared_ptr<const Drawable> drawable, Time now);
+  void equip(Tracked& tracked, std::shared_ptr<const Assets> assets);
 
   DrawableCache& drawables_;
   Mailbox& mailbox_;
+  Senses senses_;
 };
 
 }  // namespace repnet::client

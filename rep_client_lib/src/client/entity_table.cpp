@@ -1,6 +1,7 @@
 #include "client/entity_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace repnet::client {
 namespace {
@@ -30,6 +31,15 @@ void merge(std::vector<T>& values, const std::vector<T>& news, Key key) {
 void apply(const dis::Tag& tag, Entity& entity) {
   entity.checksum = tag.checksum;
   entity.channels = tag.channels;
+}
+
+std::size_t count_clamped(const Entity& entity) {
+  if (!entity.assets) return 0;
+  return std::ranges::count_if(entity.assets->description().channels, [&](const Channel& channel) {
+    const auto sent =
+        std::ranges::find(entity.channels, channel.number, &dis::ChannelValue::number);
+    return sent != entity.channels.end() && sent->value != entity.channel_value(channel);
+  });
 }
 
 }  // namespace
@@ -123,6 +133,8 @@ void EntityTable::on_report(EntityReport report, Time now) {
   const auto [tracked, before] = admit(report.id);
   if (tracked == nullptr) return;
   static_cast<EntityReport&>(tracked->entity) = std::move(report);
+  node_.traffic().dropped_values += std::erase_if(
+      tracked->entity.channels, [](const auto& one) { return !std::isfinite(one.value); });
   tracked->entity.updated = now;
   tracked->expires = never;
   settle(*tracked, before, now);
@@ -169,6 +181,7 @@ void EntityTable::settle(Tracked& tracked, const std::optional<Identity>& before
   if (is_announcement)
     mailbox_.add({now, EntityAnnounced{entity.id, entity.type, entity.checksum}});
   if (is_announcement || before->appearance != entity.appearance) outfitter_.review(tracked, now);
+  node_.traffic().clamped_values += count_clamped(entity);
 }
 
 void EntityTable::remove(const dis::EntityId& id, bool timed_out, Time now) {

@@ -39,4 +39,29 @@ std::optional<std::size_t> level_wanted(const Entity& entity, const Description&
   return finest;
 }
 
+lan::BlobSet assets_wanted(const Entity& entity, const Description& description,
+                           const Senses& senses, std::span<const Viewpoint> viewpoints, Time now) {
+  const auto sees_heat = [&](const Viewpoint& viewpoint) {
+    return viewpoint.sensor == Sensor::infrared && is_in_range(entity, {&viewpoint, 1}, now);
+  };
+  lan::BlobSet wanted;
+  for (const Zone& zone : description.zones) {
+    if (zone.mask && std::ranges::any_of(viewpoints, sees_heat)) wanted.insert(*zone.mask);
+  }
+  // Whatever the range or the state: these must be at hand before the first shot, which may land
+  // far from the shooter.
+  for (const Effect& effect : description.effects) {
+    if (senses.effects && effect.texture) wanted.insert(*effect.texture);
+  }
+  for (const Sound& sound : description.sounds) {
+    for (const Recording& recording : sound.recordings) {
+      if (senses.sound) wanted.insert(recording.blob);
+    }
+  }
+  for (const ReflectionTable& table : description.reflection_tables) {
+    if (senses.reflection) wanted.insert(table.blob);
+  }
+  return wanted;
+}
+
 }  // namespace repnet::client

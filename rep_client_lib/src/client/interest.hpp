@@ -3,6 +3,7 @@
 #include <span>
 
 #include "repnet/client_options.hpp"
+#include "repnet/lan/blob_set.hpp"
 
 namespace repnet::client {
 
@@ -15,5 +16,10 @@ namespace repnet::client {
 [[nodiscard]] std::optional<std::size_t> level_wanted(
     const Entity& entity, const Description& description, std::size_t state, Sensor sensor,
     std::optional<std::size_t> on_show, std::span<const Viewpoint> viewpoints, Time now);
+
+/// The blobs beyond its models that these senses and viewpoints have a use for.
+[[nodiscard]] lan::BlobSet assets_wanted(const Entity& entity, const Description& description,
+                                         const Senses& senses,
+                                         std::span<const Viewpoint> viewpoints, Time now);
 
 }  // namespace repnet::client

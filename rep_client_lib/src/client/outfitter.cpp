@@ -28,7 +28,8 @@ Outfitter::Outfitter(lan::Node& node, const ClientOptions& options, lan::BlobCac
       mailbox_{mailbox},
       collector_{node, cache, *this, sources, /*is_server=*/false},
       matcher_{node, cache.store(), sources, std::bind_front(&Outfitter::on_type_matched, this)},
-      drawables_{node, cache, options.memory_bytes, *this} {}
+      drawables_{node, cache, options.memory_bytes, *this},
+      dresser_{drawables_, mailbox, options.senses} {}
 
 void Outfitter::review(Tracked& tracked, Time now) {
   choose_representation(tracked, now);

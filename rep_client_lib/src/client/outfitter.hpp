@@ -85,7 +85,7 @@ class Outfitter : private lan::Collector::Listener, private DrawableCache::Liste
   lan::Collector collector_;
   TypeMatcher matcher_;
   DrawableCache drawables_;
-  Dresser dresser_{drawables_, mailbox_};
+  Dresser dresser_;
   std::vector<Viewpoint> viewpoints_;
   std::map<Checksum, Subject> subjects_;
   std::map<EntityType, Group> types_;  ///< Of the entities that carry no checksum.

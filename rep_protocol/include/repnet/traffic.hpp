@@ -25,6 +25,7 @@ struct Traffic {
   std::uint64_t dropped_mismatched = 0;   ///< Whole transfers that failed their digest.
   std::uint64_t dropped_over_limit = 0;   ///< Datagrams, requests and entities over a limit.
   std::uint64_t dropped_values = 0;       ///< Parts and channels that were not finite.
+  std::uint64_t clamped_values = 0;       ///< Channels outside the range that their model gives.
   std::uint64_t send_failures = 0;
 };
 
@@ -52,6 +53,7 @@ inline constexpr auto traffic_counters = std::to_array<TrafficCounter>({
     {"dropped_mismatched", &Traffic::dropped_mismatched},
     {"dropped_over_limit", &Traffic::dropped_over_limit},
     {"dropped_values", &Traffic::dropped_values},
+    {"clamped_values", &Traffic::clamped_values},
     {"send_failures", &Traffic::send_failures},
 });
 static_assert(sizeof(Traffic) == traffic_counters.size() * sizeof(std::uint64_t));

@@ -1,0 +1,70 @@
+#include "client/asset_cache.hpp"
+
+#include "repnet/try.hpp"
+
+namespace repnet::client {
+namespace {
+
+Result<Assets> with(Assets assets, BlobIndex index, const Result<Blob>& blob,
+                    const Limits& limits) {
+  REPNET_CHECK(blob);
+  REPNET_CHECK(assets.add(index, *blob, limits));
+  return assets;
+}
+
+}  // namespace
+
+std::shared_ptr<const Assets> AssetCache::prepare(const Root& root, const lan::BlobSet& at_hand) {
+  Entry& entry = entries_[root.checksum()];
+  if (!entry.assets) entry.assets = std::make_shared<const Assets>(root);
+  if (entry.is_decoding || entry.settled.includes(at_hand)) return entry.assets;
+
+  entry.is_decoding = true;
+  const BlobIndex index = (at_hand - entry.settled).members().front();
+  node_.defer(lan::Lane::bulk, [this, index, before = entry.assets, limits = node_.limits()] {
+    const Result<Blob> blob = blobs_.get(before->description().blobs[at(index)].digest);
+    return lan::Continuation{[this, index, before, is_unreadable = !blob,
+                              after = with(*before, index, blob, limits)](Time now) {
+      finish(*before, index, after, is_unreadable, now);
+    }};
+  });
+  return entry.assets;
+}
+
+void AssetCache::finish(const Assets& before, BlobIndex index, Result<Assets> after,
+                        bool is_unreadable, Time now) {
+  const Checksum checksum = before.root.checksum();
+  const auto found = entries_.find(checksum);
+  if (found == entries_.end() || found->second.assets.get() != &before) return;
+  Entry& entry = found->second;
+  entry.is_decoding = false;
+  if (!is_unreadable) entry.settled.insert(index);
+
+  Decoder::Outcome outcome{Model{}};
+  if (is_unreadable) outcome.unreadable = before.description().blobs[at(index)];
+  if (!after) {
+    outcome.model = after.error();
+  } else if (const std::uint64_t more = after->decoded_bytes - before.decoded_bytes;
+             bytes_ + more > budget_bytes_) {
+    outcome.model = Error{.code = Errc::limit_exceeded,
+                          .cause =
+                              "a sound or an image is left out: they have filled their "
+                              "quarter of the client's memory",
+                          .remedy = "give the client more memory"};
+  } else {
+    bytes_ += more;
+    entry.assets = std::make_shared<const Assets>(*std::move(after));
+  }
+  on_decoded_(checksum, outcome, now);
+}
+
+void AssetCache::forget(Checksum checksum) {
+  if (const auto gone = entries_.extract(checksum)) bytes_ -= gone.mapped().assets->decoded_bytes;
+}
+
+bool AssetCache::is_decoding(Checksum checksum) const {
+  const auto found = entries_.find(checksum);
+  return found != entries_.end() && found->second.is_decoding;
+}
+
+}  // namespace repnet::client
