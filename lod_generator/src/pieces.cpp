@@ -83,7 +83,7 @@ std::vector<std::uint32_t> find_pieces(const Shape& shape) {
 
 std::vector<std::uint32_t> find_islands(const Shape& shape) {
   DisjointSets sets = join_by_edges(shape);
-  const std::vector<std::uint32_t> pieces = sets.names();
+  std::vector<std::uint32_t> pieces = sets.names();
   if (std::ranges::max(pieces) == 0) return pieces;
   ContactGrid grid{sets};
   for (const Face& face : shape.faces) grid.enter(shape.triangle(face), pieces[face.points[0]]);

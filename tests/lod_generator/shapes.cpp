@@ -53,7 +53,10 @@ Primitive tangle(std::uint32_t seed, int points, int triangles) {
   std::mt19937 random{seed};
   const auto number = [&] { return static_cast<float>(random() % 1000) / 100; };
   Primitive primitive{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .indices = {0, 1, 2}};
-  for (int i = 0; i < points; ++i) primitive.positions.push_back({number(), number(), number()});
+  for (int i = 0; i < points; ++i) {
+    const glm::vec3 point{number(), number(), number()};  // Braces fix the order of the calls.
+    primitive.positions.push_back(point);
+  }
   for (const glm::vec3& position : primitive.positions) primitive.uvs.emplace_back(position);
   for (int i = 0; i < 3 * triangles; ++i) {
     primitive.indices.push_back(static_cast<std::uint32_t>(random() % primitive.positions.size()));
