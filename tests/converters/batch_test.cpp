@@ -41,6 +41,7 @@ class Batch : public testing::Test {
   std::string convert(std::string_view source = "in") {
     report = must(convert_batch(folder / source, folder / "out", options));
     std::vector<std::string> outcomes;
+    outcomes.reserve(report.entries.size());
     for (const BatchEntry& entry : report.entries) {
       outcomes.push_back(fmt::format("{}={}", entry.source.string(), to_string(entry.status)));
     }

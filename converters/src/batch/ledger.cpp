@@ -125,7 +125,7 @@ std::string Ledger::fingerprint(const BatchJob& job, const PackReport& report) c
   }
   for (const fs::path& file : rivals(job, report)) facts.push_back(file);
   if (report.lacked_a_file) facts.push_back(all_names_);
-  return digest_of(fmt::to_string(fmt::join(facts, std::string_view{"", 1})));
+  return digest_of(fmt::to_string(fmt::join(facts, std::string(1, '\0'))));
 }
 
 /// The files that packing again could read as well or instead: states beside a model, and files

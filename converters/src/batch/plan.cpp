@@ -196,6 +196,7 @@ std::vector<Warning> apply_map(std::span<const MapRow> map, const std::string& m
                           .remedy = "name it as the report does, or remove the row"});
     } else if (found.size() > 1) {
       std::vector<std::string> names;
+      names.reserve(found.size());
       for (const std::size_t job : found) names.push_back(jobs[job].source);
       warnings.push_back({.kind = "ambiguous_map_row",
                           .file = place,

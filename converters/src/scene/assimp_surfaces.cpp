@@ -14,7 +14,8 @@ namespace repnet::convert {
 namespace {
 
 template <class T>
-T property(const aiMaterial& material, const char* key, unsigned type, unsigned index, T fallback) {
+T property(const aiMaterial& material, const char* key, unsigned type, unsigned index,
+           const T& fallback) {
   T value = fallback;
   return material.Get(key, type, index, value) == aiReturn_SUCCESS ? value : fallback;
 }

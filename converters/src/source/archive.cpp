@@ -38,7 +38,7 @@ class Utf8Locale {
 /// `name`, taken from `base`, as a path within the archive.
 Result<fs::path> confined(std::string name, const fs::path& base = {}) {
   std::ranges::replace(name, '\\', '/');
-  const fs::path path = (base / name).lexically_normal();
+  fs::path path = (base / name).lexically_normal();
   const bool has_drive = name.size() > 2 && name[1] == ':' && name[2] == '/';
   if (path.is_absolute() || has_drive || (!path.empty() && *path.begin() == "..")) {
     return Error{.code = Errc::refused,

@@ -70,6 +70,7 @@ std::vector<StateFile> siblings_among(const ModelName& model,
     if (!is_new && extension_of(other.file) == extension_of(model.file)) entry->second = other.file;
   }
   std::vector<StateFile> siblings;
+  siblings.reserve(by_state.size());
   for (const auto& [state, file] : by_state) siblings.push_back({state, file});
   return siblings;
 }
