@@ -131,6 +131,7 @@ TEST_F(Batch, SiblingsThatAreNotStatesAreVehicles) {
 
 TEST_F(Batch, PacksTheSamplesWithTheirMovingPartsAndNoWarning) {
   options.pack.strict = true;
+  options.pack.assemble.level_shares = {0.02};
   report = must(convert_batch(test::build_path("share/repnet/samples"), folder / "out", options));
   ASSERT_EQ(report.count(BatchEntry::Status::converted), 3U) << to_text(report, Detail::problems);
   const auto has = [&](std::size_t vehicle, std::uint32_t dis_class) {

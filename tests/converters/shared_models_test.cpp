@@ -18,6 +18,8 @@ class SharedModels : public Workbench {
     // The coarser levels and the textures' quality take the time, and are not in question.
     options.assemble.level_shares = {0.02};
     options.assemble.texture_quality.min_psnr_db = 20;
+    options.assemble.limits.texture_side = 64;
+    options.accept = {"scaled_texture"};
   }
 
   [[nodiscard]] Packed pack_shared(const std::string& file) const {
