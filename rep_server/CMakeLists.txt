@@ -1,1 +1,26 @@
-repnet_library(rep_server PUBLIC rep_protocol)
+find_package(Boost 1.74 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(SQLite3 REQUIRED)
+
+set(REPNET_THREE_FOLDER /usr/share/javascript/three
+    CACHE PATH "Where the server finds three.js (libjs-three), for the console's preview")
+
+repnet_library(rep_server
+  PUBLIC rep_protocol
+  PRIVATE ir_acoustic_models text_files Boost::headers nlohmann_json::nlohmann_json OpenSSL::SSL
+          SQLite::SQLite3 Threads::Threads)
+set_source_files_properties(src/site/console.cpp PROPERTIES
+  COMPILE_DEFINITIONS REPNET_THREE_FOLDER="${REPNET_THREE_FOLDER}"
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+
+# The console's files, as string constants. Made while configuring, so that the linter finds them.
+set(constants "")
+foreach(name index.html console.css console.js page.js preview.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS console/${name})
+  file(READ console/${name} text)
+  string(MAKE_C_IDENTIFIER ${name} constant)
+  string(APPEND constants "inline constexpr char ${constant}[] = R\"file(${text})file\";\n")
+endforeach()
+file(CONFIGURE OUTPUT console_files.hpp @ONLY
+     CONTENT "#pragma once\nnamespace console_files {\n@constants@}\n")

@@ -1,29 +1,62 @@
 #include "repnet/server.hpp"
 
-#include "repnet/lan/driver.hpp"
+#include "http/listener.hpp"
+#include "keeper.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/try.hpp"
-#include "server_node.hpp"
+#include "site/site.hpp"
 
 namespace repnet {
+namespace {
+
+Result<> store_and_pin(const ServerOptions& options, const Store& store, const Trust& trust) {
+  for (const std::filesystem::path& file : options.files) {
+    REPNET_TRY(const Representation representation, read_rep(file, options.limits));
+    if (const Result<> trusted = trust.check(representation.root); !trusted) {
+      return Error{Errc::refused, file, trusted.error().cause, trusted.error().remedy};
+    }
+    REPNET_CHECK(store.put_representation(representation));
+    REPNET_CHECK(store.pin(representation.checksum()));
+  }
+  return {};
+}
+
+}  // namespace
 
 struct Server::State {
-  State(std::unique_ptr<lan::Driver> opened, const ServerOptions& options, Store store,
-        server::Catalogue catalogue)
-      : driver{std::move(opened)},
-        node{*driver,
-             {driver->network(), options.limits},
-             options,
-             std::move(store),
-             std::move(catalogue)} {
+  State(ServerOptions given, std::unique_ptr<lan::Driver> opened,
+        const std::shared_ptr<server::Catalogue>& catalogue, std::shared_ptr<Upstream> source)
+      : options{std::move(given)},
+        upstream{std::move(source)},
+        driver{std::move(opened)},
+        node{*driver, {driver->network(), options.limits}, options, catalogue, upstream},
+        depot{.options = options,
+              .catalogue = *catalogue,
+              .upstream = upstream.get(),
+              .driver = *driver,
+              .node = node,
+              .meters = node.meters(),
+              // Room for the largest push, and for another beside it.
+              .uploads = {options.store, 2 * options.limits.representation_bytes}} {
     driver->start(node);
+    keeper.emplace(depot);
   }
   State(const State&) = delete;
   State& operator=(const State&) = delete;
-  ~State() { driver->stop(); }
+  ~State() {
+    if (upstream) upstream->cancel();
+    listener.reset();
+    keeper.reset();
+    driver->stop();
+  }
 
+  ServerOptions options;
+  std::shared_ptr<Upstream> upstream;
   std::unique_ptr<lan::Driver> driver;
   server::ServerNode node;
+  server::Depot depot;
+  std::optional<server::Keeper> keeper;
+  std::unique_ptr<server::http::Listener> listener;
 };
 
 Server::Server(std::unique_ptr<State> state) : state_{std::move(state)} {}
@@ -32,16 +65,19 @@ Server& Server::operator=(Server&&) noexcept = default;
 Server::~Server() = default;
 
 Result<Server> Server::open(const ServerOptions& options) {
+  REPNET_TRY(const Trust trust, Trust::read(options.trust));
   REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
-  REPNET_TRY(Store store, Store::open(options.store, options.limits));
-  for (const std::filesystem::path& file : options.files) {
-    REPNET_TRY(const Representation representation, read_rep(file, options.limits));
-    REPNET_CHECK(store.put_representation(representation));
-    REPNET_CHECK(store.pin(representation.checksum()));
+  REPNET_TRY(const Store store, Store::open(options.store, options.limits));
+  REPNET_TRY(auto upstream, Upstream::open(options.upstream, trust, store, options.limits));
+  REPNET_CHECK(store_and_pin(options, store, trust));
+  REPNET_TRY(const auto catalogue, server::Catalogue::load(store, options.log, trust));
+  auto state = std::make_unique<State>(options, std::move(driver), catalogue, std::move(upstream));
+  if (options.http.address) {
+    REPNET_TRY(state->listener,
+               server::http::Listener::open(options.http, server::site::make_handler(state->depot),
+                                            state->depot.meters, options.log));
   }
-  REPNET_TRY(server::Catalogue catalogue, server::Catalogue::load(store, options.log));
-  return Server{
-      std::make_unique<State>(std::move(driver), options, std::move(store), std::move(catalogue))};
+  return Server{std::move(state)};
 }
 
 ServerStatus Server::status() const {
@@ -52,6 +88,10 @@ ServerStatus Server::status() const {
 
 const NetworkOptions& Server::network() const noexcept {
   return state_->driver->network();
+}
+
+std::optional<Endpoint> Server::http_address() const {
+  return state_->listener ? std::optional{state_->listener->address()} : std::nullopt;
 }
 
 }  // namespace repnet

@@ -13,35 +13,67 @@ using namespace std::chrono_literals;
 constexpr Duration longest_silence = 150s;
 constexpr Duration sweep_interval = 1s;
 constexpr std::size_t max_collecting = 4096;
+/// A client asks for four seconds. It gets our own best answer before that, if upstream is slow.
+constexpr Duration patience_with_upstream = 2s;
+constexpr Duration upstream_warning_interval = 60s;
 
 }  // namespace
 
 ServerNode::ServerNode(lan::Environment& environment, const lan::NodeSettings& settings,
-                       const ServerOptions& options, Store store, Catalogue catalogue)
+                       const ServerOptions& options, std::shared_ptr<Catalogue> catalogue,
+                       const std::shared_ptr<Upstream>& upstream)
     : Node{environment, settings},
       log_{options.log},
       catalogue_{std::move(catalogue)},
-      cache_{std::move(store)},
-      collector_{*this, cache_, *this, {}, /*is_server=*/true},
-      responder_{*this, *this, lan::Responder::Role::server, options.bits_per_second} {}
+      announced_revision_{catalogue_->revision()},
+      cache_{catalogue_->store()},
+      collector_{*this, cache_, *this, {catalogue_->trust(), upstream}, /*is_server=*/true},
+      responder_{*this, *this, lan::Responder::Role::server, options.bits_per_second},
+      upstream_types_{*this, upstream, std::bind_front(&ServerNode::on_upstream_answer, this)} {}
 
 void ServerNode::on_pdu(const dis::Pdu& pdu, Time now) {
   if (const auto* state = std::get_if<dis::EntityState>(&pdu.body)) {
-    on_update(state->id, state->appearance, state->parameters, now);
+    on_state(*state, now);
   } else if (const auto* update = std::get_if<dis::EntityStateUpdate>(&pdu.body)) {
     on_update(update->id, update->appearance, update->parameters, now);
   } else if (const auto* data = std::get_if<dis::Data>(&pdu.body)) {
     const std::optional<ByteView> datum = data->datums.find(network().numbering.tag_datum);
     const std::optional<dis::Tag> tag = datum ? dis::decode_tag_datum(*datum) : std::nullopt;
-    if (tag && tag->checksum) collect(*tag->checksum, data->addressing.sender, 0, now);
+    if (tag && tag->checksum) on_checksum(data->addressing.sender, *tag->checksum, 0, now);
   }
+}
+
+void ServerNode::on_state(const dis::EntityState& state, Time now) {
+  if (entities_.size() < limits().entities || entities_.contains(state.id)) {
+    LiveEntity& entity = entities_.try_emplace(state.id, LiveEntity{state.id}).first->second;
+    entity.type = state.type;
+    entity.marking = state.marking;
+  } else {
+    ++traffic().dropped_over_limit;
+  }
+  on_update(state.id, state.appearance, state.parameters, now);
 }
 
 void ServerNode::on_update(const dis::EntityId& entity, std::uint32_t appearance_bits,
                            dis::Parameters records, Time now) {
-  if ((appearance_bits & appearance::deactivated) != 0) return;
+  if ((appearance_bits & appearance::deactivated) != 0) {
+    entities_.erase(entity);
+    return;
+  }
   dis::read_records(records, network().numbering, tag_, parts_);
-  if (tag_.checksum) collect(*tag_.checksum, entity, appearance_bits, now);
+  if (tag_.checksum) on_checksum(entity, *tag_.checksum, appearance_bits, now);
+  if (const auto known = entities_.find(entity); known != entities_.end()) {
+    known->second.last_heard = now;
+    if (!known->second.checksum) ask_upstream(known->second.type, now);
+  }
+}
+
+void ServerNode::on_checksum(const dis::EntityId& entity, Checksum checksum,
+                             std::uint32_t appearance_bits, Time now) {
+  if (const auto known = entities_.find(entity); known != entities_.end()) {
+    known->second.checksum = checksum;
+  }
+  collect(checksum, entity, appearance_bits, now);
 }
 
 void ServerNode::on_message(const lan::Message& message, Time now) {
@@ -52,18 +84,49 @@ void ServerNode::on_message(const lan::Message& message, Time now) {
 }
 
 void ServerNode::on_request(const lan::Request& request, const Endpoint& source, Time now) {
-  // Two servers must not keep each other looking for something that nobody else wants.
-  const auto* checksum = std::get_if<Checksum>(&request.subject);
-  if (checksum != nullptr && !request.from_server) {
-    collect(*checksum, request.owner, request.appearance, now);
+  if (const auto* type = std::get_if<EntityType>(&request.subject)) {
+    ask_upstream(*type, now);
+    const std::optional<Time> asked = upstream_types_.unanswered_since(*type);
+    if (asked && now - *asked < patience_with_upstream) return;
+    if (const auto found = match(*type)) count(found->checksum, request);
+  } else if (!request.from_server) {
+    // Two servers must not keep each other looking for something that nobody else wants.
+    count(std::get<Checksum>(request.subject), request);
+    collect(std::get<Checksum>(request.subject), request.owner, request.appearance, now);
   }
   collector_.on_request(request, now);
   responder_.on_request(request, source, now);
 }
 
+void ServerNode::count(Checksum checksum, const lan::Request& request) {
+  if (request.insistent || request.wish == lan::Request::Wish::name) return;
+  catalogue_->note_use(checksum);
+  ++(catalogue_->holds(checksum) ? meters_.lan_hits : meters_.lan_misses);
+}
+
+void ServerNode::ask_upstream(const EntityType& type, Time now) {
+  const auto chosen = catalogue_->match_chosen(type);
+  if (!chosen || chosen->type != type) upstream_types_.refresh(type, now);
+}
+
+void ServerNode::on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now) {
+  if (!outcome && now - last_upstream_warning_ > upstream_warning_interval) {
+    last_upstream_warning_ = now;
+    on_fault(outcome.error(), now);
+  }
+  const auto best = match(type);
+  if (!outcome || !best || best != upstream_types_.match(type)) return;
+  collect(best->checksum, now);
+  responder_.announce_news();
+}
+
+void ServerNode::collect(Checksum checksum, Time now) {
+  collect(checksum, dis::EntityId::everyone(), 0, now);
+}
+
 void ServerNode::collect(Checksum checksum, const dis::EntityId& owner,
                          std::uint32_t appearance_bits, Time now) {
-  if (catalogue_.find_whole(checksum) != nullptr) return;
+  if (catalogue_->holds(checksum)) return;
   if (const auto known = last_wanted_.find(checksum); known != last_wanted_.end()) {
     known->second = now;
   } else if (last_wanted_.size() < max_collecting) {
@@ -74,14 +137,25 @@ void ServerNode::collect(Checksum checksum, const dis::EntityId& owner,
   }
 }
 
+void ServerNode::forget(Checksum checksum) {
+  if (last_wanted_.erase(checksum) > 0) collector_.forget(checksum);
+}
+
 Time ServerNode::advance(Time now) {
-  if (now >= next_sweep_) forget_the_unwanted(now);
+  if (now >= next_sweep_) sweep(now);
   const Time next_request = collector_.advance(now);
+  if (const std::uint64_t revision = catalogue_->revision(); revision != announced_revision_) {
+    announced_revision_ = revision;
+    responder_.announce_news();
+  }
   return std::min({next_request, responder_.advance(now), next_sweep_});
 }
 
-void ServerNode::forget_the_unwanted(Time now) {
+void ServerNode::sweep(Time now) {
   next_sweep_ = now + sweep_interval;
+  std::erase_if(entities_, [now](const auto& entry) {
+    return now - entry.second.last_heard > longest_silence;
+  });
   const bool is_full = last_wanted_.size() >= max_collecting;
   std::erase_if(last_wanted_, [&](const auto& entry) {
     const auto& [checksum, last_wanted] = entry;
@@ -93,25 +167,73 @@ void ServerNode::forget_the_unwanted(Time now) {
   });
 }
 
+Snapshot ServerNode::snapshot() {
+  Snapshot snapshot{traffic()};
+  snapshot.entities.reserve(entities_.size());
+  for (const auto& [id, entity] : entities_) {
+    snapshot.entities.push_back(entity);
+    const auto [entry, is_new] = snapshot.matches.try_emplace(entity.type);
+    if (is_new) entry->second = match(entity.type);
+  }
+  for (const auto& [checksum, last_wanted] : last_wanted_) {
+    if (!collector_.is_busy(checksum)) continue;
+    Transfer& transfer = snapshot.transfers.emplace_back(Transfer{checksum});
+    const lan::Holding* holding = collector_.holding(checksum);
+    if (holding == nullptr) continue;
+    transfer.name = holding->root.description().name;
+    transfer.held_bytes = transfer.total_bytes = holding->root.total_bytes();
+    for (const BlobIndex index : holding->missing().members()) {
+      transfer.held_bytes -= holding->root.description().blobs[at(index)].size;
+    }
+  }
+  return snapshot;
+}
+
+std::vector<Checksum> ServerNode::live() {
+  std::set<Checksum> checksums;
+  std::set<EntityType> types;
+  for (const auto& [id, entity] : entities_) {
+    if (entity.checksum) checksums.insert(*entity.checksum);
+    if (!entity.checksum) types.insert(entity.type);
+  }
+  for (const EntityType& type : types) {
+    if (const auto found = match(type)) checksums.insert(found->checksum);
+  }
+  for (const auto& [checksum, last_wanted] : last_wanted_) {
+    if (collector_.is_busy(checksum)) checksums.insert(checksum);
+  }
+  return {checksums.begin(), checksums.end()};
+}
+
 std::optional<lan::Holding> ServerNode::find(Checksum checksum) {
-  if (const Root* root = catalogue_.find_whole(checksum)) return lan::Holding::whole(*root);
+  if (catalogue_->holds(checksum)) {
+    const Result<Root> root = catalogue_->root(checksum);
+    if (root) return lan::Holding::whole(*root);
+    log_(Severity::warning, root.error().message());
+    catalogue_->mark_damaged(checksum);
+    forget(checksum);
+  }
   const lan::Holding* partial = collector_.holding(checksum);
   return partial != nullptr ? std::optional{*partial} : std::nullopt;
 }
 
 std::optional<lan::TypeAnswer::Match> ServerNode::match(const EntityType& type) {
-  return catalogue_.types().match(type);
+  // On a tie our admin's choice wins, then upstream's, and last what was merely heard.
+  const auto chosen =
+      lan::closer(type, catalogue_->match_chosen(type), upstream_types_.match(type));
+  return lan::closer(type, chosen, catalogue_->match_cached(type));
 }
 
 lan::Library::Reader ServerNode::reader(const Root& root, BlobIndex index) {
-  return [&cache = cache_, digest = root.description().blobs[at(index)].digest] {
-    return cache.get(digest);
-  };
+  const BlobEntry& entry = root.description().blobs[at(index)];
+  if (catalogue_->holds(root.checksum())) meters_.saved_bytes += entry.size;
+  return [&cache = cache_, digest = entry.digest] { return cache.get(digest); };
 }
 
 void ServerNode::on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) {
   on_fault(error, now);
-  catalogue_.mark_damaged(root.checksum());
+  if (error.code == Errc::digest_mismatch) ++meters_.damaged_files;
+  catalogue_->mark_damaged(root.checksum());
   collector_.lose(root.description().blobs[at(index)]);
 }
 
@@ -120,8 +242,7 @@ void ServerNode::on_progress(const lan::Holding& holding, Time /*now*/) {
 }
 
 void ServerNode::on_complete(const Root& root, bool /*from_cache*/, Time /*now*/) {
-  catalogue_.add(root);
-  responder_.announce_news();
+  catalogue_->add(root);
   log_(Severity::info,
        fmt::format("stored {} ({}, {})", to_string(root.checksum()),
                    printable(root.description().name), format_bytes(root.total_bytes())));

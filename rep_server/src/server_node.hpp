@@ -1,35 +1,79 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "catalogue.hpp"
+#include "meters.hpp"
 #include "repnet/lan/collector.hpp"
 #include "repnet/lan/responder.hpp"
+#include "repnet/lan/upstream_types.hpp"
 #include "repnet/server.hpp"
 
 namespace repnet::server {
+
+/// An entity that has been heard lately.
+struct LiveEntity {
+  dis::EntityId id;
+  EntityType type;
+  std::string marking;
+  std::optional<Checksum> checksum;  ///< As announced.
+  Time last_heard{};
+};
+
+/// A representation that is on its way in.
+struct Transfer {
+  Checksum checksum;
+  std::string name;  ///< Empty, and the sizes 0, until its first picture comes.
+  std::uint64_t held_bytes = 0;
+  std::uint64_t total_bytes = 0;
+};
+
+/// The exercise at one moment.
+struct Snapshot {
+  Traffic traffic;
+  std::vector<LiveEntity> entities;
+  std::map<EntityType, std::optional<lan::TypeAnswer::Match>> matches;  ///< For their types.
+  std::vector<Transfer> transfers;
+};
 
 /// A server's presence on the LAN: it collects what is announced or asked for, and answers from
 /// whatever it has, whole or not.
 class ServerNode final : public lan::Node, private lan::Library, private lan::Collector::Listener {
  public:
   ServerNode(lan::Environment& environment, const lan::NodeSettings& settings,
-             const ServerOptions& options, Store store, Catalogue catalogue);
+             const ServerOptions& options, std::shared_ptr<Catalogue> catalogue,
+             const std::shared_ptr<Upstream>& upstream = nullptr);
 
   Time advance(Time now) override;
 
-  [[nodiscard]] const Catalogue& catalogue() const noexcept { return catalogue_; }
+  /// Sees that a representation comes to be whole, from wherever it can be had.
+  void collect(Checksum checksum, Time now);
+  /// Drops what is remembered of a representation whose files have changed.
+  void forget(Checksum checksum);
+
+  [[nodiscard]] Snapshot snapshot();
+  /// What entities are drawn with now, and what is being collected.
+  [[nodiscard]] std::vector<Checksum> live();
+  [[nodiscard]] const Catalogue& catalogue() const noexcept { return *catalogue_; }
+  [[nodiscard]] Meters& meters() noexcept { return meters_; }
 
  private:
   void on_pdu(const dis::Pdu& pdu, Time now) override;
   void on_message(const lan::Message& message, Time now) override;
   void on_request(const lan::Request& request, const Endpoint& source, Time now) override;
 
+  void on_state(const dis::EntityState& state, Time now);
   void on_update(const dis::EntityId& entity, std::uint32_t appearance_bits,
                  dis::Parameters records, Time now);
+  void on_checksum(const dis::EntityId& entity, Checksum checksum, std::uint32_t appearance_bits,
+                   Time now);
   void collect(Checksum checksum, const dis::EntityId& owner, std::uint32_t appearance_bits,
                Time now);
-  void forget_the_unwanted(Time now);
+  void count(Checksum checksum, const lan::Request& request);
+  void ask_upstream(const EntityType& type, Time now);
+  void on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now);
+  void sweep(Time now);
 
   std::optional<lan::Holding> find(Checksum checksum) override;
   std::optional<lan::TypeAnswer::Match> match(const EntityType& type) override;
@@ -43,11 +87,16 @@ class ServerNode final : public lan::Node, private lan::Library, private lan::Co
   void on_fault(const Error& error, Time now) override;
 
   Log log_;
-  Catalogue catalogue_;
+  std::shared_ptr<Catalogue> catalogue_;
+  std::uint64_t announced_revision_;
+  Meters meters_;
   lan::BlobCache cache_;
   lan::Collector collector_;
   lan::Responder responder_;
+  lan::UpstreamTypes upstream_types_;
+  Time last_upstream_warning_ = long_ago;
   std::map<Checksum, Time> last_wanted_;  ///< Of each that the collector has in hand.
+  std::unordered_map<dis::EntityId, LiveEntity> entities_;
   Time next_sweep_ = long_ago;
 
   // Kept between updates for their memory.

@@ -51,8 +51,7 @@ void VirtualHost::tick(Time now) {
 
 VirtualServer::VirtualServer(VirtualLan& lan, const Store& store)
     : Program{lan},
-      node_{
-          station(), lan.settings(), {}, store, must(server::Catalogue::load(store, discard_log))} {
+      node_{station(), lan.settings(), {}, must(server::Catalogue::load(store, discard_log))} {
   station().run(&node_);
 }
 

@@ -51,9 +51,7 @@ class VirtualServer : public Program {
   VirtualServer(VirtualLan& lan, const Store& store);
 
   [[nodiscard]] const Traffic& traffic() { return node_.traffic(); }
-  [[nodiscard]] bool holds(Checksum checksum) const {
-    return node_.catalogue().find_whole(checksum) != nullptr;
-  }
+  [[nodiscard]] bool holds(Checksum checksum) const { return node_.catalogue().holds(checksum); }
 
  private:
   server::ServerNode node_;

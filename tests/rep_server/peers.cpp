@@ -82,6 +82,20 @@ std::string StockRegistry::docker(const std::string& tag) const {
   return fmt::format("docker://127.0.0.1:{}/site/models:{}", port_, tag);
 }
 
+Nginx::Nginx(const std::string& server)
+    : process_{{"/usr/sbin/nginx", "-e", "stderr", "-p", folder_.path(), "-c",
+                folder_.write("nginx.conf", fmt::format(R"(
+daemon off; master_process off; pid pid; error_log stderr; events {{}}
+http {{
+  access_log off; client_max_body_size 0; proxy_cache_path kept keys_zone=kept:1m;
+  client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t;
+  scgi_temp_path t;
+  server {{ listen 127.0.0.1:{}; {} }}
+}})",
+                                                        port_, server))}} {
+  EXPECT_TRUE(eventually([this] { return Wire{port_}.is_open(); })) << process_.err();
+}
+
 Wire::Wire(std::uint16_t port) : socket_{::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)} {
   const timeval timeout{.tv_sec = patience.count()};
   ::setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);

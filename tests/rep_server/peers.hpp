@@ -46,6 +46,19 @@ class StockRegistry {
   Process process_;
 };
 
+/// Debian's nginx, with `server` as the body of its one server block. It may use the cache "kept".
+class Nginx {
+ public:
+  explicit Nginx(const std::string& server);
+
+  [[nodiscard]] std::uint16_t port() const { return port_; }
+
+ private:
+  TempFolder folder_;
+  std::uint16_t port_ = free_port();
+  Process process_;
+};
+
 /// One TCP connection, on which a test says exactly what it likes.
 class Wire {
  public:
@@ -66,4 +79,5 @@ class Wire {
 
 }  // namespace repnet::test
 
+#define REPNET_REQUIRE_NGINX() REPNET_REQUIRE(std::filesystem::exists("/usr/sbin/nginx"), "nginx")
 #define REPNET_REQUIRE_TOOL(tool) REPNET_REQUIRE(::repnet::test::is_installed(tool), tool)

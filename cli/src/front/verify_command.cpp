@@ -4,7 +4,7 @@
 
 #include "front/commands.hpp"
 #include "front/figures.hpp"
-#include "repnet/model.hpp"
+#include "repnet/check.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/store.hpp"
 #include "repnet/text.hpp"
@@ -18,16 +18,9 @@ struct VerifyArguments {
   Limits limits;
 };
 
-/// Digests prove that nothing has changed. Decoding proves that it could be drawn to begin with.
 Result<> verify_file(const std::filesystem::path& file, const Limits& limits) {
   REPNET_TRY(const Representation representation, read_rep(file, limits));
-  for (const State& state : representation.description().states) {
-    for (const auto* levels : {&state.levels, &state.infrared_levels}) {
-      for (const Level& level : *levels) {
-        REPNET_CHECK(decode_level(representation, level, limits).in(file));
-      }
-    }
-  }
+  REPNET_CHECK(check_drawable(representation, limits).in(file));
   fmt::print("{}: ok, checksum {}, {}\n", printable(file.string()),
              to_string(representation.checksum()), counted(representation.blobs.size(), "blob"));
   return {};

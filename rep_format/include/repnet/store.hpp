@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <vector>
 
@@ -20,12 +21,15 @@ class Store {
 
   [[nodiscard]] const std::filesystem::path& folder() const noexcept { return folder_; }
   [[nodiscard]] std::filesystem::path blob_path(const Digest& digest) const;
+  [[nodiscard]] std::filesystem::path manifest_path(Checksum checksum) const;
 
   /// Whether a file of the right name and size is there. Only get() proves its content.
   [[nodiscard]] bool has(const BlobEntry& entry) const;
 
   /// A blob that no longer matches its digest is removed, so that it can be fetched again.
   Result<Blob> get(const Digest& digest) const;
+  /// As get(), without holding the blob in memory.
+  Result<> check(const Digest& digest) const;
   Result<> put(const Blob& blob) const;
 
   Result<Root> get_root(Checksum checksum) const;
@@ -48,13 +52,19 @@ class Store {
   /// Oldest choice first.
   Result<std::vector<Checksum>> pins() const;
 
+  /// When a root, and when a pin, last came or went, by whichever process.
+  [[nodiscard]] std::array<std::filesystem::file_time_type, 2> listing_times() const;
+
   struct Trimmed {
     std::vector<Checksum> evicted;
     std::uint64_t blob_bytes = 0;  ///< Left. Over the budget only if the spared ones alone are.
+    std::uint64_t freed_bytes = 0;
   };
   /// Evicts the least recently used representations until the blobs fit `max_bytes`. Pinned and
   /// `spared` ones stay, and so does any blob that a survivor lists.
   Result<Trimmed> trim(std::uint64_t max_bytes, std::span<const Checksum> spared) const;
+  /// Removes these, pinned or not, and every blob that nothing has listed for ten minutes.
+  Result<Trimmed> remove(std::span<const Checksum> unwanted) const;
 
   struct Audit {
     std::size_t blobs = 0;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "container/store_layout.hpp"
+#include "repnet/check.hpp"
 #include "repnet/files.hpp"
 #include "repnet/manifest.hpp"
 #include "repnet/signing.hpp"
@@ -20,13 +21,16 @@ namespace {
 constexpr std::string_view marker_name = "repnet-store";
 constexpr std::string_view layout_version = "1";
 
+Error damaged(const fs::path& path) {
+  return {Errc::digest_mismatch, path, "it does not match its digest, so it was damaged on disk",
+          "repnet drops it at its next use and fetches it again; check the disk"};
+}
+
 Result<Blob> read_blob(const fs::path& path, const Digest& digest, const Limits& limits) {
   REPNET_TRY(Bytes bytes, read_file(path, std::max(limits.blob_bytes, limits.description_bytes)));
   Result<Blob> blob = Blob::verified(std::move(bytes), digest);
   if (blob) return blob;
-  return Error{Errc::digest_mismatch, path,
-               "it does not match its digest, so it was damaged on disk",
-               "repnet drops it at its next use and fetches it again; check the disk"};
+  return damaged(path);
 }
 
 template <class GetBlob>
@@ -88,6 +92,10 @@ fs::path Store::blob_path(const Digest& digest) const {
   return folder_ / blobs_folder / digest.hex();
 }
 
+fs::path Store::manifest_path(Checksum checksum) const {
+  return folder_ / manifests_folder / to_string(checksum);
+}
+
 bool Store::has(const BlobEntry& entry) const {
   std::error_code absent;
   return fs::file_size(blob_path(entry.digest), absent) == entry.size && !absent;
@@ -100,18 +108,26 @@ Result<Blob> Store::get(const Digest& digest) const {
   return blob;
 }
 
+Result<> Store::check(const Digest& digest) const {
+  const fs::path path = blob_path(digest);
+  REPNET_TRY(const Digest actual, digest_of_file(path));
+  if (actual == digest) return {};
+  ::unlink(path.c_str());
+  return damaged(path);
+}
+
 Result<> Store::put(const Blob& blob) const {
-  if (get(blob.digest())) return {};
+  if (check(blob.digest())) return {};
   return write_file(blob_path(blob.digest()), blob.bytes());
 }
 
 Result<Root> Store::get_root(Checksum checksum) const {
-  return read_root(folder_ / manifests_folder / to_string(checksum), checksum, limits_,
+  return read_root(manifest_path(checksum), checksum, limits_,
                    [this](const Digest& digest) { return get(digest); });
 }
 
 Result<> Store::put_root(const Root& root) const {
-  const fs::path path = folder_ / manifests_folder / to_string(root.checksum());
+  const fs::path path = manifest_path(root.checksum());
   const FolderLock lock{path.parent_path()};
   const Result<Root> known = get_root(root.checksum());
   if (known && known->json().digest() != root.json().digest()) {
@@ -145,7 +161,7 @@ Result<std::vector<Checksum>> Store::list() const {
 }
 
 void Store::touch(Checksum checksum) const {
-  stamp(folder_ / manifests_folder / to_string(checksum));
+  stamp(manifest_path(checksum));
 }
 
 Result<> Store::pin(Checksum checksum) const {
@@ -165,6 +181,12 @@ Result<std::vector<Checksum>> Store::pins() const {
   return checksums_in(folder_ / pins_folder);
 }
 
+std::array<fs::file_time_type, 2> Store::listing_times() const {
+  std::error_code gone;
+  return {fs::last_write_time(folder_ / manifests_folder, gone),
+          fs::last_write_time(folder_ / pins_folder, gone)};
+}
+
 Result<Store::Audit> Store::audit() const {
   const auto read = [this](const Digest& digest) {
     return read_blob(blob_path(digest), digest, limits_);
@@ -177,8 +199,7 @@ Result<Store::Audit> Store::audit() const {
   }
   REPNET_TRY(const auto checksums, list());
   for (const Checksum checksum : checksums) {
-    const Result<Root> root =
-        read_root(folder_ / manifests_folder / to_string(checksum), checksum, limits_, read);
+    const Result<Root> root = read_root(manifest_path(checksum), checksum, limits_, read);
     if (!root) {
       const bool reported = std::ranges::count(audit.faults, root.error().file, &Error::file) > 0;
       if (!reported) audit.faults.push_back(root.error());

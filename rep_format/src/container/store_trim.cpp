@@ -26,49 +26,88 @@ std::set<Digest> blobs_listed_by(const fs::path& path, const Limits& limits) {
   return digests;
 }
 
+/// Takes representations out of a store, and with them each blob that no other lists.
+class Remover {
+ public:
+  Remover(const Store& store, std::map<Digest, BlobFile> files)
+      : store_{store}, files_{std::move(files)} {
+    for (const auto& [digest, file] : files_) tally_.blob_bytes += file.size;
+  }
+
+  /// Finds out what lists what, and removes the orphans. To be called first.
+  void survey(std::span<const Checksum> held, const Limits& limits) {
+    for (const Checksum checksum : held) {
+      listings_[checksum] = blobs_listed_by(store_.manifest_path(checksum), limits);
+      for (const Digest& digest : listings_[checksum]) ++users_[digest];
+    }
+    for (const auto& [digest, file] : files_) {
+      const bool is_old = fs::file_time_type::clock::now() - file.written > orphan_grace;
+      if (is_old && !users_.contains(digest)) remove_blob(digest);
+    }
+  }
+
+  Result<> remove(Checksum checksum) {
+    const auto listing = listings_.extract(checksum);
+    if (!listing) return {};
+    // The manifest goes first, so that a crash leaves orphans rather than a hollow representation.
+    const fs::path manifest = store_.manifest_path(checksum);
+    if (::unlink(manifest.c_str()) != 0) return file_error(manifest, "remove it", errno);
+    tally_.evicted.push_back(checksum);
+    for (const Digest& digest : listing.mapped()) {
+      if (--users_[digest] == 0) remove_blob(digest);
+    }
+    return {};
+  }
+
+  [[nodiscard]] const Store::Trimmed& tally() const noexcept { return tally_; }
+
+ private:
+  void remove_blob(const Digest& digest) {
+    if (files_.contains(digest) && ::unlink(store_.blob_path(digest).c_str()) == 0) {
+      tally_.blob_bytes -= files_.at(digest).size;
+      tally_.freed_bytes += files_.at(digest).size;
+    }
+  }
+
+  const Store& store_;
+  std::map<Digest, BlobFile> files_;
+  std::map<Checksum, std::set<Digest>> listings_;
+  std::map<Digest, std::size_t> users_;
+  Store::Trimmed tally_;
+};
+
 }  // namespace
 
 Result<Store::Trimmed> Store::trim(std::uint64_t max_bytes,
                                    std::span<const Checksum> spared) const {
-  const fs::path manifests = folder_ / manifests_folder;
-  const FolderLock lock{manifests};
-  REPNET_TRY(const auto files, blob_files(folder_));
-  Trimmed trimmed;
-  for (const auto& [digest, file] : files) trimmed.blob_bytes += file.size;
-  if (trimmed.blob_bytes <= max_bytes) return trimmed;
+  const FolderLock lock{folder_ / manifests_folder};
+  REPNET_TRY(auto files, blob_files(folder_));
+  Remover remover{*this, std::move(files)};
+  if (remover.tally().blob_bytes <= max_bytes) return remover.tally();
 
   REPNET_TRY(const auto oldest_first, list());
-  std::map<Checksum, std::set<Digest>> listings;
-  std::map<Digest, std::size_t> users;
-  for (const Checksum checksum : oldest_first) {
-    listings[checksum] = blobs_listed_by(manifests / to_string(checksum), limits_);
-    for (const Digest& digest : listings[checksum]) ++users[digest];
-  }
-  const auto remove_blob = [&](const Digest& digest) {
-    if (files.contains(digest) && ::unlink(blob_path(digest).c_str()) == 0) {
-      trimmed.blob_bytes -= files.at(digest).size;
-    }
-  };
-  for (const auto& [digest, file] : files) {
-    const bool is_old = fs::file_time_type::clock::now() - file.written > orphan_grace;
-    if (is_old && !users.contains(digest)) remove_blob(digest);
-  }
-
   REPNET_TRY(const auto pinned, pins());
   std::set<Checksum> staying{spared.begin(), spared.end()};
   staying.insert(pinned.begin(), pinned.end());
+  remover.survey(oldest_first, limits_);
   for (const Checksum checksum : oldest_first) {
-    if (trimmed.blob_bytes <= max_bytes) break;
-    if (staying.contains(checksum)) continue;
-    // The manifest goes first, so that a crash leaves orphans rather than a hollow representation.
-    const fs::path manifest = manifests / to_string(checksum);
-    if (::unlink(manifest.c_str()) != 0) return file_error(manifest, "remove it", errno);
-    trimmed.evicted.push_back(checksum);
-    for (const Digest& digest : listings[checksum]) {
-      if (--users[digest] == 0) remove_blob(digest);
-    }
+    if (remover.tally().blob_bytes <= max_bytes) break;
+    if (!staying.contains(checksum)) REPNET_CHECK(remover.remove(checksum));
   }
-  return trimmed;
+  return remover.tally();
+}
+
+Result<Store::Trimmed> Store::remove(std::span<const Checksum> unwanted) const {
+  const FolderLock lock{folder_ / manifests_folder};
+  REPNET_TRY(auto files, blob_files(folder_));
+  REPNET_TRY(const auto held, list());
+  Remover remover{*this, std::move(files)};
+  remover.survey(held, limits_);
+  for (const Checksum checksum : unwanted) {
+    REPNET_CHECK(remover.remove(checksum));
+    REPNET_CHECK(unpin(checksum));
+  }
+  return remover.tally();
 }
 
 }  // namespace repnet

@@ -2,14 +2,34 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "repnet/limits.hpp"
 #include "repnet/log.hpp"
 #include "repnet/network.hpp"
+#include "repnet/registry_options.hpp"
+#include "repnet/time.hpp"
 #include "repnet/traffic.hpp"
 
 namespace repnet {
+
+/// The OCI registry, the console and the metrics, which share one port.
+struct HttpOptions {
+  std::optional<Endpoint> address;  ///< No HTTP if absent. Port 0 takes any that is free.
+  /// PEM files. With them, the port speaks HTTPS only.
+  std::filesystem::path certificate;
+  std::filesystem::path private_key;
+
+  std::vector<std::string> write_tokens;  ///< These may read too.
+  std::vector<std::string> read_tokens;   ///< If there are none, anyone may read.
+  bool is_open = false;                   ///< Anyone may write.
+
+  /// For a request's header to come, and for its body to go without progress.
+  Duration timeout = std::chrono::seconds{10};
+  std::uint32_t max_connections = 10'000;
+};
 
 struct ServerOptions {
   NetworkOptions network;
@@ -19,6 +39,13 @@ struct ServerOptions {
   std::uint64_t bits_per_second = 20'000'000;  ///< The pace of transfers.
   Limits limits;
   Log log = discard_log;
+
+  HttpOptions http;
+  RegistryOptions upstream;  ///< If it has a URL, what is not held is fetched from there.
+  /// Files or folders of vendors' public keys. If there are any, only what they signed is served.
+  std::vector<std::filesystem::path> trust;
+  std::optional<std::uint64_t> quota_bytes;  ///< For the store's blobs.
+  Duration scrub_interval = std::chrono::hours{24};
 };
 
 struct ServerStatus {
@@ -39,6 +66,8 @@ class Server {
   [[nodiscard]] ServerStatus status() const;
   /// The options, with the default addresses filled in.
   [[nodiscard]] const NetworkOptions& network() const noexcept;
+  /// Where HTTP is served, if it is.
+  [[nodiscard]] std::optional<Endpoint> http_address() const;
 
  private:
   struct State;

@@ -1,0 +1,188 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "common/log.hpp"
+#include "front/commands.hpp"
+#include "front/figures.hpp"
+#include "front/json.hpp"
+#include "repnet/inventory.hpp"
+#include "repnet/text.hpp"
+#include "repnet/try.hpp"
+
+namespace repnet::cli {
+namespace {
+
+struct StoreArguments {
+  std::filesystem::path folder;
+  std::vector<std::string> words;
+  bool json = false;
+  bool unpins = false;
+  bool is_forced = false;
+  std::optional<std::uint64_t> quota_bytes;
+  Limits limits;
+};
+
+using Action = Result<> (*)(const Store&, const StoreArguments&);
+
+Command store_command(Command command, const std::shared_ptr<StoreArguments>& arguments,
+                      Action action) {
+  command.run = [arguments, action]() -> Result<> {
+    if (!Store::exists(arguments->folder)) {
+      return Error{Errc::not_found, arguments->folder, "this folder is not a store or a cache",
+                   "give the folder that the server's --store names"};
+    }
+    REPNET_TRY(const Store store, Store::open(arguments->folder, arguments->limits));
+    return action(store, *arguments);
+  };
+  command.option("--store", "DIR", into(arguments->folder), "The store; its server may be running")
+      .required();
+  command.limits(arguments->limits);
+  return command;
+}
+
+std::string label(const Stock& stock) {
+  return fmt::format("{} ({})", to_string(stock.checksum), printable(stock.name));
+}
+
+/// Each word is a name, or a checksum or at least its first four digits. All must be found.
+Result<std::vector<Stock>> choose(const Store& store, const std::vector<std::string>& words) {
+  constexpr std::size_t min_digits = 4;
+  REPNET_TRY(const std::vector<Stock> held, list_stock(store));
+  std::vector<Stock> chosen;
+  for (const std::string& word : words) {
+    const auto is_meant = [&word](const Stock& stock) {
+      return stock.name == word ||
+             (word.size() >= min_digits && to_string(stock.checksum).starts_with(to_lower(word)));
+    };
+    const auto count = std::ranges::count_if(held, is_meant);
+    if (count != 1) {
+      return Error{count == 0 ? Errc::not_found : Errc::conflict, store.folder(),
+                   fmt::format("'{}' names {} here", word, counted(count, "representation")),
+                   "give a checksum that 'repnet ls' shows"};
+    }
+    chosen.push_back(*std::ranges::find_if(held, is_meant));
+  }
+  return chosen;
+}
+
+Json to_json(const Stock& stock) {
+  Json types = Json::array();
+  for (const EntityType& type : stock.entity_types) types.push_back(to_string(type));
+  Json signers = Json::array();
+  for (const PublicKey& key : stock.signers) signers.push_back(fingerprint(key));
+  return {{"checksum", to_string(stock.checksum)},
+          {"name", stock.name},
+          {"version", stock.version},
+          {"vendor", stock.vendor},
+          {"entity_types", types},
+          {"bytes", stock.bytes},
+          {"whole", stock.is_whole},
+          {"standing", to_string(stock.standing)},
+          {"signers", signers}};
+}
+
+Result<> run_ls(const Store& store, const StoreArguments& arguments) {
+  REPNET_TRY(std::vector<Stock> held, list_stock(store, console_log()));
+  for (const std::string& word : arguments.words) {
+    std::erase_if(held, [&word](const Stock& stock) { return !stock.matches(word); });
+  }
+  if (arguments.json) {
+    Json rows = Json::array();
+    for (const Stock& stock : held) rows.push_back(to_json(stock));
+    print_json(rows, 2);
+    return {};
+  }
+  constexpr const char* row = "{:16}  {:>9}  {:7}  {:16}  {:21}  {}{}\n";
+  fmt::print(row, "CHECKSUM", "SIZE", "HELD AS", "SIGNER", "ENTITY TYPE", "NAME", "");
+  for (const Stock& stock : held) {
+    fmt::print(row, to_string(stock.checksum), format_bytes(stock.bytes), to_string(stock.standing),
+               stock.signers.empty() ? "-" : fingerprint(stock.signers.front()),
+               stock.entity_types.empty() ? "-" : to_string(stock.entity_types.front()),
+               printable(trim(stock.name + " " + stock.version)),
+               stock.is_whole ? "" : " (in part)");
+  }
+  return {};
+}
+
+Result<> run_pin(const Store& store, const StoreArguments& arguments) {
+  REPNET_TRY(const std::vector<Stock> chosen, choose(store, arguments.words));
+  for (const Stock& stock : chosen) {
+    REPNET_CHECK(arguments.unpins ? store.unpin(stock.checksum) : store.pin(stock.checksum));
+    fmt::print("{} {}\n", arguments.unpins ? "unpinned" : "pinned", label(stock));
+  }
+  return {};
+}
+
+void print_tally(const Store::Trimmed& tally) {
+  fmt::print("freed {}; the store holds {}\n", format_bytes(tally.freed_bytes),
+             format_bytes(tally.blob_bytes));
+}
+
+Result<> run_rm(const Store& store, const StoreArguments& arguments) {
+  REPNET_TRY(const std::vector<Stock> chosen, choose(store, arguments.words));
+  std::vector<Checksum> checksums;
+  for (const Stock& stock : chosen) {
+    if (stock.standing == Standing::pinned && !arguments.is_forced) {
+      return Error{Errc::refused, store.folder(), label(stock) + " is pinned",
+                   "give --force to remove it all the same"};
+    }
+    checksums.push_back(stock.checksum);
+  }
+  REPNET_TRY(const Store::Trimmed tally, store.remove(checksums));
+  for (const Stock& stock : chosen) fmt::print("removed {}\n", label(stock));
+  print_tally(tally);
+  return {};
+}
+
+Result<> run_gc(const Store& store, const StoreArguments& arguments) {
+  REPNET_TRY(const Store::Trimmed tally, collect_garbage(store, arguments.quota_bytes));
+  for (const Checksum checksum : tally.evicted) fmt::print("evicted {}\n", to_string(checksum));
+  print_tally(tally);
+  return {};
+}
+
+void add_models_argument(Command& command, StoreArguments& arguments) {
+  command.argument("MODEL", into(arguments.words), "A checksum, its first digits, or a name")
+      .required()
+      .repeatable();
+}
+
+}  // namespace
+
+Command ls_command() {
+  const auto arguments = std::make_shared<StoreArguments>();
+  Command command{"ls", "List the models in a store", "repnet ls --store /var/lib/repnet t-72"};
+  command.argument("WORD", into(arguments->words), "List only what has these words").repeatable();
+  command.flag("--json", arguments->json, "Print JSON");
+  return store_command(std::move(command), arguments, run_ls);
+}
+
+Command pin_command() {
+  const auto arguments = std::make_shared<StoreArguments>();
+  Command command{"pin", "Keep a model from eviction, and prefer it for its entity types",
+                  "repnet pin --store /var/lib/repnet 1f3c5a78"};
+  add_models_argument(command, *arguments);
+  command.flag("--remove", arguments->unpins, "Take the pin away");
+  return store_command(std::move(command), arguments, run_pin);
+}
+
+Command rm_command() {
+  const auto arguments = std::make_shared<StoreArguments>();
+  Command command{"rm", "Remove models from a store", "repnet rm --store /var/lib/repnet 1f3c5a78"};
+  add_models_argument(command, *arguments);
+  command.flag("--force", arguments->is_forced, "Even if pinned");
+  return store_command(std::move(command), arguments, run_rm);
+}
+
+Command gc_command() {
+  const auto arguments = std::make_shared<StoreArguments>();
+  Command command{"gc", "Free the space in a store that nothing uses",
+                  "repnet gc --store /var/lib/repnet --quota 20Gi"};
+  command.option("--quota", "BYTES", parsed(arguments->quota_bytes, parse_quantity),
+                 "Also evict the least recently used, down to this");
+  return store_command(std::move(command), arguments, run_gc);
+}
+
+}  // namespace repnet::cli

@@ -1,0 +1,209 @@
+import { bytes, fillTable, fillTerms, find, get, make, say } from "./page.js";
+import { Preview } from "./preview.js";
+
+/** @import { Entity, Model, Status, Stock } from "./api.d.ts" */
+
+const refreshIntervalMs = 1000;
+
+const search = find("search", HTMLInputElement);
+const stateChoice = find("state", HTMLSelectElement);
+const levelChoice = find("level", HTMLSelectElement);
+const sensorChoice = find("sensor", HTMLSelectElement);
+
+/** @type {Model | null} */
+let chosen = null;
+/** @type {Preview | null} */
+let preview = null;
+let framedChecksum = "";
+let shownRevision = -1;
+let previewsAsked = 0;
+
+/** @param {unknown} failure */
+function reason(failure) {
+  return failure instanceof Error ? failure.message : String(failure);
+}
+
+/**
+ * @param {string} checksum
+ * @param {string} name
+ */
+function modelLink(checksum, name) {
+  return make("a", { href: `#${checksum}` }, name || checksum);
+}
+
+/** @param {Stock} stock */
+function signersOf(stock) {
+  return stock.signers.map(({ key, name }) => name || `key ${key}`).join(", ") || "unsigned";
+}
+
+/**
+ * @param {number} shown
+ * @param {number} count
+ */
+function tally(shown, count) {
+  return shown < count ? `first ${shown} of ${count}` : String(count);
+}
+
+/** @param {Entity} entity */
+function outfitOf({ outfit, checksum, model }) {
+  if (outfit === "none") {
+    return make("span", { className: "alarm" }, checksum ? `${checksum}, not held` : "none");
+  }
+  const note = { own: "", by_type: ", by type", stand_in: ", a stand-in" }[outfit];
+  return make("span", {}, modelLink(checksum, model), note);
+}
+
+/** @param {Status} status */
+function showFigures(status) {
+  const requests = status.hits + status.misses;
+  const quota = status.quota_bytes > 0 ? ` of ${bytes(status.quota_bytes)}` : "";
+  const percent = Math.round((100 * status.hits) / requests);
+  fillTerms("figures", [
+    ["Models", String(status.representations)],
+    ["Stored", bytes(status.store_bytes) + quota],
+    ["Hit rate", requests > 0 ? `${percent}% of ${requests}` : "–"],
+    ["Bytes saved", bytes(status.saved_bytes)],
+    ["Sent on the LAN", bytes(status.lan_sent_bytes)],
+    ["Sent by HTTP", bytes(status.http_sent_bytes)],
+  ]);
+}
+
+/** @param {Status} status */
+function showExercise({ unmodelled, unmodelled_count, entities, entity_count, transfers }) {
+  say("unmodelled-count", tally(unmodelled.length, unmodelled_count));
+  const gaps = unmodelled.map((row) => [
+    make("span", { className: "alarm" }, row.entity_type),
+    String(row.entities),
+    row.stand_in ? `${row.stand_in}, a stand-in` : "nothing",
+  ]);
+  fillTable("unmodelled", gaps, "Every type in the exercise has a model.");
+
+  say("entities-count", tally(entities.length, entity_count));
+  const live = entities.map((row) => [
+    row.id,
+    row.marking,
+    row.entity_type,
+    outfitOf(row),
+    `${Math.round(row.silent_s)} s ago`,
+  ]);
+  fillTable("entities", live, "No entity has been heard.");
+
+  const arriving = transfers.map((row) => [
+    row.name || row.checksum,
+    make("progress", row.total_bytes > 0 ? { max: row.total_bytes, value: row.held_bytes } : {}),
+    row.total_bytes > 0 ? `${bytes(row.held_bytes)} of ${bytes(row.total_bytes)}` : "asking",
+  ]);
+  fillTable("transfers", arriving, "Nothing is on its way.");
+}
+
+async function showCatalogue() {
+  const query = search.value;
+  const response = await get(`api/models?${new URLSearchParams({ q: query })}`);
+  /** @type {{count: number, models: Stock[]}} */
+  const { count, models } = await response.json();
+  if (query !== search.value) return;
+  say("models-count", tally(models.length, count));
+  const rows = models.map((stock) => [
+    modelLink(stock.checksum, `${stock.name} ${stock.version}`.trim()),
+    stock.entity_types.join(", "),
+    bytes(stock.bytes),
+    stock.whole ? stock.standing : `${stock.standing}, in part`,
+    signersOf(stock),
+  ]);
+  fillTable("models", rows, query ? "Nothing matches." : "Nothing is held yet.");
+}
+
+async function refresh() {
+  try {
+    /** @type {Status} */
+    const status = await (await get("api/status")).json();
+    showFigures(status);
+    showExercise(status);
+    if (status.revision !== shownRevision) await showCatalogue();
+    shownRevision = status.revision;
+    say("trouble", "");
+  } catch (failure) {
+    shownRevision = -1;
+    say("trouble", `Out of touch with the server: ${reason(failure)}`);
+  }
+  setTimeout(refresh, refreshIntervalMs);
+}
+
+async function showPreview() {
+  if (!chosen) return;
+  const { checksum, states } = chosen;
+  const state = states[stateChoice.selectedIndex];
+  const isInfrared = sensorChoice.value === "infrared";
+  const hasSkin = isInfrared && state.infrared_triangles.length > 0;
+  const levels = hasSkin ? state.infrared_triangles : state.triangles;
+  const level = Math.min(Math.max(levelChoice.selectedIndex, 0), levels.length - 1);
+  levelChoice.replaceChildren(
+    ...levels.map((count, index) => new Option(`${index}: ${count.toLocaleString()} triangles`)),
+  );
+  levelChoice.selectedIndex = level;
+
+  const ticket = ++previewsAsked;
+  say("preview-note", "Loading…");
+  try {
+    preview ??= new Preview(find("preview", HTMLCanvasElement));
+    const sensor = sensorChoice.value;
+    const query = new URLSearchParams({ state: state.name, level: String(level), sensor });
+    const glb = await (await get(`api/models/${checksum}/preview.glb?${query}`)).arrayBuffer();
+    const model = await Preview.parse(glb);
+    if (ticket !== previewsAsked) return;
+    preview.show(model, isInfrared, framedChecksum !== checksum);
+    framedChecksum = checksum;
+    const infrared = hasSkin ? "The vendor's infrared skin." : "Heat zones under way; white is hot.";
+    say("preview-note", isInfrared ? infrared : "Drag to turn, and scroll to zoom.");
+  } catch (failure) {
+    if (ticket !== previewsAsked) return;
+    preview?.clear();
+    say("preview-note", `No preview: ${reason(failure)}.`);
+  }
+}
+
+/** @param {Model} model */
+function showFacts(model) {
+  /** @type {[string, Node][]} */
+  const sounds = model.sounds.map(({ name, when, digest }) => [
+    `Sound: ${name || when}`,
+    make("audio", { controls: true, preload: "none", src: `v2/repnet/blobs/${digest}` }),
+  ]);
+  fillTerms("facts", [
+    ["Checksum", model.checksum],
+    ["Entity types", model.entity_types.join(", ") || "none"],
+    ["Vendor", model.vendor || "not stated"],
+    ["Licence", model.licence || "not stated"],
+    ["Signer", signersOf(model)],
+    ["Size", bytes(model.bytes)],
+    ...sounds,
+  ]);
+}
+
+async function showModel() {
+  const checksum = location.hash.slice(1);
+  if (!/^[0-9a-f]{16}$/.test(checksum)) return;
+  try {
+    /** @type {Model} */
+    const model = await (await get(`api/models/${checksum}`)).json();
+    if (location.hash !== `#${checksum}`) return;
+    chosen = model;
+    say("model-name", `${model.name} ${model.version}`.trim());
+    find("details", HTMLElement).hidden = false;
+    showFacts(model);
+    stateChoice.replaceChildren(...model.states.map(({ name }) => new Option(name)));
+    levelChoice.replaceChildren();
+    await showPreview();
+  } catch (failure) {
+    find("details", HTMLElement).hidden = true;
+    say("model-name", `Cannot show ${checksum}: ${reason(failure)}`);
+  }
+}
+
+search.addEventListener("input", () => showCatalogue().catch(() => (shownRevision = -1)));
+for (const choice of [stateChoice, levelChoice, sensorChoice]) {
+  choice.addEventListener("change", showPreview);
+}
+addEventListener("hashchange", showModel);
+refresh();
+showModel();

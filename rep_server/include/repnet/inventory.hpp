@@ -1,0 +1,46 @@
+#pragma once
+
+// What an admin can do to a store, whether or not a server is running on it.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "repnet/log.hpp"
+#include "repnet/signing.hpp"
+#include "repnet/store.hpp"
+
+namespace repnet {
+
+/// How a representation came to be held. For an entity type, a higher standing wins.
+enum class Standing : std::uint8_t { cached, pushed, pinned };
+
+[[nodiscard]] std::string_view to_string(Standing standing) noexcept;
+
+/// A line of a server's catalogue.
+struct Stock {
+  Checksum checksum;
+  Digest manifest;
+  std::string name;
+  std::string version;
+  std::string vendor;
+  std::string licence;
+  std::vector<EntityType> entity_types;
+  std::vector<PublicKey> signers;  ///< Whose signatures are valid.
+  std::uint64_t bytes = 0;         ///< The description and all blobs.
+  bool is_whole = true;
+  Standing standing = Standing::cached;
+
+  /// Whether each word of `query` is, in any case, within its text, its checksum or a type.
+  [[nodiscard]] bool matches(std::string_view query) const;
+};
+
+/// By name. A representation that cannot be read is logged and left out.
+Result<std::vector<Stock>> list_stock(const Store& store, const Log& log = discard_log);
+
+/// Removes blobs that nothing lists and uploads that were abandoned. With a quota, it also evicts
+/// as a server would.
+Result<Store::Trimmed> collect_garbage(const Store& store,
+                                       std::optional<std::uint64_t> quota_bytes);
+
+}  // namespace repnet

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "http/message.hpp"
+#include "meters.hpp"
+#include "repnet/server.hpp"
+
+namespace repnet::server::http {
+
+/// Serves HTTP or HTTPS on a thread of its own, with a few more for jobs, until it is destroyed.
+/// Jobs that have begun are finished first.
+class Listener {
+ public:
+  /// @pre The options have an address.
+  static Result<std::unique_ptr<Listener>> open(const HttpOptions& options, Handler handler,
+                                                Meters& meters, const Log& log);
+  virtual ~Listener() = default;
+
+  [[nodiscard]] virtual Endpoint address() const = 0;
+};
+
+}  // namespace repnet::server::http

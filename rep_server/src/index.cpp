@@ -1,0 +1,146 @@
+#include "index.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <memory>
+
+#include "repnet/byte_io.hpp"
+#include "repnet/text.hpp"
+
+namespace repnet::server {
+namespace {
+
+using Database = std::unique_ptr<sqlite3, int (*)(sqlite3*)>;
+using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
+constexpr int busy_timeout_ms = 2000;
+
+Database open_database(const std::filesystem::path& file, int flags) {
+  sqlite3* handle = nullptr;
+  sqlite3_open_v2(file.c_str(), &handle, flags, nullptr);
+  sqlite3_busy_timeout(handle, busy_timeout_ms);
+  return {handle, sqlite3_close};
+}
+
+Statement prepare(const Database& database, const char* sql) {
+  sqlite3_stmt* handle = nullptr;
+  sqlite3_prepare_v2(database.get(), sql, -1, &handle, nullptr);
+  return {handle, sqlite3_finalize};
+}
+
+bool execute(const Database& database, const char* sql) {
+  return sqlite3_exec(database.get(), sql, nullptr, nullptr, nullptr) == SQLITE_OK;
+}
+
+bool is_damaged(const Database& database) {
+  const int code = sqlite3_errcode(database.get());
+  return code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
+}
+
+/// A record ends in its own digest, since SQLite does not notice a flipped bit within a value.
+Bytes encode(const Record& record) {
+  const Stock& stock = record.stock;
+  Bytes bytes;
+  ByteWriter out{bytes};
+  for (const std::uint64_t number :
+       {stock.checksum.value, stock.bytes, record.stamp.inode, record.stamp.size}) {
+    out.write(number);
+  }
+  out.append(stock.manifest.bytes);
+  for (const std::string* text : {&stock.name, &stock.version, &stock.vendor, &stock.licence}) {
+    out.write(static_cast<std::uint32_t>(text->size()));
+    out.append(as_bytes(*text));
+  }
+  out.write(static_cast<std::uint8_t>(stock.signers.size()));
+  for (const PublicKey& key : stock.signers) out.append(key);
+  for (const EntityType& type : stock.entity_types) out.write(type.packed());
+  out.append(Digest::of(bytes).bytes);
+  return bytes;
+}
+
+std::optional<Record> decode(ByteView sealed) {
+  if (sealed.size() < sizeof(Digest)) return std::nullopt;
+  const ByteView bytes = sealed.first(sealed.size() - sizeof(Digest));
+  if (!std::ranges::equal(Digest::of(bytes).bytes, sealed.last(sizeof(Digest))))
+    return std::nullopt;
+  Record record;
+  Stock& stock = record.stock;
+  ByteReader in{bytes};
+  for (std::uint64_t* number :
+       {&stock.checksum.value, &stock.bytes, &record.stamp.inode, &record.stamp.size}) {
+    *number = in.read<std::uint64_t>();
+  }
+  stock.manifest.bytes = in.array<sizeof(Digest)>();
+  for (std::string* text : {&stock.name, &stock.version, &stock.vendor, &stock.licence}) {
+    *text = as_text(in.take(in.read<std::uint32_t>()));
+  }
+  stock.signers.resize(in.read<std::uint8_t>());
+  for (PublicKey& key : stock.signers) key = in.array<sizeof(PublicKey)>();
+  const ByteView types = in.rest();
+  stock.entity_types.resize(types.size() / sizeof(std::uint64_t));
+  ByteReader packed{types};
+  for (EntityType& type : stock.entity_types)
+    type = EntityType::unpack(packed.read<std::uint64_t>());
+  return in.ok() ? std::optional{std::move(record)} : std::nullopt;
+}
+
+/// Runs a statement whose parameters are a checksum and perhaps a record.
+bool run(const Statement& statement, Checksum checksum, ByteView record = {}) {
+  sqlite3_reset(statement.get());
+  sqlite3_bind_int64(statement.get(), 1, static_cast<sqlite3_int64>(checksum.value));
+  if (!record.empty())
+    sqlite3_bind_blob64(statement.get(), 2, record.data(), record.size(), nullptr);
+  return sqlite3_step(statement.get()) == SQLITE_DONE;
+}
+
+}  // namespace
+
+std::map<Checksum, Record> Index::read() const {
+  std::map<Checksum, Record> records;
+  const Database database = open_database(file_, SQLITE_OPEN_READWRITE);
+  const Statement select = prepare(database, "SELECT record FROM stock_v1");
+  while (select && sqlite3_step(select.get()) == SQLITE_ROW) {
+    const auto* bytes = static_cast<const std::uint8_t*>(sqlite3_column_blob(select.get(), 0));
+    const auto size = static_cast<std::size_t>(sqlite3_column_bytes(select.get(), 0));
+    std::optional<Record> record = decode({bytes, size});
+    if (!record) {
+      discard("a record fails its check");
+      return {};
+    }
+    const Checksum checksum = record->stock.checksum;
+    records.emplace(checksum, std::move(*record));
+  }
+  if (!is_damaged(database)) return records;
+  discard(sqlite3_errmsg(database.get()));
+  return {};
+}
+
+void Index::update(std::span<const Record> fresh, std::span<const Checksum> gone) const {
+  if (fresh.empty() && gone.empty()) return;
+  const Database database = open_database(file_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  bool ok = execute(database,
+                    "PRAGMA synchronous = OFF; BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS "
+                    "stock_v1 (checksum INTEGER PRIMARY KEY, record BLOB NOT NULL)");
+  if (ok) {
+    const Statement remove = prepare(database, "DELETE FROM stock_v1 WHERE checksum = ?");
+    const Statement insert = prepare(database, "INSERT OR REPLACE INTO stock_v1 VALUES (?, ?)");
+    for (const Checksum checksum : gone) ok = ok && run(remove, checksum);
+    for (const Record& record : fresh)
+      ok = ok && run(insert, record.stock.checksum, encode(record));
+  }
+  if (ok && execute(database, "COMMIT")) return;
+  if (is_damaged(database)) return discard(sqlite3_errmsg(database.get()));
+  log_(Severity::debug, fmt::format("{}: cannot write it ({})", printable(file_.string()),
+                                    sqlite3_errmsg(database.get())));
+}
+
+void Index::discard(std::string_view reason) const {
+  log_(Severity::warning, fmt::format("{}: it is damaged ({}); rebuilding it from the store",
+                                      printable(file_.string()), printable(reason)));
+  std::error_code ignored;
+  std::filesystem::remove(file_, ignored);
+  std::filesystem::remove(file_.string() + "-journal", ignored);
+}
+
+}  // namespace repnet::server

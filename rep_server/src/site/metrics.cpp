@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+#include <sys/statvfs.h>
+
+#include "site/site.hpp"
+
+namespace repnet::server::site {
+namespace {
+
+/// Prometheus's text format. No name or label in it comes from the network.
+class Exposition {
+ public:
+  using Series = std::initializer_list<std::pair<std::string_view, std::uint64_t>>;
+
+  void counter(std::string_view name, std::string_view help, Series series) {
+    family(fmt::format("{}_total", name), "counter", help, series);
+  }
+  void counter(std::string_view name, std::string_view help, std::uint64_t value) {
+    counter(name, help, {{"", value}});
+  }
+  void gauge(std::string_view name, std::string_view help, std::uint64_t value) {
+    family(name, "gauge", help, {{"", value}});
+  }
+
+  [[nodiscard]] http::Response response() const {
+    return http::Response::of_text("text/plain; version=0.0.4; charset=utf-8", text_);
+  }
+
+ private:
+  void family(std::string_view name, std::string_view type, std::string_view help, Series series) {
+    text_ += fmt::format("# HELP repnet_{0} {1}\n# TYPE repnet_{0} {2}\n", name, help, type);
+    for (const auto& [labels, value] : series) {
+      text_ += fmt::format("repnet_{}{} {}\n", name, labels, value);
+    }
+  }
+
+  std::string text_;
+};
+
+}  // namespace
+
+Census Census::take(Depot& depot) {
+  Census census{depot.driver.call([&node = depot.node](Time) { return node.snapshot(); })};
+  for (const LiveEntity& entity : census.snapshot.entities) {
+    if (entity.checksum && depot.catalogue.holds(*entity.checksum)) {
+      census.held.insert(*entity.checksum);
+    }
+  }
+  for (const Transfer& transfer : census.snapshot.transfers) {
+    if (transfer.total_bytes > 0) census.held.insert(transfer.checksum);
+  }
+  return census;
+}
+
+std::pair<Census::Outfit, std::optional<Checksum>> Census::outfit_of(
+    const LiveEntity& entity) const {
+  // A client draws an entity that announces a checksum with nothing else.
+  if (entity.checksum) {
+    return {held.contains(*entity.checksum) ? Outfit::own : Outfit::none, entity.checksum};
+  }
+  const auto& match = snapshot.matches.at(entity.type);
+  if (!match) return {Outfit::none, std::nullopt};
+  return {match->type == entity.type ? Outfit::by_type : Outfit::stand_in, match->checksum};
+}
+
+std::map<EntityType, std::size_t> Census::unmodelled() const {
+  std::map<EntityType, std::size_t> counts;
+  for (const LiveEntity& entity : snapshot.entities) {
+    if (outfit_of(entity).first >= Outfit::stand_in) ++counts[entity.type];
+  }
+  return counts;
+}
+
+http::Response get_metrics(Depot& depot) {
+  const Census census = Census::take(depot);
+  const Meters& meters = depot.meters;
+  Exposition out;
+  out.gauge("representations", "Representations held whole.", depot.catalogue.size());
+  out.gauge("store_bytes", "Size of the store's blobs.", meters.store_bytes);
+  if (const auto& quota = depot.options.quota_bytes) out.gauge("quota_bytes", "The quota.", *quota);
+  out.gauge("entities", "Entities heard lately.", census.snapshot.entities.size());
+  out.gauge("unmodelled_types", "Entity types in the exercise that have no model.",
+            census.unmodelled().size());
+  out.gauge("transfers", "Representations on their way in.", census.snapshot.transfers.size());
+  out.counter("hits", "Requests that the store could answer.",
+              {{R"({via="lan"})", meters.lan_hits}, {R"({via="http"})", meters.http_hits}});
+  out.counter("misses", "Requests for what was not held.",
+              {{R"({via="lan"})", meters.lan_misses}, {R"({via="http"})", meters.http_misses}});
+  out.counter("saved_bytes", "Blob bytes sent from the store, sparing hosts and upstream.",
+              meters.saved_bytes);
+  out.counter("pushes", "Pushes of new representations, and refusals.",
+              {{R"({outcome="accepted"})", meters.pushes_accepted},
+               {R"({outcome="refused"})", meters.pushes_refused}});
+  out.counter("evictions", "Representations evicted for the quota.", meters.evictions);
+  out.counter("scrubs", "Finished passes over the store.", meters.scrubs);
+  out.counter("scrubbed_bytes", "Bytes found sound by the scrub.", meters.scrubbed_bytes);
+  out.counter("damaged_files", "Files found damaged on disk.", meters.damaged_files);
+  out.gauge("http_connections", "Open HTTP connections.", meters.http_connections);
+  out.counter("http_responses", "HTTP responses, by class of status.",
+              {{R"({code="2xx"})", meters.http_responses[2]},
+               {R"({code="3xx"})", meters.http_responses[3]},
+               {R"({code="4xx"})", meters.http_responses[4]},
+               {R"({code="5xx"})", meters.http_responses[5]}});
+  out.counter("http_sent_bytes", "HTTP bytes sent, headers included.", meters.http_bytes_sent);
+  if (depot.upstream != nullptr) {
+    out.counter("upstream_blobs", "Blobs fetched from upstream.", depot.upstream->blobs_fetched());
+    out.counter("upstream_bytes", "Blob bytes from upstream.", depot.upstream->bytes_fetched());
+  }
+  for (const TrafficCounter& counter : traffic_counters) {
+    out.counter(fmt::format("lan_{}", counter.name), "A count of the LAN protocol.",
+                census.snapshot.traffic.*counter.count);
+  }
+  return out.response();
+}
+
+http::Response get_health(Depot& depot) {
+  depot.driver.call([](Time) {});  // If the LAN's thread is stuck, no answer is the right one.
+  struct statvfs disk{};
+  std::string_view fault;
+  if (!Store::exists(depot.store().folder()) ||
+      ::statvfs(depot.store().folder().c_str(), &disk) != 0) {
+    fault = "the store is gone\n";
+  } else if ((disk.f_flag & ST_RDONLY) != 0) {
+    fault = "the store is read-only\n";
+  } else if (disk.f_blocks > 0 && disk.f_bavail == 0) {
+    fault = "the disk is full\n";
+  }
+  auto response =
+      http::Response::of_text("text/plain", std::string{fault.empty() ? "ok\n" : fault});
+  if (!fault.empty()) response.status = 503;
+  return response;
+}
+
+}  // namespace repnet::server::site
