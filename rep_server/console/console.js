@@ -153,7 +153,7 @@ async function showPreview() {
     if (ticket !== previewsAsked) return;
     preview.show(model, isInfrared, framedChecksum !== checksum);
     framedChecksum = checksum;
-    const infrared = hasSkin ? "The vendor's infrared skin." : "Heat zones under way; white is hot.";
+    const infrared = hasSkin ? "The vendor's infrared skin." : "Heat zones, under way.";
     say("preview-note", isInfrared ? infrared : "Drag to turn, and scroll to zoom.");
   } catch (failure) {
     if (ticket !== previewsAsked) return;

@@ -65,14 +65,16 @@ Collector::Collector(Node& node, BlobCache& cache, Listener& listener, Sources s
 
 template <class Work, class Finish>
 void Collector::defer_for(Checksum checksum, Lane lane, Work work, Finish finish) {
-  node_.defer(lane, [=, this, ticket = items_.at(checksum).ticket]() -> Continuation {
-    return [=, this, findings = work()](Time now) {
-      for (const Error& fault : findings.faults) listener_.on_fault(fault, now);
-      const auto item = items_.find(checksum);
-      if (item != items_.end() && item->second.ticket == ticket)
-        finish(item->second, findings.holding, now);
-    };
-  });
+  node_.defer(lane,
+              [=, this, work = std::move(work), finish = std::move(finish),
+               ticket = items_.at(checksum).ticket]() -> Continuation {
+                return [=, this, findings = work()](Time now) {
+                  for (const Error& fault : findings.faults) listener_.on_fault(fault, now);
+                  const auto item = items_.find(checksum);
+                  if (item != items_.end() && item->second.ticket == ticket)
+                    finish(item->second, findings.holding, now);
+                };
+              });
 }
 
 void Collector::want(Checksum checksum, const dis::EntityId& owner,
@@ -233,20 +235,22 @@ bool Collector::divert(const Request& request, bool is_overdue, Time now) {
 
 template <class Work, class Finish>
 void Collector::run_errand(Checksum checksum, Lane lane, Work work, Finish finish) {
-  node_.defer(lane, [=, this, ticket = items_.at(checksum).ticket]() -> Continuation {
-    return [=, this, result = work()](Time now) {
-      const auto item = items_.find(checksum);
-      if (item == items_.end() || item->second.ticket != ticket) return;
-      Errands& errands = item->second.errands;
-      if (result) {
-        errands.has_delivered = true;
-        errands.failure.reset();
-        errands.lan_verdict.reset();
-      }
-      finish(errands, result, now);
-      if (!result) on_errand_failed(checksum, result.error(), now);
-    };
-  });
+  node_.defer(lane,
+              [=, this, work = std::move(work), finish = std::move(finish),
+               ticket = items_.at(checksum).ticket]() -> Continuation {
+                return [=, this, result = work()](Time now) {
+                  const auto item = items_.find(checksum);
+                  if (item == items_.end() || item->second.ticket != ticket) return;
+                  Errands& errands = item->second.errands;
+                  if (result) {
+                    errands.has_delivered = true;
+                    errands.failure.reset();
+                    errands.lan_verdict.reset();
+                  }
+                  finish(errands, result, now);
+                  if (!result) on_errand_failed(checksum, result.error(), now);
+                };
+              });
 }
 
 void Collector::fetch_picture(Checksum checksum, std::uint32_t appearance) {

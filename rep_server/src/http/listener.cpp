@@ -14,6 +14,7 @@
 #include <ctime>
 #include <set>
 #include <thread>
+#include <tuple>
 
 #include "http/connection.hpp"
 #include "repnet/index.hpp"
@@ -107,8 +108,8 @@ class AsioListener final : public Listener {
     acceptor_.async_accept(newcomer_, [this](error_code failure, Socket socket) {
       is_accepting_ = false;
       if (failure) return;
-      socket.set_option(tcp::no_delay{true}, failure);
-      socket.non_blocking(true, failure);
+      std::ignore = socket.set_option(tcp::no_delay{true}, failure);
+      std::ignore = socket.non_blocking(true, failure);
       const auto client = std::make_shared<Client>(
           std::move(socket), Address{newcomer_.address().to_v4().to_uint()}, surroundings_);
       clients_.insert(client);
@@ -146,7 +147,7 @@ class AsioListener final : public Listener {
 
   void close(const ClientPointer& client) {
     error_code ignored;
-    client->socket.close(ignored);
+    std::ignore = client->socket.close(ignored);
     clients_.erase(client);
     surroundings_.meters.http_connections = clients_.size();
   }
@@ -159,7 +160,7 @@ class AsioListener final : public Listener {
                          [](const auto& client) { return client->connection.is_overdue(); });
     for (const ClientPointer& client : overdue) {
       error_code ignored;
-      client->socket.cancel(ignored);  // Ends its wait, so that a refusal can go out.
+      std::ignore = client->socket.cancel(ignored);  // Ends its wait, so that a refusal can go out.
       if (!client->connection.time_out()) close(client);
     }
     if (!is_accepting_) accept();

@@ -36,7 +36,7 @@ Error tls_error(const std::filesystem::path& file, std::string_view what) {
 
 Result<TlsContext> make_tls_context(const std::filesystem::path& certificate,
                                     const std::filesystem::path& private_key) {
-  const TlsContext context{SSL_CTX_new(TLS_server_method()), SSL_CTX_free};
+  TlsContext context{SSL_CTX_new(TLS_server_method()), SSL_CTX_free};
   SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
   SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION);
   SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_RELEASE_BUFFERS |
