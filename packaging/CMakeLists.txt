@@ -48,6 +48,10 @@ install(FILES completion.bash RENAME repnet COMPONENT server
 install(FILES completion.zsh RENAME _repnet COMPONENT server
         DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 
+install(FILES ../rep_server/service/repnet-server.service DESTINATION lib/systemd/system
+        COMPONENT server)
+install(FILES ../rep_server/service/server.toml DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT server)
+
 install(TARGETS repnet-convert repnet-view RUNTIME COMPONENT tools)
 get_target_property(plugin_folder osgdb_rep LIBRARY_OUTPUT_DIRECTORY)
 cmake_path(GET plugin_folder FILENAME plugin_folder)

@@ -11,6 +11,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_SERVER_DESCRIPTION
     "The repnet command, with the server, the host and the headless client. It needs no OpenGL.")
 
+set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS libjs-three)  # For the console's preview.
+
 set(CPACK_DEBIAN_TOOLS_DESCRIPTION
     "The model converter, the viewer, the OpenSceneGraph plug-in and the sample vehicles.")
 # These are loaded at run time, so no scan of the programs finds them.

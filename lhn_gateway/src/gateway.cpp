@@ -50,9 +50,9 @@ Result<> GatewayOptions::check() const {
         .cause = insecure ? "--insecure would leave the key unused" : "the link has no key",
         .remedy = "give either --key-file or, inside a VPN, --insecure"};
   }
-  if (behind_server && !server.files.empty()) {
-    return Error{.cause = "a gateway behind a server keeps no files of its own",
-                 .remedy = "give the files to that server"};
+  if (behind_server && (!server.files.empty() || server.http.address || server.quota_bytes)) {
+    return Error{.cause = "a gateway behind a server has no files, --http or --quota of its own",
+                 .remedy = "give them to that server"};
   }
   return {};
 }
@@ -124,7 +124,7 @@ Gateway::~Gateway() = default;
 Result<Gateway> Gateway::open(const GatewayOptions& options) {
   REPNET_CHECK(options.check());
   REPNET_TRY(auto dtls, open_dtls(options));
-  Trust trust;
+  REPNET_TRY(Trust trust, Trust::read(options.server.trust));
   REPNET_TRY(std::vector<Checksum> ahead, checksums_to_send_ahead(options));
   REPNET_TRY(auto socket, LinkSocket::open(address_to_bind(options)));
   REPNET_TRY(auto driver, lan::Driver::open(options.server.network));
@@ -132,15 +132,21 @@ Result<Gateway> Gateway::open(const GatewayOptions& options) {
   auto state = std::make_unique<State>(options, std::move(driver), std::move(socket),
                                        std::move(dtls), store, std::move(trust));
   state->node.send_ahead(std::move(ahead));
-  if (!options.behind_server) {
-    REPNET_TRY(state->server, Server::open(options.server));
-  }
   state->start();
+  if (!options.behind_server) {
+    ServerOptions cache = options.server;
+    cache.gateway_status = std::bind_front(&State::status, state.get());
+    REPNET_TRY(state->server, Server::open(cache));
+  }
   return Gateway{std::move(state)};
 }
 
 GatewayStatus Gateway::status() const {
   return state_->status();
+}
+
+std::optional<Endpoint> Gateway::http_address() const {
+  return state_->server ? state_->server->http_address() : std::nullopt;
 }
 
 Endpoint Gateway::link() const noexcept {

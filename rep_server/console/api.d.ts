@@ -51,4 +51,13 @@ export interface Status {
   unmodelled_count: number;
   unmodelled: { entity_type: string; entities: number; stand_in: string }[];
   transfers: { checksum: string; name: string; held_bytes: number; total_bytes: number }[];
+  gateway: { links: Link[]; saved_bytes: number } | null;
+}
+
+interface Link {
+  peer: string;
+  up: boolean;
+  bits_per_second: number;
+  sent: Record<string, number>;
+  received: Record<string, number>;
 }

@@ -96,6 +96,23 @@ function showExercise({ unmodelled, unmodelled_count, entities, entity_count, tr
   fillTable("transfers", arriving, "Nothing is on its way.");
 }
 
+/** @param {Status} status */
+function showLinks({ gateway }) {
+  if (!gateway) return;
+  document.getElementById("gateway")?.removeAttribute("hidden");
+  const rows = gateway.links.map((link) => [
+    link.peer,
+    link.up
+      ? `up, ${Math.round(link.bits_per_second / 1000)} kbit/s`
+      : make("span", { className: "alarm" }, "down"),
+    ...["dis", "models", "control"].map(
+      (kind) => `${bytes(link.sent[kind] ?? 0)} / ${bytes(link.received[kind] ?? 0)}`,
+    ),
+  ]);
+  fillTable("links", rows, "No peer has dialled.");
+  say("link-saving", `${bytes(gateway.saved_bytes)} of models were already here, and did not cross.`);
+}
+
 async function showCatalogue() {
   const query = search.value;
   const response = await get(`api/models?${new URLSearchParams({ q: query })}`);
@@ -119,6 +136,7 @@ async function refresh() {
     const status = await (await get("api/status")).json();
     showFigures(status);
     showExercise(status);
+    showLinks(status);
     if (status.revision !== shownRevision) await showCatalogue();
     shownRevision = status.revision;
     say("trouble", "");

@@ -163,6 +163,24 @@ TEST_F(Commands, InspectGivesTheFiguresAsJsonAndKeepsANamesControlCharactersHarm
   EXPECT_FALSE(contains(run(program("repnet", {"inspect", file})).out, "\x1b"));
 }
 
+// The files in tests/frozen were written by the first release. Never write them again.
+TEST_F(Commands, TheFirstReleasesFileAndStoreStillOpenWhole) {
+  EXPECT_TRUE(
+      contains(run(program("repnet", {"verify", source_path("tests/frozen/format-1.rep")})).out,
+               "ok, checksum 42aa150860827877"));
+
+  ASSERT_EQ(
+      run({"tar", "-xf", source_path("tests/frozen/store-1.tar.gz"), "-C", folder.path()}).status,
+      0);
+  Process server{exercise.repnet({"serve", "--store", folder / "store"})};
+  ASSERT_TRUE(server.wait_for("serving 1 "));
+  Process client{exercise.repnet({"watch", "--json", "--until-complete", "1", "--seconds", "60"})};
+  ASSERT_TRUE(client.wait_for("listening"));
+  Outsider::send(exercise.network, dis::EntityState{.id = {1, 1, 7}, .type = {1, 1, 0, 1}});
+  EXPECT_EQ(client.wait(), 0);
+  EXPECT_EQ(events(client.out(), "drawable").back().at("triangles"), "12920");
+}
+
 TEST_F(Commands, BadUsageIsStatusTwoWithARemedy) {
   for (const Arguments& arguments : {Arguments{"host"},
                                      {"serve"},

@@ -14,7 +14,7 @@
 #include "repnet/lan/request.hpp"
 #include "repnet/text.hpp"
 #include "support/expect.hpp"
-#include "support/paths.hpp"
+#include "support/process.hpp"
 
 namespace repnet::gateway {
 namespace {
@@ -224,7 +224,9 @@ TEST(Gateway, RelaysEveryCaptureByteForByteWhenOnlyOneSideCanBeDialled) {
   REPNET_REQUIRE_SHARED();
   const test::TempFolder folder;
   const auto open = [&](std::string_view store, GatewayOptions options) {
-    options.server = {.network = must(NetworkOptions::private_loopback()), .store = folder / store};
+    options.server = {.network = must(NetworkOptions::private_loopback()),
+                      .store = folder / store,
+                      .http = {.address = Endpoint{Address::loopback()}}};
     options.key_file = folder.write("key", key_text);
     options.link_bits_per_second = 100'000'000;
     return must(Gateway::open(options));
@@ -249,6 +251,15 @@ TEST(Gateway, RelaysEveryCaptureByteForByteWhenOnlyOneSideCanBeDialled) {
   EXPECT_GT(sent.size(), 1000);
   EXPECT_TRUE(eventually([&] { return receiver.heard() == sent; }));
   EXPECT_TRUE(sender.heard().empty());
+
+  const std::string site = "http://" + to_string(*near.http_address());
+  const std::string shown =
+      test::run({"curl", "-sS", "--noproxy", "*", site + "/metrics", site + "/api/status"}).out;
+  const std::string peer = to_string(far.link());
+  EXPECT_TRUE(contains(shown, "repnet_link_up{peer=\"" + peer + "\"} 1"));
+  EXPECT_TRUE(contains(
+      shown, R"(way="sent",kind="dis"} )" + std::to_string(near.status().links[0].sent.dis)));
+  EXPECT_TRUE(contains(shown, R"("peer":")" + peer));
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include "common/run_time.hpp"
 #include "common/stop_signal.hpp"
 #include "front/commands.hpp"
+#include "front/server_options.hpp"
+#include "front/settings_file.hpp"
 #include "repnet/gateway.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -24,10 +26,17 @@ std::string describe(const LinkBytes& bytes) {
                      format_bytes(bytes.models), format_bytes(bytes.control));
 }
 
+Result<> check_usage(const GatewayOptions& options) {
+  REPNET_CHECK(check_server_usage(options.server));
+  return options.check();
+}
+
 Result<> run_gateway(GatewayArguments& arguments) {
   catch_stop_signals();
+  allow_many_open_files();
   const Log log = arguments.gateway.server.log = console_log();
   REPNET_TRY(const Gateway gateway, Gateway::open(arguments.gateway));
+  log_http(arguments.gateway.server.http, log);
   log(Severity::info, fmt::format("gateway listening on {}: {}", to_string(gateway.link()),
                                   cli::describe(gateway.network())));
   if (arguments.gateway.insecure) {
@@ -54,7 +63,7 @@ Command gateway_command() {
                       "repnet gateway --store cache --interface eth0 --link 0.0.0.0:3002 "
                       "--peer 198.51.100.7:3002 --link-rate 256k --key-file link.key",
                   .run = [arguments] { return run_gateway(*arguments); },
-                  .check_usage = [arguments] { return arguments->gateway.check(); }};
+                  .check_usage = [arguments] { return check_usage(arguments->gateway); }};
   const auto add_peer = [&options](const std::string& text) {
     return parsed(options.peers.emplace_back(), Endpoint::parse)(text);
   };
@@ -71,11 +80,8 @@ Command gateway_command() {
                "The site has its own 'repnet serve', whose requests alone cross");
   command.flag("--send-ahead", options.send_ahead, "Have every other site fetch the FILEs now");
   arguments->run_time.add_option(command);
-  command.argument("FILE", into(options.server.files), ".rep files to keep").repeatable();
-  command.option("--store", "DIR", into(options.server.store), "The site's cache").required();
-  add_rate_option(command, options.server.bits_per_second);
-  command.limits(options.server.limits);
-  add_network_options(command, options.server.network, &options.only_exercise);
+  add_server_options(command, options.server, &options.only_exercise);
+  add_settings_option(command);
   return command;
 }
 

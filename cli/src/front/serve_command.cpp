@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <memory>
 
@@ -9,7 +8,7 @@
 #include "common/stop_signal.hpp"
 #include "front/commands.hpp"
 #include "front/figures.hpp"
-#include "front/registry_options.hpp"
+#include "front/server_options.hpp"
 #include "front/settings_file.hpp"
 #include "repnet/server.hpp"
 #include "repnet/text.hpp"
@@ -22,28 +21,6 @@ struct ServeArguments {
   ServerOptions server;
   RunTime run_time;
 };
-
-/// The usual soft limit of 1,024 is too few for a site's connections.
-void allow_many_open_files() {
-  rlimit files{};
-  if (::getrlimit(RLIMIT_NOFILE, &files) != 0) return;
-  files.rlim_cur = files.rlim_max;
-  ::setrlimit(RLIMIT_NOFILE, &files);
-}
-
-void log_http(const HttpOptions& http, const Log& log) {
-  if (!http.address) return;
-  const bool is_plain = http.certificate.empty();
-  const char* writers = http.is_open                ? "anyone may push"
-                        : http.write_tokens.empty() ? "nobody may push"
-                                                    : "pushing needs a token";
-  log(Severity::info, fmt::format("registry and console at {}://{}/: {}",
-                                  is_plain ? "http" : "https", to_string(*http.address), writers));
-  const bool has_tokens = !http.write_tokens.empty() || !http.read_tokens.empty();
-  if (is_plain && has_tokens && !http.address->address.is_loopback()) {
-    log(Severity::warning, "tokens will cross the network in the clear; give --tls-certificate");
-  }
-}
 
 Result<> run_serve(ServeArguments& arguments) {
   catch_stop_signals();
@@ -61,40 +38,6 @@ Result<> run_serve(ServeArguments& arguments) {
   return {};
 }
 
-Result<> check_usage(const ServerOptions& options) {
-  const HttpOptions& http = options.http;
-  if (options.store.empty()) {
-    return Error{.cause = "--store is required", .remedy = "name a folder for the models"};
-  }
-  if (http.certificate.empty() != http.private_key.empty()) {
-    return Error{.cause = "--tls-certificate and --tls-key go together", .remedy = "give both"};
-  }
-  if (http.is_open && !(http.write_tokens.empty() && http.read_tokens.empty())) {
-    return Error{.cause = "--open lets anyone write, whatever the tokens",
-                 .remedy = "give either --open or tokens"};
-  }
-  return {};
-}
-
-void add_http_options(Command& command, HttpOptions& http) {
-  const auto add = [&command](const char* name, const char* value, Setter set, const char* help) {
-    command.option(name, value, std::move(set), help).group = "HTTP";
-  };
-  add("--http", "ADDR:PORT", parsed(http.address, Endpoint::parse),
-      "Serve the OCI registry, the console and the metrics here");
-  add("--tls-certificate", "FILE", into(http.certificate), "Speak HTTPS, with this PEM chain");
-  add("--tls-key", "FILE", into(http.private_key), "The certificate's private key");
-  add("--token-file", "FILE", parsed(http.write_tokens, read_tokens),
-      "The tokens that may push, one a line");
-  add("--read-token-file", "FILE", parsed(http.read_tokens, read_tokens),
-      "Make reading need one of these tokens, or one that may push");
-  command.flag("--open", http.is_open, "Let anyone push, with no token").group = "HTTP";
-  add("--http-timeout", "SECONDS", into_seconds(http.timeout),
-      "Refuse a request that stalls this long (default: 10)");
-  add("--http-connections", "N", into(http.max_connections, 1, 1'000'000),
-      "The most to have open (default: 10000)");
-}
-
 }  // namespace
 
 Command serve_command() {
@@ -104,21 +47,9 @@ Command serve_command() {
                   .summary = "Keep every model on the LAN, and answer in the hosts' place",
                   .example = "repnet serve --store /var/lib/repnet models/*.rep --interface eth0",
                   .run = [arguments] { return run_serve(*arguments); },
-                  .check_usage = [&options] { return check_usage(options); }};
-  command.argument("FILE", into(options.files), ".rep files to keep, and to prefer for their types")
-      .repeatable();
-  command.option("--store", "DIR", into(options.store), "The folder for the models (required)");
-  command.option("--quota", "BYTES", parsed(options.quota_bytes, parse_quantity),
-                 "Evict the least recently used beyond this, such as 50Gi");
-  command.option("--scrub-interval", "SECONDS", into_seconds(options.scrub_interval),
-                 "Between checks of every stored byte (default: 86400)");
-  add_upstream_options(command, options.upstream);
-  add_trust_option(command, options.trust);
-  add_rate_option(command, options.bits_per_second);
+                  .check_usage = [&options] { return check_server_usage(options); }};
   arguments->run_time.add_option(command);
-  command.limits(options.limits);
-  add_http_options(command, options.http);
-  add_network_options(command, options.network);
+  add_server_options(command, options);
   add_settings_option(command);
   return command;
 }

@@ -32,33 +32,6 @@ struct GatewayOptions {
   Result<> check() const;
 };
 
-/// One direction of a link. Bytes are those on the wire, down to the Ethernet header.
-struct LinkBytes {
-  std::uint64_t dis = 0;
-  std::uint64_t models = 0;
-  std::uint64_t control = 0;
-};
-
-struct LinkStatus {
-  Endpoint peer;
-  bool is_up = false;
-  std::uint64_t bits_per_second = 0;  ///< What the link is now believed to carry.
-  LinkBytes sent;
-  LinkBytes received;
-};
-
-struct GatewayStatus {
-  std::vector<LinkStatus> links;
-  std::uint64_t datagrams_relayed = 0;    ///< From our LAN.
-  std::uint64_t datagrams_delivered = 0;  ///< Onto our LAN.
-  std::uint64_t duplicates_dropped = 0;
-  std::uint64_t requests_screened = 0;
-  std::uint64_t datagrams_refused = 0;  ///< From the link: forged, replayed or malformed.
-  std::uint64_t blobs_fetched = 0;
-  /// Of representations that other sites announced, what was already here and did not cross.
-  std::uint64_t bytes_saved = 0;
-};
-
 /// Joins a LAN to other sites: DIS is relayed at once, and each model crosses once, in what the
 /// link has to spare. It runs on threads of its own until destroyed.
 class Gateway {
@@ -69,6 +42,8 @@ class Gateway {
   ~Gateway();
 
   [[nodiscard]] GatewayStatus status() const;
+  /// Where the console and the metrics are served, if they are.
+  [[nodiscard]] std::optional<Endpoint> http_address() const;
   /// Where we listen. A port of 0 in the options has been replaced by a free one.
   [[nodiscard]] Endpoint link() const noexcept;
   /// The options, with the default addresses filled in.

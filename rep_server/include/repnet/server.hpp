@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "repnet/gateway_status.hpp"
 #include "repnet/limits.hpp"
 #include "repnet/log.hpp"
 #include "repnet/network.hpp"
@@ -46,6 +47,8 @@ struct ServerOptions {
   std::vector<std::filesystem::path> trust;
   std::optional<std::uint64_t> quota_bytes;  ///< For the store's blobs.
   Duration scrub_interval = std::chrono::hours{24};
+  /// Set by a gateway, for the console and the metrics. Called from any thread.
+  std::function<GatewayStatus()> gateway_status;
 };
 
 struct ServerStatus {

@@ -129,6 +129,23 @@ json list_entities(const Depot& depot, const Census& census) {
   return rows;
 }
 
+json describe_gateway(const Depot& depot) {
+  if (!depot.options.gateway_status) return nullptr;
+  const GatewayStatus gateway = depot.options.gateway_status();
+  const auto by_kind = [](const LinkBytes& bytes) -> json {
+    return {{"dis", bytes.dis}, {"models", bytes.models}, {"control", bytes.control}};
+  };
+  json links = json::array();
+  for (const LinkStatus& link : gateway.links) {
+    links.push_back({{"peer", to_string(link.peer)},
+                     {"up", link.is_up},
+                     {"bits_per_second", link.bits_per_second},
+                     {"sent", by_kind(link.sent)},
+                     {"received", by_kind(link.received)}});
+  }
+  return {{"links", links}, {"saved_bytes", gateway.bytes_saved}};
+}
+
 Response get_status(Depot& depot) {
   const Census census = Census::take(depot);
   const std::map<EntityType, std::size_t> unmodelled_types = census.unmodelled();
@@ -163,7 +180,8 @@ Response get_status(Depot& depot) {
                 {"entities", list_entities(depot, census)},
                 {"unmodelled_count", unmodelled_types.size()},
                 {"unmodelled", unmodelled},
-                {"transfers", transfers}});
+                {"transfers", transfers},
+                {"gateway", describe_gateway(depot)}});
 }
 
 Response answer(Depot& depot, const Request& request) {

@@ -6,19 +6,22 @@
 namespace repnet::server::site {
 namespace {
 
-/// Prometheus's text format. No name or label in it comes from the network.
+/// Prometheus's text format. No text in it comes from the network.
 class Exposition {
  public:
-  using Series = std::initializer_list<std::pair<std::string_view, std::uint64_t>>;
+  using Series = std::vector<std::pair<std::string, std::uint64_t>>;
 
-  void counter(std::string_view name, std::string_view help, Series series) {
+  void counter(std::string_view name, std::string_view help, const Series& series) {
     family(fmt::format("{}_total", name), "counter", help, series);
   }
   void counter(std::string_view name, std::string_view help, std::uint64_t value) {
-    counter(name, help, {{"", value}});
+    counter(name, help, Series{{"", value}});
   }
   void gauge(std::string_view name, std::string_view help, std::uint64_t value) {
     family(name, "gauge", help, {{"", value}});
+  }
+  void gauge(std::string_view name, std::string_view help, const Series& series) {
+    family(name, "gauge", help, series);
   }
 
   [[nodiscard]] http::Response response() const {
@@ -26,7 +29,8 @@ class Exposition {
   }
 
  private:
-  void family(std::string_view name, std::string_view type, std::string_view help, Series series) {
+  void family(std::string_view name, std::string_view type, std::string_view help,
+              const Series& series) {
     text_ += fmt::format("# HELP repnet_{0} {1}\n# TYPE repnet_{0} {2}\n", name, help, type);
     for (const auto& [labels, value] : series) {
       text_ += fmt::format("repnet_{}{} {}\n", name, labels, value);
@@ -35,6 +39,30 @@ class Exposition {
 
   std::string text_;
 };
+
+void add_gateway(const GatewayStatus& gateway, Exposition& out) {
+  Exposition::Series up;
+  Exposition::Series rates;
+  Exposition::Series bytes;
+  for (const LinkStatus& link : gateway.links) {
+    const std::string peer = fmt::format(R"(peer="{}")", to_string(link.peer));
+    up.emplace_back("{" + peer + "}", link.is_up ? 1 : 0);
+    rates.emplace_back("{" + peer + "}", link.bits_per_second);
+    for (const auto& [way, counts] : {std::pair{"sent", link.sent}, {"received", link.received}}) {
+      for (const auto& [kind, count] :
+           {std::pair{"dis", counts.dis}, {"models", counts.models}, {"control", counts.control}}) {
+        bytes.emplace_back(fmt::format(R"({{{},way="{}",kind="{}"}})", peer, way, kind), count);
+      }
+    }
+  }
+  out.gauge("link_up", "Whether the peer is heard.", up);
+  out.gauge("link_bits_per_second", "What the link is believed to carry.", rates);
+  out.counter("link_bytes", "Bytes on the link, headers included.", bytes);
+  out.counter("link_saved_bytes", "Announced by other sites, and already here.",
+              gateway.bytes_saved);
+  out.counter("link_refused", "Datagrams forged, replayed or malformed.",
+              gateway.datagrams_refused);
+}
 
 }  // namespace
 
@@ -105,6 +133,7 @@ http::Response get_metrics(Depot& depot) {
     out.counter("upstream_blobs", "Blobs fetched from upstream.", depot.upstream->blobs_fetched());
     out.counter("upstream_bytes", "Blob bytes from upstream.", depot.upstream->bytes_fetched());
   }
+  if (depot.options.gateway_status) add_gateway(depot.options.gateway_status(), out);
   for (const TrafficCounter& counter : traffic_counters) {
     out.counter(fmt::format("lan_{}", counter.name), "A count of the LAN protocol.",
                 census.snapshot.traffic.*counter.count);
