@@ -41,7 +41,7 @@ repnet_tests(converters LIBRARIES converters text_files nlohmann_json::nlohmann_
              NEEDS repnet-convert samples)
 repnet_tests(image_generator LIBRARIES image_generator rep_server PkgConfig::repnet_format_deps
              NEEDS repnet-view osgdb_rep)
-repnet_tests(osg_scene LIBRARIES osg_scene NEEDS osgdb_rep repnet-convert samples)
+repnet_tests(osg_scene LIBRARIES osg_scene lod_generator NEEDS osgdb_rep repnet-convert samples)
 repnet_tests(lod_generator LIBRARIES lod_generator)
 repnet_tests(ir_acoustic_models LIBRARIES reflection nlohmann_json::nlohmann_json)
 repnet_tests(rep_protocol LIBRARIES rep_protocol)

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "repnet/lod/clean.hpp"
+#include "repnet/model.hpp"
 #include "repnet/rep_file.hpp"
 #include "support/gltf_validator.hpp"
 #include "support/process.hpp"
@@ -17,9 +19,9 @@ void convert(const Arguments& arguments) {
   if (outcome.status != 0) throw std::runtime_error{outcome.err};
 }
 
-Description pack(const fs::path& source, const fs::path& output) {
+Representation pack(const fs::path& source, const fs::path& output) {
   convert({"pack", source, "-o", output});
-  return must(read_rep(output)).description();
+  return must(read_rep(output));
 }
 
 void expect_same_joints(const Part& before, const Part& after) {
@@ -52,7 +54,8 @@ void expect_same_parts(const Description& before, const Description& after) {
   }
 }
 
-void expect_same_states(const Description& before, const Description& after) {
+void expect_same_states(const Representation& first, const Description& after) {
+  const Description& before = first.description();
   EXPECT_EQ(after.states.size(), before.states.size());
   EXPECT_EQ(after.states[0].name, before.states[0].name);
   for (const State& was : before.states) {
@@ -67,14 +70,16 @@ void expect_same_states(const Description& before, const Description& after) {
     for (std::size_t i = 1; i < was.levels.size(); ++i) {
       // It also drops the slivers that a coarse level's quantisation has closed up.
       EXPECT_LE(is.levels[i].triangles, was.levels[i].triangles);
-      EXPECT_GE(is.levels[i].triangles, was.levels[i].triangles * 0.99 - 4);
+      const Model level = must(decode_level(first, was.levels[i]));
+      EXPECT_GE(is.levels[i].triangles, must(lod::clean(*level.mesh)).triangle_count());
     }
   }
 }
 
 void expect_every_export_to_hold(const fs::path& source) {
   const TempFolder folder;
-  const Description before = pack(source, folder / "first.rep");
+  const Representation first = pack(source, folder / "first.rep");
+  const Description& before = first.description();
   ASSERT_GE(before.parts.size(), 2);
   ASSERT_GE(before.states.size(), 2);
   ASSERT_GE(before.states[0].levels.size(), 3);
@@ -82,10 +87,10 @@ void expect_every_export_to_hold(const fs::path& source) {
   for (const char* name : {"legacy.flt", "legacy.osgb"}) {
     SCOPED_TRACE(name);
     convert({"export", folder / "first.rep", "-o", folder / name});
-    const Description after = pack(folder / name, folder / "second.rep");
+    const Description after = pack(folder / name, folder / "second.rep").description();
 
     expect_same_parts(before, after);
-    expect_same_states(before, after);
+    expect_same_states(first, after);
     EXPECT_LT(glm::distance(after.bounds.min, before.bounds.min), 0.01);
     EXPECT_LT(glm::distance(after.bounds.max, before.bounds.max), 0.01);
   }

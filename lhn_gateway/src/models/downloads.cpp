@@ -104,7 +104,7 @@ void Downloads::on_chunk(const Endpoint& peer, const Chunk& chunk, Time now) {
 
 void Downloads::finish(Ticket ticket, Item& item, const Endpoint& peer) {
   item.is_active = false;
-  const auto conclude = [this, ticket, peer](auto checked) -> lan::Continuation {
+  const auto conclude = [this, ticket, peer](const auto& checked) -> lan::Continuation {
     return [this, ticket, peer, checked](Time now) {
       if (!items_.contains(ticket)) return;
       if (!checked) return fail(ticket, peer, now);
