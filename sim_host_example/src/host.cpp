@@ -55,6 +55,24 @@ Result<> check_channels(const Channels& values, const Description& description) 
   return {};
 }
 
+Result<> check_zones(const Vehicle& vehicle, const Description& description) {
+  for (const auto& [name, kelvin] : vehicle.heat) {
+    if (std::ranges::count(description.zones, name, &Zone::name) > 0) continue;
+    return Error{.cause = fmt::format("the scenario heats zone '{}', which this model lacks", name),
+                 .remedy = "see its zones with 'repnet inspect'"};
+  }
+  return {};
+}
+
+/// What the scenario sets, or else the temperature of the zone that the channel is for.
+std::optional<double> value_of(const Channel& channel, const Vehicle& vehicle,
+                               const Description& description) {
+  if (vehicle.channels.contains(channel.name)) return vehicle.channels.at(channel.name);
+  const auto zone = std::ranges::find(description.zones, channel.number, &Zone::channel);
+  if (zone == description.zones.end() || !vehicle.heat.contains(zone->name)) return std::nullopt;
+  return std::clamp<double>(vehicle.heat.at(zone->name), channel.range.min, channel.range.max);
+}
+
 /// Lines the files' vehicles up abreast, a vehicle's width apart.
 void line_up(const std::vector<std::filesystem::path>& files, const ModelFiles& models,
              std::vector<Vehicle>& vehicles) {
@@ -78,6 +96,7 @@ Result<Host> Host::open(HostOptions options) {
     REPNET_CHECK(models.add(vehicle.model, limits));
     const Description& description = models.at(vehicle.model).description();
     REPNET_CHECK(check_channels(vehicle.channels, description).in(vehicle.model));
+    REPNET_CHECK(check_zones(vehicle, description).in(vehicle.model));
     for (const Cue& cue : vehicle.cues) {
       REPNET_CHECK(check_channels(cue.changes.channels, description).in(vehicle.model));
     }
@@ -107,11 +126,31 @@ Result<> Host::step(Time now) {
   }
   const double seconds = to_seconds(now - last_step_.value_or(now));
   last_step_ = now;
-  if (!is_frozen_) send(simulation_.step(seconds));
+  if (!is_frozen_) {
+    const Simulation::Shots shots = simulation_.step(seconds);
+    warm(seconds, shots.fired);
+    send(shots);
+  }
   for (std::size_t i = 0; i < state().vehicles.size(); ++i) {
     REPNET_CHECK(publisher_.update(report_of(i), now));
   }
   return {};
+}
+
+void Host::warm(double seconds, std::span<const Round> fired) {
+  const infrared::Weather& weather = state().weather;
+  for (std::size_t i = 0; i < state().vehicles.size(); ++i) {
+    const Vehicle& vehicle = state().vehicles[i];
+    // A real simulator knows its engine's load, and would fill the Activity in itself.
+    const auto activity = infrared::Activity::of(vehicle.appearance, vehicle.speed);
+    const auto shots = static_cast<double>(std::ranges::count(fired, i, &Round::shooter));
+    for (const Zone& zone : models_.at(vehicle.model).description().zones) {
+      const double parked_k = infrared::steady_temperature_k(zone.heating, {}, weather);
+      double& kelvin = simulation_.heat(i).try_emplace(zone.name, parked_k).first->second;
+      kelvin = infrared::temperature_after_k(seconds, kelvin, zone.heating, activity, weather) +
+               shots * zone.heating.shot_k;
+    }
+  }
 }
 
 dis::EntityId Host::id_of(std::size_t vehicle) const {
@@ -133,9 +172,9 @@ EntityReport Host::report_of(std::size_t index) const {
       .motion = motion_of(place_of(state().origin, vehicle.position), vehicle, rates)};
   if (vehicle.turret) report.parts = parts_of(*vehicle.turret, rates);
   for (const Channel& channel : model.description().channels) {
-    const auto value = vehicle.channels.find(channel.name);
-    if (value == vehicle.channels.end()) continue;
-    report.channels.push_back({channel.number, static_cast<float>(value->second)});
+    if (const std::optional<double> value = value_of(channel, vehicle, model.description())) {
+      report.channels.push_back({channel.number, static_cast<float>(*value)});
+    }
   }
   return report;
 }

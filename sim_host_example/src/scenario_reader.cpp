@@ -72,6 +72,11 @@ Vehicle read_vehicle(TomlTable& table) {
       .route = table.triples("route"),
       .loops = table.flag("loop").value_or(usual.loops)};
   vehicle.apply(read_changes(table));
+  table.each("heat", [&](TomlTable& zones) {
+    for (const std::string& name : zones.keys()) {
+      vehicle.heat[name] = zones.number<double>(name, 150, 1e6).value_or(0);
+    }
+  });
   table.each("turret", [&](TomlTable& turret) { vehicle.turret = read_turret(turret); });
   table.each("cue", [&](TomlTable& cue) { vehicle.cues.push_back(read_cue(cue)); });
   return vehicle;
@@ -120,6 +125,11 @@ Result<Scenario> read_scenario(const std::filesystem::path& file) {
       origin = {table.number<double>("latitude", -90, 90).value_or(origin.latitude_deg),
                 table.number<double>("longitude", -180, 360).value_or(origin.longitude_deg),
                 table.number<double>("height", -12'000, 1e6).value_or(origin.height_m)};
+    });
+    root.each("weather", [&](TomlTable& table) {
+      infrared::Weather& weather = scenario.weather;
+      weather = {table.number<double>("air_k", 150, 400).value_or(weather.air_k),
+                 table.number<double>("sun_w_m2", 0, 1500).value_or(weather.sun_w_m2)};
     });
     root.require("vehicle", "a table [[vehicle]] with a line such as model = \"tank.rep\"");
     root.each("vehicle", [&](TomlTable& table) { add_vehicles(table, scenario.vehicles); });

@@ -102,6 +102,7 @@ void put_vehicle(std::string& out, const Vehicle& vehicle, const std::filesystem
   put_changes(out, {vehicle.speed, vehicle.appearance & appearance::damage_mask,
                     has(appearance::power_plant_on), has(appearance::smoking),
                     has(appearance::flaming), vehicle.channels});
+  if (!vehicle.heat.empty()) put(out, "heat", vehicle.heat);
   if (vehicle.turret) put_turret(out, *vehicle.turret);
   for (const Cue& cue : vehicle.cues) {
     out += "\n[[vehicle.cue]]\n";
@@ -120,6 +121,9 @@ Result<> write_scenario(const std::filesystem::path& file, const Scenario& scena
   const dis::Geodetic& origin = scenario.origin;
   out += fmt::format("\n[origin]\nlatitude = {}\nlongitude = {}\nheight = {}\n",
                      origin.latitude_deg, origin.longitude_deg, origin.height_m);
+  out += "\n[weather]\n";
+  put(out, "air_k", scenario.weather.air_k);
+  put(out, "sun_w_m2", scenario.weather.sun_w_m2);
   const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
   for (const Vehicle& vehicle : scenario.vehicles) put_vehicle(out, vehicle, folder);
   return write_file(file, as_bytes(out));

@@ -30,6 +30,7 @@ class Host {
   [[nodiscard]] dis::EntityId id_of(std::size_t vehicle) const;
   [[nodiscard]] EntityReport report_of(std::size_t index) const;
   [[nodiscard]] dis::Shot shot_of(const Round& round, const glm::dvec3& place) const;
+  void warm(double seconds, std::span<const Round> fired);
   void send(const Simulation::Shots& shots);
 
   Limits limits_;

@@ -12,6 +12,7 @@
 #include "repnet/appearance.hpp"
 #include "repnet/dis/geodesy.hpp"
 #include "repnet/entity_type.hpp"
+#include "repnet/infrared/heat.hpp"
 
 namespace repnet::host {
 
@@ -65,7 +66,8 @@ struct Vehicle {
   std::uint32_t appearance = appearance::power_plant_on;
   std::optional<Turret> turret;
   Channels channels;
-  std::vector<Cue> cues;  ///< Still to come.
+  std::map<std::string, double> heat;  ///< Kelvin, by zone. One that is absent starts cold.
+  std::vector<Cue> cues;               ///< Still to come.
 
   void apply(const Changes& changes);
   bool operator==(const Vehicle&) const = default;
@@ -75,6 +77,7 @@ struct Scenario {
   dis::Geodetic origin{.latitude_deg = 45, .longitude_deg = 0, .height_m = 0};
   double time_s = 0;
   std::vector<Vehicle> vehicles;
+  infrared::Weather weather;
 };
 
 /// Reads a TOML scenario, as docs/hosting.md describes it. Models are relative to the file.

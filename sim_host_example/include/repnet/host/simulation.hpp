@@ -40,6 +40,8 @@ class Simulation {
 
   [[nodiscard]] const Scenario& state() const noexcept { return state_; }
   [[nodiscard]] const Rates& rates(std::size_t vehicle) const { return rates_[vehicle]; }
+  /// For the host to keep up: how a vehicle warms is told by its representation.
+  [[nodiscard]] auto& heat(std::size_t vehicle) { return state_.vehicles[vehicle].heat; }
 
  private:
   [[nodiscard]] std::optional<std::size_t> target_of(const Vehicle& vehicle) const;
