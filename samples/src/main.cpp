@@ -2,6 +2,7 @@
 
 #include "repnet/files.hpp"
 #include "repnet/try.hpp"
+#include "sounds.hpp"
 #include "workshop.hpp"
 
 namespace repnet::samples {
@@ -17,6 +18,7 @@ Result<> make_sample(std::string_view name, const std::filesystem::path& file) {
   Workshop shop;
   builders.at(name)(shop);
   REPNET_TRY(const Bytes glb, shop.to_glb(name));
+  REPNET_CHECK(write_sounds(name, file.parent_path()));
   return write_file(file, glb);
 }
 

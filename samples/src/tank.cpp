@@ -128,7 +128,7 @@ void add_hull(Workshop& shop, const Paints& paint) {
   shop.add(paint.green, box({1.35, 1.45, 3.38}, {0.34, 0.17, 0.2}).paired());
   shop.add(paint.lamp, rod({1.35, 1.46, 3.45}, {1.35, 1.46, 3.5}, 0.065F, 10).paired());
   const Shape spare_links = box({-0.6, 0, 0}, {0.34, 0.06, 0.17}).repeated(4, {0.4, 0, 0});
-  shop.add(paint.track,
+  shop.add(paint.steel,
            spare_links.repeated(2, {0, 0, -0.21}).turned(16.6, x_axis).moved({0, 1.37, 3.45}));
   const Shape cable = rail({{1.6, 1.64, 1.3}, {1.68, 1.64, 0}, {1.66, 1.64, -1.6}}, 0.025F);
   const Shape tow_eye = box({0.75, 1.0, 3.74}, {0.07, 0.16, 0.24});

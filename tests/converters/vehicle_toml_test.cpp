@@ -279,7 +279,8 @@ TEST_F(VehicleToml, TheSchemaHasTheKeysAndChoicesThatTheReaderHas) {
   EXPECT_EQ(offered(with("[odd]"), "table are"), keys(schema));
   EXPECT_EQ(offered(with("odd = 1"), "table are"), keys(tables.at("model")));
   EXPECT_EQ(offered(with("[[part]]\njoint = {odd = 1}"), "table are"), keys(tables.at("joint")));
-  for (const std::string name : {"state", "part", "channel", "marking"}) {
+  for (const std::string name : {"state", "part", "channel", "marking", "zone", "sound", "effect",
+                                 "reflector", "reflection"}) {
     EXPECT_EQ(offered(with("[[" + name + "]]\nodd = 1"), "table are"), keys(tables.at(name)));
   }
   const auto choices = [&](const char* place) {

@@ -9,6 +9,7 @@ namespace repnet::cli {
 [[nodiscard]] Command init_command();
 [[nodiscard]] Command pack_command();
 [[nodiscard]] Command convert_command();
+[[nodiscard]] Command rcs_command();
 
 /// Adds the options that say how any model is read: --units, --exclude, --search, --limit, ...
 void add_import_options(Command& command, convert::PackOptions& options);

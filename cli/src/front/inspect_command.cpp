@@ -5,6 +5,7 @@
 #include "front/commands.hpp"
 #include "front/figures.hpp"
 #include "front/json.hpp"
+#include "front/signature_summary.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -71,6 +72,9 @@ Json as_json(const Representation& representation) {
   const auto channel = [](const Channel& one) -> Json {
     return {{"name", one.name}, {"number", one.number}, {"unit", one.unit}};
   };
+  const auto emission = [](const SignatureSummary& one) -> Json {
+    return {{"kind", one.kind}, {"name", one.name}, {"derived", one.derived}};
+  };
   const std::vector<std::string> types = type_names(description);
   return {{"checksum", to_string(representation.checksum())},
           {"digest", to_string(representation.root.json().digest())},
@@ -86,6 +90,7 @@ Json as_json(const Representation& representation) {
           {"extent_m", in_metres(extent_of(description))},
           {"parts", listed(description.parts, part)},
           {"channels", listed(description.channels, channel)},
+          {"emissions", listed(summarise_signatures(description), emission)},
           {"states", listed(description.states, state)}};
 }
 
@@ -129,6 +134,7 @@ void print_text(const Representation& representation) {
     print_field("channel", fmt::format("{}, number {}, {} to {} {}", channel.name, channel.number,
                                        channel.range.min, channel.range.max, channel.unit));
   }
+  for (const auto& one : summarise_signatures(description)) print_field(one.kind, one.line());
   for (const State& state : description.states) {
     const std::string heading = "State " + state.name + (state.derived ? " (derived)" : "");
     print_levels(heading, state.levels, description);

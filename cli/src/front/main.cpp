@@ -41,6 +41,8 @@ int main(int argc, char** argv) {
       sign_command(),
       in_viewer("view", "Show an exercise, or one .rep file, in a window"),
       in_viewer("render", "Draw a .rep file to a picture, with no display"),
+      in_viewer("listen", "Record a .rep file going by, to a WAV file"),
+      in_converter("rcs", "Compute a .rep file's radar cross-section or sonar target strength"),
   };
   return run_program(commands, argc, argv);
 }

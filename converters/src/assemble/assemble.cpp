@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "assemble/attachments.hpp"
 #include "assemble/code_mesh.hpp"
 #include "assemble/looks.hpp"
 #include "assemble/parallel.hpp"
@@ -95,6 +96,8 @@ class Assembly {
       state.levels = levels[visual];
       state.infrared_levels = infrared ? levels[*infrared] : std::vector<Level>{};
     }
+    REPNET_CHECK(add_attachments(vehicle_, chains_.front().shared.front().mesh.blob, options_,
+                                 builder_, description));
     return builder_.build(std::move(description), options_.limits);
   }
 

@@ -12,10 +12,13 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
 
 }  // namespace
 
-Mesh flatten(const View& view, const PartMap& parts, Palette& palette) {
+Mesh flatten(const View& view, const PartMap& parts, const ZoneMap& zones, Palette& palette) {
   Mesh mesh;
-  // Material, part, and whether there are normals and colours.
-  std::map<std::tuple<std::uint32_t, std::optional<PartIndex>, bool, bool>, std::size_t> places;
+  // Material, part, zone, and whether there are normals and colours.
+  std::map<
+      std::tuple<std::uint32_t, std::optional<PartIndex>, std::optional<ZoneIndex>, bool, bool>,
+      std::size_t>
+      places;
   for (std::size_t node = 0; node < view.nodes.size(); ++node) {
     if (!view.nodes[node]) continue;
     for (const Surface& surface : view.scene->nodes[node].surfaces) {
@@ -30,9 +33,10 @@ Mesh flatten(const View& view, const PartMap& parts, Palette& palette) {
       const auto slot = static_cast<std::uint32_t>(std::ranges::find(mesh.materials, material) -
                                                    mesh.materials.begin());
       if (slot == mesh.materials.size()) mesh.materials.push_back(material);
+      const std::optional<ZoneIndex> zone = zones.zone_of(node, material);
       const auto [place, is_new] = places.try_emplace(
-          {slot, parts[node], source.normals.empty(), varies}, mesh.primitives.size());
-      if (is_new) mesh.primitives.push_back({.material = slot, .part = parts[node]});
+          {slot, parts[node], zone, source.normals.empty(), varies}, mesh.primitives.size());
+      if (is_new) mesh.primitives.push_back({.material = slot, .part = parts[node], .zone = zone});
 
       Primitive& out = mesh.primitives[place->second];
       const auto first = static_cast<std::uint32_t>(out.positions.size());

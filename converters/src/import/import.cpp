@@ -8,6 +8,7 @@
 #include "import/charred.hpp"
 #include "import/checks.hpp"
 #include "import/flatten.hpp"
+#include "import/signatures.hpp"
 #include "import/states.hpp"
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
@@ -68,6 +69,9 @@ class Importer {
     record_parts(parts);
     REPNET_CHECK(describe(parts));
     build_states();
+    ImportedModel imported{.parts = parts, .frame = shelf_.frame()};
+    for (const Scene& scene : shelf_.scenes()) imported.scenes.push_back(&scene);
+    REPNET_CHECK(add_signatures(settings_->signatures, imported, *workspace_, result_.vehicle));
     check();
     if (settings_->derive_states) derive_states();
     return std::move(result_);
@@ -149,7 +153,9 @@ class Importer {
     for (const Scene& scene : shelf_.scenes()) palette.check_files(scene);
     const auto meshes = [&](const Levels& levels) {
       std::vector<Mesh> flat;
-      for (const auto& [view, parts] : levels) flat.push_back(flatten(view, parts, palette));
+      for (const auto& [view, parts] : levels) {
+        flat.push_back(flatten(view, parts, {settings_->signatures.zones, *view.scene}, palette));
+      }
       return flat;
     };
     for (const auto& [look, visual, infrared] : states_) {

@@ -7,31 +7,14 @@
 #include <glm/trigonometric.hpp>
 
 #include "import/part_kinds.hpp"
+#include "import/setting_readers.hpp"
 #include "repnet/text.hpp"
-#include "repnet/toml_table.hpp"
 #include "repnet/try.hpp"
 #include "source/names.hpp"
 #include "source/workspace.hpp"
 
 namespace repnet::convert {
 namespace {
-
-Result<Condition> parse_condition(std::string_view text) {
-  using namespace appearance;
-  if (const std::optional<unsigned> bit = whole_number(text); bit && *bit < 32) {
-    return Condition{1U << *bit, 1U << *bit};
-  }
-  return choose<Condition>(text, {{"slight_damage", {damage_mask, slight_damage}},
-                                  {"moderate_damage", {damage_mask, moderate_damage}},
-                                  {"destroyed", {damage_mask, destroyed}},
-                                  {"mobility_kill", {mobility_kill, mobility_kill}},
-                                  {"firepower_kill", {firepower_kill, firepower_kill}},
-                                  {"smoking", {smoking, smoking}},
-                                  {"flaming", {flaming, flaming}},
-                                  {"running", {power_plant_on, power_plant_on}},
-                                  {"frozen", {frozen, frozen}},
-                                  {"deactivated", {deactivated, deactivated}}});
-}
 
 Result<Metric> parse_metric(std::string_view text) {
   return choose<Metric>(text, {{"azimuth", Metric::azimuth},
@@ -46,18 +29,6 @@ Result<Metric> parse_metric(std::string_view text) {
 
 Result<Joint::Kind> parse_joint_kind(std::string_view text) {
   return choose<Joint::Kind>(text, {{"turn", Joint::Kind::turn}, {"slide", Joint::Kind::slide}});
-}
-
-std::optional<FileSetting> read_file_name(TomlTable& table, std::string_view key) {
-  const std::optional<std::string> name = table.file_name(key);
-  if (!name) return std::nullopt;
-  return FileSetting{
-      .name = *name, .folder = located(table.file()).parent_path(), .where = table.where(key)};
-}
-
-std::string read_name(TomlTable& table) {
-  table.require("name", "a line such as name = \"turret\"");
-  return table.text("name").value_or("");
 }
 
 void read_model(TomlTable& table, Settings& settings) {
@@ -147,20 +118,8 @@ MarkingSetting read_marking(TomlTable& table) {
                          .up = table.direction("up")};
   Marking& marking = setting.marking;
   marking.height_m = table.number<float>("height_m", 0.001, 100).value_or(marking.height_m);
-  marking.colour = table.triple("colour").value_or(marking.colour);
-  if (glm::clamp(marking.colour, 0.0F, 1.0F) != marking.colour) {
-    table.fail("colour", "the colour is out of range", "give red, green and blue from 0 to 1");
-  }
+  marking.colour = read_colour(table, marking.colour);
   return setting;
-}
-
-/// States and parts are looked up by name, so a second of one name would be ignored.
-template <class Setting>
-void add_unique(TomlTable& table, Setting setting, std::vector<Setting>& list) {
-  if (std::ranges::count(list, setting.name, &Setting::name) > 0) {
-    table.fail("name", fmt::format("'{}' is given twice", setting.name), "merge the two tables");
-  }
-  list.push_back(std::move(setting));
 }
 
 Settings read_root(TomlTable& root) {
@@ -184,10 +143,48 @@ Settings read_root(TomlTable& root) {
     settings.channels.push_back(read_channel(table, settings.channels));
   });
   root.each("marking", [&](TomlTable& table) { settings.markings.push_back(read_marking(table)); });
+  settings.signatures = read_signatures(root);
   return settings;
 }
 
 }  // namespace
+
+Result<Condition> parse_condition(std::string_view text) {
+  using namespace appearance;
+  if (const std::optional<unsigned> bit = whole_number(text); bit && *bit < 32) {
+    return Condition{1U << *bit, 1U << *bit};
+  }
+  return choose<Condition>(text, {{"slight_damage", {damage_mask, slight_damage}},
+                                  {"moderate_damage", {damage_mask, moderate_damage}},
+                                  {"destroyed", {damage_mask, destroyed}},
+                                  {"mobility_kill", {mobility_kill, mobility_kill}},
+                                  {"firepower_kill", {firepower_kill, firepower_kill}},
+                                  {"smoking", {smoking, smoking}},
+                                  {"flaming", {flaming, flaming}},
+                                  {"running", {power_plant_on, power_plant_on}},
+                                  {"frozen", {frozen, frozen}},
+                                  {"deactivated", {deactivated, deactivated}}});
+}
+
+std::optional<FileSetting> read_file_name(TomlTable& table, std::string_view key) {
+  const std::optional<std::string> name = table.file_name(key);
+  if (!name) return std::nullopt;
+  return FileSetting{
+      .name = *name, .folder = located(table.file()).parent_path(), .where = table.where(key)};
+}
+
+std::string read_name(TomlTable& table) {
+  table.require("name", "a line such as name = \"turret\"");
+  return table.text("name").value_or("");
+}
+
+glm::vec3 read_colour(TomlTable& table, const glm::vec3& usual) {
+  const glm::vec3 colour = table.triple("colour").value_or(usual);
+  if (glm::clamp(colour, 0.0F, 1.0F) != colour) {
+    table.fail("colour", "the colour is out of range", "give red, green and blue from 0 to 1");
+  }
+  return colour;
+}
 
 Result<Settings> read_settings(const std::filesystem::path& file) {
   Settings settings;

@@ -5,18 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "import/signature_settings.hpp"
 #include "repnet/convert/pack.hpp"
 
 // What vehicle.toml says. Points and directions are in the model file's own axes and units. Each
 // `where` is the "file:line" to blame.
 
 namespace repnet::convert {
-
-struct FileSetting {
-  std::string name;
-  std::filesystem::path folder;  ///< That of vehicle.toml.
-  std::string where;
-};
 
 struct StateSetting {
   std::string name;
@@ -72,6 +67,7 @@ struct Settings {
   std::vector<PartSetting> parts;
   std::vector<ChannelSetting> channels;
   std::vector<MarkingSetting> markings;
+  SignatureSettings signatures;
 };
 
 /// Reads a vehicle.toml. An error names the line.

@@ -22,11 +22,19 @@ struct SourceState {
   std::vector<Mesh> infrared_levels;  ///< The vendor's infrared skin, if any.
 };
 
+/// A sound, a mask or an effect's texture, already coded.
+struct Attachment {
+  Bytes blob;
+  std::string media_type;
+};
+
 /// A vehicle after import and before coding: in model axes, with every pixel and triangle.
 struct Vehicle {
   Description description;  ///< All but the bounds, the blobs and the states.
   std::vector<SourceState> states;
   std::vector<SourceImage> images;
+  /// What the description's zones, sounds and effects mean by a blob index, until it is assembled.
+  std::vector<Attachment> attachments;
 };
 
 }  // namespace repnet::convert

@@ -1,0 +1,31 @@
+#pragma once
+
+// What the readers of vehicle.toml's tables share.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "import/settings.hpp"
+#include "repnet/toml_table.hpp"
+
+namespace repnet::convert {
+
+[[nodiscard]] Result<Condition> parse_condition(std::string_view text);
+[[nodiscard]] std::optional<FileSetting> read_file_name(TomlTable& table, std::string_view key);
+[[nodiscard]] std::string read_name(TomlTable& table);
+[[nodiscard]] glm::vec3 read_colour(TomlTable& table, const glm::vec3& usual);
+
+/// Reads [[zone]], [[sound]], [[effect]], [[reflector]] and [[reflection]].
+[[nodiscard]] SignatureSettings read_signatures(TomlTable& root);
+
+/// For what is looked up by name, where a second of one name would be ignored.
+template <class Setting>
+void add_unique(TomlTable& table, Setting setting, std::vector<Setting>& list) {
+  if (std::ranges::count(list, setting.name, &Setting::name) > 0) {
+    table.fail("name", fmt::format("'{}' is given twice", setting.name), "merge the two tables");
+  }
+  list.push_back(std::move(setting));
+}
+
+}  // namespace repnet::convert
