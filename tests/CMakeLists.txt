@@ -39,9 +39,10 @@ repnet_tests(rep_format LIBRARIES nlohmann_json::nlohmann_json)
 repnet_tests(text_files LIBRARIES text_files)
 repnet_tests(converters LIBRARIES converters text_files nlohmann_json::nlohmann_json
              NEEDS repnet-convert samples)
-repnet_tests(image_generator LIBRARIES image_generator rep_server PkgConfig::repnet_format_deps
-             NEEDS repnet-view osgdb_rep)
 repnet_tests(osg_scene LIBRARIES osg_scene lod_generator NEEDS osgdb_rep repnet-convert samples)
+repnet_tests(image_generator LIBRARIES image_generator rep_server sim_host_example
+             PkgConfig::repnet_converter_deps PkgConfig::repnet_format_deps
+             NEEDS programs)
 repnet_tests(lod_generator LIBRARIES lod_generator)
 repnet_tests(ir_acoustic_models LIBRARIES reflection nlohmann_json::nlohmann_json)
 repnet_tests(rep_protocol LIBRARIES rep_protocol)

@@ -8,12 +8,14 @@
 #include "figure.hpp"
 #include "font.hpp"
 #include "framing.hpp"
+#include "heat_paint.hpp"
 #include "looks.hpp"
 #include "marking_places.hpp"
 #include "markings.hpp"
 #include "pictures.hpp"
 #include "pose.hpp"
 #include "repnet/level_choice.hpp"
+#include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::ig {
@@ -22,15 +24,46 @@ namespace {
 constexpr std::uint32_t oversampling = 3;
 constexpr std::uint64_t max_sheet_pixels = 100'000'000;
 
+/// Whether the setting names the zone, or the zone's channel.
+bool heats(const Setting& setting, const Zone& zone, const Description& description) {
+  const auto channel = std::ranges::find(description.channels, zone.channel, &Channel::number);
+  const std::string name = to_lower(setting.name);
+  return name == to_lower(zone.name) ||
+         (channel != description.channels.end() && name == to_lower(channel->name));
+}
+
+/// The settings that are not temperatures, once those have been checked.
+Result<std::vector<Setting>> settings_of_parts(std::vector<Setting> settings,
+                                               const Description& description) {
+  constexpr double hottest_k = 5000;
+  for (const Zone& zone : infrared::zones_of(description)) {
+    const auto is_temperature = [&](const Setting& one) { return heats(one, zone, description); };
+    for (const Setting& setting : settings) {
+      if (!is_temperature(setting) || (setting.value > 0 && setting.value <= hottest_k)) continue;
+      return Error{.cause = fmt::format("zone '{}' cannot be at {} K", zone.name, setting.value),
+                   .remedy = fmt::format("give kelvin, above 0 and up to {}", hottest_k)};
+    }
+    std::erase_if(settings, is_temperature);
+  }
+  return settings;
+}
+
 /// Photographs levels of one vehicle, all in one pose and from one place.
 class Studio {
  public:
-  Studio(const Representation& representation, const PortraitOptions& options)
-      : representation_{representation}, options_{options} {}
+  Studio(const Representation& representation, const PortraitOptions& options,
+         bool measures = false)
+      : representation_{representation}, options_{options}, measures_{measures} {}
 
   /// Frames the shot so that each of these states fits.
   Result<> prepare(std::span<const State> states) {
-    REPNET_TRY(pose_, pose_by_name(representation_.description(), options_.settings));
+    const Description& description = representation_.description();
+    REPNET_TRY(const auto settings, settings_of_parts(options_.settings, description));
+    REPNET_TRY(pose_, pose_by_name(description, settings));
+    for (const Zone& zone : description.zones) {
+      if (!zone.mask || options_.band == Band::visual) continue;
+      REPNET_CHECK(assets_.add(*zone.mask, representation_.blob(*zone.mask), options_.limits));
+    }
     std::vector<osg::Vec3d> points;
     for (const State& state : states) {
       REPNET_TRY(const Model finest, decode(state, 0));
@@ -41,7 +74,8 @@ class Studio {
     if (!options_.marking.empty() && options_.band == Band::visual) {
       REPNET_TRY(marking_font_, Font::load(Font::Weight::bold));
     }
-    REPNET_TRY(canvas_, Canvas::create(options_.width, options_.height, oversampling));
+    REPNET_TRY(canvas_,
+               Canvas::create(options_.width, options_.height, measures_ ? 1 : oversampling));
     stage_.emplace(canvas_->viewer());
     stage_->subjects().addChild(&figure_.node());
     stage_->compose(framing_.shot, framing_.ground);
@@ -55,7 +89,9 @@ class Studio {
 
   Result<Image> photograph(const State& state, std::size_t level) {
     REPNET_TRY(const Model model, decode(state, level));
-    figure_.dress(builder_.build(model), shows_infrared_skin(state, options_.band));
+    const scene::Shape shape = builder_.build(model);
+    figure_.dress(shape, shows_infrared_skin(state, options_.band));
+    if (options_.band != Band::visual) warm(state, shape, model);
     if (marking_font_) {
       const Description& description = representation_.description();
       figure_.mark(builder_.build(
@@ -67,18 +103,46 @@ class Studio {
   }
 
  private:
+  void warm(const State& state, const scene::Shape& shape, const Model& model) {
+    const Description& description = representation_.description();
+    const bool is_skin = shows_infrared_skin(state, options_.band);
+    const std::vector<Zone> zones = zones_shown(description, is_skin);
+    label_zones(shape, model, zones);
+
+    const std::uint32_t bits =
+        appearance::power_plant_on | (state.when.empty() ? 0 : state.when[0].value);
+    const auto activity = infrared::Activity::of(bits, options_.speed);
+    std::vector<double> kelvin;
+    for (const Zone& zone : zones) {
+      kelvin.push_back(
+          infrared::steady_temperature_k(zone.heating, activity, options_.thermal.weather));
+      for (const Setting& setting : options_.settings) {
+        if (heats(setting, zone, description)) kelvin.back() = setting.value;
+      }
+    }
+    Imager imager{options_.band, options_.thermal};
+    const double brightest =
+        paint_heat(*figure_.node().getOrCreateStateSet(),
+                   {zones, kelvin, activity, &assets_, is_skin}, imager, masks_);
+    imager.expose_for(brightest, (framing_.shot.eye - framing_.shot.target).length());
+    imager.apply(*stage_->root().getOrCreateStateSet(), measures_);
+  }
+
   Result<Model> decode(const State& state, std::size_t level) const {
     return decode_level(representation_, levels_for(state, options_.band)[level], options_.limits);
   }
 
   const Representation& representation_;
   const PortraitOptions& options_;
+  bool measures_;
+  Assets assets_{representation_.root};
   std::vector<glm::mat4> pose_;
   Framing framing_;
   std::unique_ptr<Canvas> canvas_;  ///< Before the nodes, which must not outlive its context.
   std::optional<Stage> stage_;
   scene::ShapeBuilder builder_{scene::Shading::linear};
   std::optional<Font> marking_font_;  ///< Absent if there is no marking to paint.
+  TextureShelf masks_{osg::Texture::REPEAT};
   Figure figure_;
 };
 
@@ -136,22 +200,37 @@ class Sheet {
   Image page_;
 };
 
-}  // namespace
-
-Result<Image> render_portrait(const Representation& representation,
-                              const PortraitOptions& options) {
+Result<Image> take_portrait(const Representation& representation, const PortraitOptions& options,
+                            bool measures) {
   const Description& description = representation.description();
   REPNET_TRY(const std::size_t position, scene::select_state(description, options.selection));
   const State& state = description.states[position];
   const std::span<const Level> levels = levels_for(state, options.band);
   REPNET_TRY(std::size_t level, scene::select_level(levels, options.selection));
 
-  Studio studio{representation, options};
+  Studio studio{representation, options, measures};
   REPNET_CHECK(studio.prepare({&state, 1}));
   if (options.range_m && !options.selection.level) {
     level = choose_level(levels, studio.optics(), *options.range_m);
   }
   return studio.photograph(state, level);
+}
+
+}  // namespace
+
+Result<Image> render_portrait(const Representation& representation,
+                              const PortraitOptions& options) {
+  return take_portrait(representation, options, false);
+}
+
+Result<RadianceMap> render_radiance(const Representation& representation,
+                                    const PortraitOptions& options) {
+  if (options.band == Band::visual) {
+    return Error{.cause = "radiance is measured only in infrared",
+                 .remedy = "choose the mwir or lwir view"};
+  }
+  REPNET_TRY(const Image measured, take_portrait(representation, options, true));
+  return radiance_in(measured);
 }
 
 Result<Image> render_sheet(const Representation& representation, const PortraitOptions& options) {

@@ -55,6 +55,9 @@ Error unknown_name(const Description& description, const Setting& setting) {
     }
   }
   for (const Channel& channel : description.channels) names.push_back(channel.name);
+  for (const Zone& zone : infrared::zones_of(description)) {
+    if (!zone.channel) names.push_back(zone.name);
+  }
   return {.code = Errc::not_found,
           .cause = fmt::format("no moving part or channel is called '{}'", setting.name),
           .remedy = names.empty() ? "this vehicle has none, so set nothing"

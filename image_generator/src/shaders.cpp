@@ -3,6 +3,8 @@
 #include <initializer_list>
 #include <string>
 
+#include "heat_paint.hpp"
+
 // GLSL 1.20 is what every driver offers in the compatibility profile that OSG is built for.
 // Lighting is worked in linear light and in the camera's axes, where numbers stay small.
 
@@ -84,8 +86,10 @@ varying vec3 smooth_normal;
 varying vec4 tint;
 varying vec2 uv;
 varying float height;
+varying vec3 at_rest;
 
 void main() {
+  at_rest = gl_Vertex.xyz;
   height = gl_Vertex.z;
   point = (gl_ModelViewMatrix * gl_Vertex).xyz;
   smooth_normal = gl_NormalMatrix * gl_Normal;
@@ -99,7 +103,6 @@ constexpr const char* vehicle_fragment = R"(
 uniform vec3 emissive;
 uniform float metallic;
 uniform float roughness;
-uniform bool infrared_skin;
 varying vec3 point;
 varying vec3 smooth_normal;
 
@@ -128,9 +131,16 @@ void main() {
   vec3 to_eye = normalize(-point);
   vec3 normal = normalize(gl_FrontFacing ? smooth_normal : -smooth_normal);
 
-  // An infrared skin is painted with what the vehicle gives off, so no light falls on it.
-  vec3 light = emissive + (infrared_skin ? colour.rgb : reflected(colour.rgb, normal, to_eye));
-  gl_FragColor = vec4(to_display(infrared ? vec3(luminance(light)) : light), colour.a);
+  if (!infrared) {
+    gl_FragColor = vec4(to_display(emissive + reflected(colour.rgb, normal, to_eye)), colour.a);
+    return;
+  }
+  // Glass is opaque to infrared. What a texture cuts away is not there at all.
+  if (colour.a < 0.5 * tint.a) discard;
+  float sunlit = 0.15 + 0.15 * dot(normal, up) +
+                 0.7 * max(dot(normal, to_sun), 0.0) * sun_reaching(point, normal);
+  float leaving = leaving_radiance(emissive + colour.rgb, sunlit);
+  gl_FragColor = vec4(to_thermal(through_air(leaving, length(point))), 1.0);
 }
 )";
 
@@ -179,16 +189,18 @@ void main() {
   float wet = clamp(0.5 + offshore / (fwidth(offshore) + 1e-6), 0.0, 1.0);
 
   vec3 light = mix(haze, vec3(0.22, 0.40, 0.74), sqrt(max(rise, 0.0)));
-  vec3 heat = vec3(mix(0.02, 0.002, sqrt(max(rise, 0.0))));
+  // The sky and the grid are darker only in a picture for the eye, which needs its bearings.
+  float chill = 0.7 * sqrt(max(rise, 0.0));
   if (rise < 0.0 && eye_height_m > 0.0) {
     vec3 falling = sunlight * dot(up, to_sun) * sun_reaching(point, up) +
                    skylight * sky_reaching(point, up, 0.0);
     float clear = exp(-range / visibility_m);
     float shade = 1.0 - grid_strength * line;
     light = mix(haze, mix(ground_colour, sea_colour, wet) * falling * shade, clear);
-    heat = vec3(mix(0.02, 0.012 * shade, clear));
+    chill = clear * (0.2 * wet + 1.0 - shade);
   }
-  gl_FragColor = vec4(to_display(infrared ? heat : light), 1.0);
+  gl_FragColor = vec4(infrared ? to_thermal(gain.x - (measures ? 0.0 : chill * gain.y))
+                               : to_display(light), 1.0);
 }
 )";
 
@@ -209,6 +221,18 @@ varying vec2 uv;
 void main() { gl_FragColor = ink * texture2D(skin, uv); }
 )";
 
+constexpr const char* puff_fragment = R"(
+uniform sampler2D skin;
+uniform bool infrared;
+varying vec4 tint;
+varying vec2 uv;
+
+void main() {
+  vec4 texel = texture2D(skin, uv);
+  gl_FragColor = tint * (infrared ? vec4(1.0, 1.0, 1.0, texel.a) : texel);
+}
+)";
+
 osg::ref_ptr<osg::Program> link(const char* vertex, std::initializer_list<const char*> fragments) {
   const std::string version = "#version 120\n";
   std::string fragment = version + "#define SUN_MAP_SIDE " + std::to_string(sun_map_side) +
@@ -223,7 +247,8 @@ osg::ref_ptr<osg::Program> link(const char* vertex, std::initializer_list<const 
 }  // namespace
 
 osg::ref_ptr<osg::Program> vehicle_program() {
-  return link(vehicle_vertex, {daylight, surface, vehicle_fragment});
+  return link(vehicle_vertex,
+              {daylight, surface, Imager::shader, heat_paint_shader, vehicle_fragment});
 }
 
 osg::ref_ptr<osg::Program> shadow_program() {
@@ -231,7 +256,11 @@ osg::ref_ptr<osg::Program> shadow_program() {
 }
 
 osg::ref_ptr<osg::Program> backdrop_program() {
-  return link(backdrop_vertex, {daylight, backdrop_fragment});
+  return link(backdrop_vertex, {daylight, Imager::shader, backdrop_fragment});
+}
+
+osg::ref_ptr<osg::Program> puff_program() {
+  return link(vehicle_vertex, {puff_fragment});
 }
 
 osg::ref_ptr<osg::Program> overlay_program() {

@@ -17,6 +17,9 @@ inline constexpr int sky_map_side = 128;
 /// Paints sky and ground on a square from (-1, -1) to (1, 1), which it stretches over the picture.
 [[nodiscard]] osg::ref_ptr<osg::Program> backdrop_program();
 
+/// Draws a texture, unlit, times the vertex colour. In infrared only its alpha counts.
+[[nodiscard]] osg::ref_ptr<osg::Program> puff_program();
+
 /// Draws a texture, unlit, times the uniform `vec4 ink`.
 [[nodiscard]] osg::ref_ptr<osg::Program> overlay_program();
 

@@ -5,7 +5,9 @@
 #include <osg/Geometry>
 #include <osg/Texture2D>
 
+#include "heat_paint.hpp"
 #include "shaders.hpp"
+#include "uniforms.hpp"
 
 namespace repnet::ig {
 namespace {
@@ -63,12 +65,7 @@ osg::Vec3d direction_of(double azimuth_deg, double elevation_deg) {
 
 template <class Value>
 void Stage::set(const std::string& uniform, const Value& value) {
-  osg::StateSet& state = *root_->getOrCreateStateSet();
-  if (osg::Uniform* known = state.getUniform(uniform)) {
-    known->set(value);
-  } else {
-    state.addUniform(new osg::Uniform{uniform.c_str(), value});
-  }
+  set_uniform(*root_->getOrCreateStateSet(), uniform, value);
 }
 
 Stage::Stage(osgViewer::Viewer& viewer) : camera_{viewer.getCamera()} {
@@ -86,6 +83,7 @@ Stage::Stage(osgViewer::Viewer& viewer) : camera_{viewer.getCamera()} {
   }
   root_->addChild(lit);
   root_->getOrCreateStateSet()->setMode(GL_DEPTH_TEST, osg::StateAttribute::ON);
+  set_heat_paint_defaults(*root_->getOrCreateStateSet());
   set("sun_map", sun_map_unit);
   set("sky_map", sky_map_unit);
 

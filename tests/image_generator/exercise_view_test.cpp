@@ -208,7 +208,7 @@ TEST_F(View, InfraredAsksForTheSkinAndShowsIt) {
 
   EXPECT_EQ(feed.viewpoint->sensor, Sensor::infrared);
   EXPECT_EQ(feed.viewpoint->optics.pixels, Rig::height);
-  EXPECT_NEAR(pixel(picture, Rig::width / 2, Rig::height * 6 / 10)[1], 200, 2);
+  EXPECT_GT(pixel(picture, Rig::width / 2, Rig::height * 6 / 10)[1], 210);
   EXPECT_EQ(find(picture, Hue::green).pixels, 0);
 }
 

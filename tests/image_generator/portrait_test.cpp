@@ -4,6 +4,7 @@
 #include <set>
 
 #include "image_generator/pixels.hpp"
+#include "repnet/infrared/radiance.hpp"
 #include "repnet/rep_file.hpp"
 #include "support/expect.hpp"
 #include "support/process.hpp"
@@ -145,22 +146,33 @@ TEST(Portrait, AHullThatHangsFromAChassisJointIsMarkedAndATurretIsNot) {
   EXPECT_EQ(paint_on(part_class::primary_turret), 0);
 }
 
-TEST(Portrait, InfraredShowsTheVendorsSkinAsPainted) {
+double kelvin_at(const PortraitOptions& options, std::size_t x, std::size_t y) {
+  const RadianceMap map = must(render_radiance(toy_tank(), options));
+  return infrared::apparent_temperature_k(infrared::long_wave, map.values[y * map.width + x]);
+}
+
+TEST(Portrait, InfraredTakesTheVendorsSkinAsATemperature) {
   PortraitOptions options = from(40, 18);
   options.band = Band::lwir;
 
-  EXPECT_NEAR(pixel(draw(options), 80, 60)[0], 200, 1);
+  EXPECT_NEAR(kelvin_at(options, 80, 60), 288.15 + 60 * 200 / 255.0, 3);
 }
 
-TEST(Portrait, InfraredShowsAStateWithNoSkinInGrey) {
-  PortraitOptions options = from(40, 18);
-  options.band = Band::mwir;
-  options.selection.state = "destroyed";
-  const Image picture = draw(options);
+TEST(Portrait, InfraredGivesAModelWithNoDataAnEngineAndRunningGearThatFollowSpeed) {
+  const Mesh truck{{{}}, {toy_box({-1.25, 0, -3}, {1.25, 2, 3})}};
+  PortraitOptions options = from(0, 0);
+  options.band = Band::lwir;
+  const auto bonnet_and_wheels = [&] {
+    const RadianceMap map = must(render_radiance(toy_vehicle(truck), options));
+    return std::pair{map.values[60 * map.width + 80], map.values[108 * map.width + 80]};
+  };
+  const auto idling = bonnet_and_wheels();
+  options.speed = 12;
+  const auto driving = bonnet_and_wheels();
 
-  const ByteView hull = pixel(picture, 80, 60);
-  EXPECT_TRUE(hull[0] == hull[1] && hull[1] == hull[2]);
-  EXPECT_GT(hull[0], pixel(picture, 2, 117)[0] + 30);
+  EXPECT_GT(idling.first, 1.3 * idling.second);
+  EXPECT_GT(driving.first, 1.3 * idling.first);
+  EXPECT_GT(driving.second, 1.3 * idling.second);
 }
 
 TEST(Portrait, ATextureIsUprightAndAsBrightAsTheSameLinearColour) {
@@ -200,12 +212,12 @@ TEST(Portrait, AlphaIsIgnoredCutOrBlendedAsTheMaterialSays) {
 
 TEST(Portrait, EdgesAreSmoothed) {
   PortraitOptions options = from(40, 18);
-  options.band = Band::lwir;  // A flat 200 on a ground under 50.
+  options.band = Band::lwir;  // Flat and bright, on an even ground.
   const Image picture = draw(options);
 
   std::set<int> shades;
   for (std::size_t i = 0; i < picture.rgba.size(); i += 4) {
-    if (picture.rgba[i] > 60 && picture.rgba[i] < 195) shades.insert(picture.rgba[i]);
+    if (picture.rgba[i] > 90 && picture.rgba[i] < 195) shades.insert(picture.rgba[i]);
   }
   EXPECT_GE(shades.size(), 6);
 }

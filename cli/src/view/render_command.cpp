@@ -22,11 +22,13 @@ struct RenderArguments {
 };
 
 Result<> render(const RenderArguments& arguments) {
-  if (to_lower(arguments.output.extension().string()) != ".png") {
+  const std::string extension = to_lower(arguments.output.extension().string());
+  const bool measures = extension == ".pfm" && !arguments.sheet;
+  if (extension != ".png" && !measures) {
     return Error{.code = Errc::unsupported,
                  .file = arguments.output,
-                 .cause = "pictures are written as PNG",
-                 .remedy = "give a name that ends in .png"};
+                 .cause = "pictures are written as PNG, and the radiance of one as PFM",
+                 .remedy = "give a name that ends in .png, or in .pfm without --sheet"};
   }
   ig::PortraitOptions options = arguments.portrait;
   if (arguments.size || arguments.sheet) {
@@ -35,6 +37,11 @@ Result<> render(const RenderArguments& arguments) {
   }
 
   REPNET_TRY(const Representation representation, read_rep(arguments.input, options.limits));
+  if (measures) {
+    REPNET_TRY(const ig::RadianceMap radiance,
+               ig::render_radiance(representation, options).in(arguments.input));
+    return write_file(arguments.output, ig::encode_pfm(radiance));
+  }
   const auto draw = arguments.sheet ? ig::render_sheet : ig::render_portrait;
   REPNET_TRY(const Image picture, draw(representation, options).in(arguments.input));
   REPNET_TRY(const Bytes png, encode_png(picture));
@@ -42,6 +49,16 @@ Result<> render(const RenderArguments& arguments) {
 }
 
 }  // namespace
+
+void add_thermal_options(Command& command, ig::Thermal& thermal) {
+  command.option("--ambient", "KELVIN", into(thermal.weather.air_k, 100, 1000),
+                 "The temperature of the air and the surroundings (default: 288.15)");
+  command.option("--sun", "W_PER_M2", into(thermal.weather.sun_w_m2, 0, 1500),
+                 "The sunshine that warms vehicles (default: 500)");
+  command.option("--extinction", "PER_KM", into(thermal.extinction_per_km, 0.0, 1000.0),
+                 "The air's, in infrared (default: clear and humid, 0.316 mwir or 0.373 lwir)");
+  command.flag("--black-hot", thermal.black_hot, "Show heat as dark");
+}
 
 Command render_command() {
   const auto arguments = std::make_shared<RenderArguments>();
@@ -55,7 +72,10 @@ Command render_command() {
                   .example = "repnet render tank.rep -o tank.png --set turret=30 --marking A21",
                   .run = [arguments] { return render(*arguments); }};
   command.argument("FILE.rep", into(arguments->input), "The vehicle").required();
-  command.option("-o,--output", "OUT.png", into(arguments->output), "The picture").required();
+  command
+      .option("-o,--output", "OUT.png", into(arguments->output),
+              "The picture, or OUT.pfm for infrared radiance in W/m²/sr")
+      .required();
   command.option("--state", "NAME", into(portrait.selection.state),
                  "The state (default: the first)");
   command.option("--level", "N", into(portrait.selection.level, 0U, 255U),
@@ -63,7 +83,8 @@ Command render_command() {
   command.flag("--sheet", arguments->sheet, "Draw every state and level, with captions");
   command
       .option("--set", "NAME=VALUE", add_setting,
-              "Move a part (turret=30, gun.elevation=10, in degrees) or set a channel")
+              "Move a part (turret=30, gun.elevation=10, in degrees), or set a channel or a zone's "
+              "kelvin")
       .repeatable();
   command.option("--marking", "TEXT", into(portrait.marking), "Paint this bumper number");
   command.option("--view", "SENSOR", parsed(portrait.band, ig::parse_band),
@@ -78,6 +99,9 @@ Command render_command() {
                  "The vertical field of view (default: the vehicle fills the picture)");
   command.option("--size", "WxH", parsed(arguments->size, PictureSize::parse),
                  "Pixels (default: 1280x800, or 400x250 for each picture of a sheet)");
+  add_thermal_options(command, portrait.thermal);
+  command.option("--speed", "M_PER_S", into(portrait.speed, 0, 1000),
+                 "Warm the zones as a long drive at this speed would (default: 0, idling)");
   command.limits(portrait.limits);
   return command;
 }

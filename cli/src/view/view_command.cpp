@@ -5,6 +5,7 @@
 
 #include "common/network_options.hpp"
 #include "common/stop_signal.hpp"
+#include "repnet/ig/speaker.hpp"
 #include "repnet/ig/viewer.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/text.hpp"
@@ -21,6 +22,7 @@ struct ViewArguments {
   Replay replay;
   ig::ViewerOptions viewer;
   std::optional<PictureSize> size;
+  bool mute = false;
 };
 
 void warn(const Error& error) {
@@ -32,8 +34,9 @@ void print_path(const std::filesystem::path& path) {
   static_cast<void>(std::fflush(stdout));
 }
 
-Result<std::unique_ptr<ig::Feed>> open_feed(const ViewArguments& arguments) {
+Result<std::unique_ptr<ig::Feed>> open_feed(const ViewArguments& arguments, bool has_sound) {
   ClientOptions options = arguments.client;
+  options.senses.sound = has_sound;
   if (!arguments.replay.file.empty()) options.replay = arguments.replay;
   if (!arguments.vehicle) return ig::open_exercise(options, warn);
   if (options.replay) {
@@ -57,7 +60,11 @@ Result<> view(const ViewArguments& arguments) {
   options.warn = warn;
 
   catch_stop_signals();
-  REPNET_TRY(const std::unique_ptr<ig::Feed> feed, open_feed(arguments));
+  // Many machines that draw have no sound device, and that is no fault.
+  Result<ig::Speaker> speaker =
+      arguments.mute || arguments.pictures ? Error{} : ig::Speaker::open();
+  if (speaker) options.mixer = &speaker->mixer();
+  REPNET_TRY(const std::unique_ptr<ig::Feed> feed, open_feed(arguments, options.mixer != nullptr));
   return arguments.pictures ? ig::save_pictures(*feed, *arguments.pictures, options)
                             : ig::show_window(*feed, options);
 }
@@ -92,6 +99,8 @@ Command view_command() {
                  "Use no display: watch, then save an overview and each vehicle here");
   command.option("--seconds", "S", set_duration,
                  "Watch for this long (default: until the window is closed, or 6 for pictures)");
+  add_thermal_options(command, viewer.thermal);
+  command.flag("--mute", arguments->mute, "Play no sound, and fetch none");
   command.limits(arguments->client.limits);
   add_network_options(command, arguments->client.network, &arguments->replay.exercise);
   return command;

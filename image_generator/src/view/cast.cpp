@@ -1,5 +1,7 @@
 #include "view/cast.hpp"
 
+#include <osg/Polytope>
+
 #include "markings.hpp"
 #include "view/placeholder.hpp"
 
@@ -67,6 +69,39 @@ void Cast::arrange(const LocalFrame& frame, const Shot& shot, const Optics& opti
     mark(actor, shows_paint ? entity.marking : "");
     entity.pose_parts_at(sighting.time, sighting.shown->description(), transforms_);
     actor.figure.pose(transforms_);
+  }
+}
+
+void Cast::warm(const LocalFrame& frame, const Shot& shot, Imager& imager) {
+  osg::Polytope picture;
+  picture.setToUnitFrustum(false, false);
+  picture.transformProvidingInverse(
+      osg::Matrixd::lookAt(shot.eye, shot.target, shot.up) *
+      osg::Matrixd::perspective(shot.field_of_view_deg, shot.aspect, shot.near_m, shot.far_m));
+  std::vector<double> kelvin;
+  for (const Sighting& sighting : sightings_) {
+    const Entity& entity = *sighting.entity;
+    Actor& actor = actors_.at(entity.id);
+    if (actor.figure.node().getNodeMask() == 0) continue;
+    Heat heat{.activity = entity.activity()};
+    if (const Drawable* shown = sighting.shown) {
+      kelvin.clear();
+      for (const Zone& zone : actor.worn->zones) {
+        kelvin.push_back(
+            entity.temperature_of(zone, shown->description(), imager.weather()).kelvin);
+      }
+      // For a moment after a change of model, the assets are the new one's.
+      const bool assets_fit =
+          entity.assets && entity.assets->root.checksum() == shown->root.checksum();
+      heat = {actor.worn->zones, kelvin, heat.activity, assets_fit ? entity.assets.get() : nullptr,
+              shown->sensor == Sensor::infrared};
+    }
+    const double brightest =
+        paint_heat(*actor.figure.node().getOrCreateStateSet(), heat, imager, masks_);
+    const osg::Vec3d centre = frame.to_local(sighting.centre());
+    if (picture.contains(osg::BoundingSphere{centre, static_cast<float>(sighting.radius_m())})) {
+      imager.expose_for(brightest, (centre - shot.eye).length());
+    }
   }
 }
 

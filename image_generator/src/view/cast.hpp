@@ -4,6 +4,7 @@
 
 #include "figure.hpp"
 #include "font.hpp"
+#include "heat_paint.hpp"
 #include "repnet/ig/feed.hpp"
 #include "stage.hpp"
 #include "view/local_frame.hpp"
@@ -23,6 +24,9 @@ class Cast {
 
   /// Places, poses and marks the figures that are big enough to see.
   void arrange(const LocalFrame& frame, const Shot& shot, const Optics& optics);
+
+  /// Gives those figures their temperatures, and has the imager take in the ones in the picture.
+  void warm(const LocalFrame& frame, const Shot& shot, Imager& imager);
 
   /// Whether some figure is about to get another model.
   [[nodiscard]] bool is_loading() const { return is_loading_; }
@@ -51,6 +55,7 @@ class Cast {
   scene::ShapeBuilder small_shapes_{scene::Shading::linear};
   std::map<BoxKey, scene::Shape> boxes_;
   std::unordered_map<dis::EntityId, Actor> actors_;
+  TextureShelf masks_{osg::Texture::REPEAT};
   std::vector<Sighting> sightings_;
   std::vector<glm::mat4> transforms_;
   std::uint64_t frame_number_ = 0;

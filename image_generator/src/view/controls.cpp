@@ -37,7 +37,7 @@ bool Controls::handle(const Input& event, osgGA::GUIActionAdapter& /*actions*/) 
 std::string Controls::help() const {
   const std::string own = feed_.key_help();
   return (own.empty() ? "N next   B back   O overview" : own) +
-         "   V sensor   Drag to turn   Wheel to zoom   H hide   P picture   Q quit";
+         "   V sensor   I invert   Drag to turn   Wheel to zoom   H hide   P picture   Q quit";
 }
 
 void Controls::on_key(int key) {
@@ -69,6 +69,9 @@ void Controls::on_key(int key) {
       return director.zoom(zoom_step);
     case 'v':
       settings.band = next_after(settings.band);
+      return;
+    case 'i':
+      settings.thermal.black_hot = !settings.thermal.black_hot;
       return;
     case 'h':
       settings.shows_overlay = !settings.shows_overlay;

@@ -21,12 +21,14 @@ class ExerciseFeed : public Feed {
 
   Situation poll(const std::optional<Viewpoint>& viewpoint, Time /*now*/) override {
     if (viewpoint) client_.set_viewpoints({&*viewpoint, 1});
-    for (const Event& event : client_.poll()) note(event);
+    const std::span<const Event> events = client_.poll();
+    for (const Event& event : events) note(event);
     return {.entities = client_.entities(),
             .fetches = client_.status().fetches,
             .heading = source_ + (is_over_ ? " (ended)" : ""),
             .speed = is_over_ ? 0 : speed_,  // With no more updates, all would drift off.
-            .is_over = is_over_};
+            .is_over = is_over_,
+            .events = events};
   }
 
  private:

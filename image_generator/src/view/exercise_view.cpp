@@ -38,6 +38,18 @@ void ExerciseView::prepare(Time now) {
   const Optics optics{.field_of_view_deg = shot.field_of_view_deg, .pixels = size.y};
   cast_.arrange(frame, shot, optics);
   stage_.compose(shot, landscape_.fit(sightings_, frame, shot));
+
+  Imager imager{shot.band, settings_.thermal};
+  if (shot.band != Band::visual) cast_.warm(frame, shot, imager);
+  imager.apply(*stage_.root().getOrCreateStateSet(), settings_.measures);
+  const auto effects =
+      effects_.update(situation_.entities, situation_.events, now, situation_.speed);
+  puffs_.show(effects.first(settings_.measures ? 0 : effects.size()), frame, shot, imager, now);
+  if (soundscape_) {
+    soundscape_->update({situation_.entities, situation_.events, effects}, listener_at(shot, now),
+                        now);
+  }
+
   viewpoint_ = {.position = frame.to_world(shot.eye),
                 .optics = optics,
                 .sensor = shot.band == Band::visual ? Sensor::visual : Sensor::infrared};
@@ -46,6 +58,18 @@ void ExerciseView::prepare(Time now) {
   if (!settings_.shows_overlay) return;
   draw_labels(hud_, sightings_, frame, shot);
   draw_status(hud_, situation_, director_.subject(), settings_.band, settings_.footer);
+}
+
+/// It travels with the entity that the camera follows. The camera's own swings shift no pitch.
+sound::Listener ExerciseView::listener_at(const Shot& shot, Time now) const {
+  const LocalFrame& frame = director_.frame();
+  sound::Listener listener{.position = frame.to_world(shot.eye)};
+  osg::Vec3d right = (shot.target - shot.eye) ^ shot.up;
+  right.normalize();
+  listener.right = frame.to_world(shot.eye + right) - listener.position;
+  if (const Sighting* subject = director_.subject())
+    listener.velocity = subject->entity->velocity_at(now);
+  return listener;
 }
 
 bool ExerciseView::is_sharp() const {

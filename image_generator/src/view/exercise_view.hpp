@@ -1,11 +1,13 @@
 #pragma once
 
 #include "repnet/ig/feed.hpp"
+#include "repnet/soundscape.hpp"
 #include "stage.hpp"
 #include "view/cast.hpp"
 #include "view/director.hpp"
 #include "view/hud.hpp"
 #include "view/landscape.hpp"
+#include "view/puffs.hpp"
 
 namespace repnet::ig {
 
@@ -16,6 +18,8 @@ class ExerciseView {
     Band band = Band::visual;
     bool shows_overlay = true;
     std::string footer;
+    Thermal thermal;
+    bool measures = false;  ///< An infrared picture is then for radiance_in().
   };
 
   /// The viewer's viewport is `oversampling` times as wide and as high as the finished picture.
@@ -24,6 +28,9 @@ class ExerciseView {
 
   /// Polls the feed, and sets up the viewer's next frame. It never waits.
   void prepare(Time now);
+
+  /// From now on the mixer, which must outlive the view, plays what the camera would hear.
+  void play_on(sound::Mixer& mixer) { soundscape_.emplace(mixer); }
 
   [[nodiscard]] Settings& settings() { return settings_; }
   [[nodiscard]] Director& director() { return director_; }
@@ -39,15 +46,20 @@ class ExerciseView {
   ExerciseView(osgViewer::Viewer& viewer, Feed& feed, std::uint32_t oversampling, Font label_font,
                Font marking_font);
 
+  [[nodiscard]] sound::Listener listener_at(const Shot& shot, Time now) const;
+
   osgViewer::Viewer& viewer_;
   Feed& feed_;
   std::uint32_t oversampling_;
   Settings settings_;
   Stage stage_;
   Cast cast_;
+  Puffs puffs_{stage_.root()};
   Hud hud_;
   Director director_;
   Landscape landscape_;
+  LiveEffects effects_;
+  std::optional<Soundscape> soundscape_;
   Situation situation_;
   std::span<const Sighting> sightings_;
   std::optional<Viewpoint> viewpoint_;

@@ -114,6 +114,7 @@ Result<> save_pictures(Feed& feed, const std::filesystem::path& folder,
   REPNET_TRY(const auto canvas, Canvas::create(options.width, options.height, oversampling));
   REPNET_TRY(const auto view, ExerciseView::create(canvas->viewer(), feed, canvas->oversampling()));
   view->settings().band = options.band;
+  view->settings().thermal = options.thermal;
   view->director().follow(options.follow);
 
   Photographer photographer{*canvas, *view, options};

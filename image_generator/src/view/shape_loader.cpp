@@ -1,5 +1,6 @@
 #include "view/shape_loader.hpp"
 
+#include "heat_paint.hpp"
 #include "marking_places.hpp"
 
 namespace repnet::ig {
@@ -51,6 +52,8 @@ void ShapeLoader::build_until(const std::stop_token& stop) {
     lock.unlock();
     const Drawable& drawable = *loaded->drawable;
     loaded->shape = builder.build(drawable.model);
+    loaded->zones = zones_shown(drawable.description(), drawable.sensor == Sensor::infrared);
+    label_zones(loaded->shape, drawable.model, loaded->zones);
     if (drawable.description().markings.empty()) {
       loaded->guessed_markings =
           guess_marking_places(*drawable.model.mesh, drawable.description().parts);

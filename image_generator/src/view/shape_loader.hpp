@@ -19,6 +19,7 @@ struct LoadedShape {
   bool is_ready = false;
   scene::Shape shape;
   std::vector<Marking> guessed_markings;
+  std::vector<Zone> zones;
 };
 
 /// Keeps new models from stalling a frame. It builds their nodes on a thread of its own, smallest

@@ -96,7 +96,8 @@ Result<> show_window(Feed& feed, const ViewerOptions& options) {
   REPNET_TRY(const auto view, ExerciseView::create(viewer, feed));
   const osg::ref_ptr<Controls> controls = new Controls{*view, feed};
   viewer.addEventHandler(controls);
-  view->settings() = {.band = options.band, .footer = controls->help()};
+  view->settings() = {.band = options.band, .footer = controls->help(), .thermal = options.thermal};
+  if (options.mixer != nullptr) view->play_on(*options.mixer);
   view->director().follow(options.follow);
   viewer.realize();
 

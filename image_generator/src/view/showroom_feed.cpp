@@ -4,6 +4,7 @@
 #include "repnet/dis/geodesy.hpp"
 #include "repnet/ig/feed.hpp"
 #include "repnet/try.hpp"
+#include "trial_shot.hpp"
 
 namespace repnet::ig {
 namespace {
@@ -27,11 +28,12 @@ std::vector<PartValue> swing_parts(std::span<const Part> parts, double seconds) 
 
 class ShowroomFeed : public Feed {
  public:
-  ShowroomFeed(Representation representation, const Limits& limits, Warn warn)
+  ShowroomFeed(Representation representation, Assets assets, const Limits& limits, Warn warn)
       : representation_{std::move(representation)}, limits_{limits}, warn_{std::move(warn)} {
     entity_.id = showroom_entity;
     if (!description().entity_types.empty()) entity_.type = description().entity_types.front();
     entity_.motion.pose = dis::to_pose({}, {});
+    entity_.assets = std::make_shared<const Assets>(std::move(assets));
   }
 
   /// A level that the state lacks gives its coarsest.
@@ -44,18 +46,24 @@ class ShowroomFeed : public Feed {
 
   Situation poll(const std::optional<Viewpoint>& /*viewpoint*/, Time now) override {
     entity_.updated = now;
-    entity_.appearance = is_moving_ ? appearance::power_plant_on : 0;
+    const std::vector<Condition>& when = description().states[entity_.drawable->state].when;
+    entity_.appearance =
+        (is_moving_ ? appearance::power_plant_on : 0) | (when.empty() ? 0 : when[0].value);
+    events_.clear();
+    if (std::exchange(fires_, false)) events_.push_back({now, trial_shot(entity_, now)});
     entity_.parts.clear();
     if (is_moving_) {
       entity_.parts = swing_parts(description().parts, to_seconds(now.time_since_epoch()));
     }
     return {.entities = {&entity_, 1},
             .heading = "Representation " + to_string(representation_.checksum()),
-            .is_over = true};
+            .is_over = true,
+            .events = events_};
   }
 
   void on_key(char key) override {
     if (key == 'm') is_moving_ = !is_moving_;
+    if (key == 'f') fires_ = true;
     if (key != 's' && key != 'l') return;
     std::size_t state = entity_.drawable->state;
     std::size_t level = entity_.drawable->level;
@@ -64,7 +72,9 @@ class ShowroomFeed : public Feed {
     if (const Result<> shown = show(state, level); !shown) warn_(shown.error());
   }
 
-  [[nodiscard]] std::string key_help() const override { return "S state   L level   M move parts"; }
+  [[nodiscard]] std::string key_help() const override {
+    return "S state   L level   M run   F fire";
+  }
 
  private:
   [[nodiscard]] const Description& description() const { return representation_.description(); }
@@ -84,14 +94,18 @@ class ShowroomFeed : public Feed {
   Limits limits_;
   Warn warn_;
   Entity entity_;
+  std::vector<Event> events_;
   bool is_moving_ = false;
+  bool fires_ = false;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<Feed>> open_showroom(Representation representation, const Limits& limits,
                                             Warn warn) {
-  auto feed = std::make_unique<ShowroomFeed>(std::move(representation), limits, std::move(warn));
+  REPNET_TRY(Assets assets, Assets::of(representation, limits));
+  auto feed = std::make_unique<ShowroomFeed>(std::move(representation), std::move(assets), limits,
+                                             std::move(warn));
   REPNET_CHECK(feed->show(0, 0));
   return feed;
 }

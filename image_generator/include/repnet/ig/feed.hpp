@@ -17,6 +17,7 @@ struct Situation {
   std::string heading;   ///< One line on where the entities come from.
   double speed = 1;      ///< The entities' seconds in each of ours.
   bool is_over = false;  ///< No more news will come.
+  std::span<const Event> events;
 };
 
 /// Where a viewer gets its entities.

@@ -5,14 +5,15 @@
 #include <vector>
 
 #include "repnet/ig/band.hpp"
+#include "repnet/ig/thermal.hpp"
 #include "repnet/image.hpp"
 #include "repnet/representation.hpp"
 #include "repnet/scene/selection.hpp"
 
 namespace repnet::ig {
 
-/// "NAME=VALUE": a part ("turret"), one of its joints ("turret.azimuth") or a channel. Angles are
-/// in degrees, slides in metres, and channels in their own unit.
+/// "NAME=VALUE": a part ("turret"), one of its joints ("turret.azimuth"), a channel or a zone.
+/// Angles are in degrees, slides in metres, zones in kelvin, and channels in their own unit.
 struct Setting {
   std::string name;
   double value = 0;
@@ -36,10 +37,17 @@ struct PortraitOptions {
   std::uint32_t width = 1280;
   std::uint32_t height = 800;
   Limits limits;
+  Thermal thermal;
+  double speed =
+      0;  ///< m/s. Zones that are not set are as warm as running at this speed makes them.
 };
 
 /// Draws one vehicle on plain ground. It needs no display.
 Result<Image> render_portrait(const Representation& representation, const PortraitOptions& options);
+
+/// What a thermal camera would measure in that portrait, through the middle of each pixel.
+Result<RadianceMap> render_radiance(const Representation& representation,
+                                    const PortraitOptions& options);
 
 /// A labelled portrait of each level (across) of each state (down), all from one place. The size in
 /// `options` is that of one portrait, and its selection narrows the sheet.

@@ -7,6 +7,8 @@
 
 #include "repnet/ig/band.hpp"
 #include "repnet/ig/feed.hpp"
+#include "repnet/ig/thermal.hpp"
+#include "repnet/sound/mixer.hpp"
 
 namespace repnet::ig {
 
@@ -16,6 +18,8 @@ struct ViewerOptions {
   Band band = Band::visual;
   std::string follow;                ///< An entity's marking or ID. Empty for the overview.
   std::optional<Duration> duration;  ///< How long to watch.
+  Thermal thermal;
+  sound::Mixer* mixer = nullptr;  ///< If set, it plays what a window shows.
 
   std::function<bool()> should_stop = [] { return false; };
   std::function<void(const std::filesystem::path&)> on_saved = [](const auto&) {};

@@ -32,6 +32,7 @@ class ShapeBuilder {
  public:
   explicit ShapeBuilder(Shading shading) : shading_{shading} {}
 
+  /// A geode has a drawable for each of its part's primitives that has triangles, in their order.
   /// @pre Each material's texture slot is one of the model's, as check_fit() ensures.
   [[nodiscard]] Shape build(const Model& model);
 
