@@ -110,7 +110,7 @@ function showLinks({ gateway }) {
     ),
   ]);
   fillTable("links", rows, "No peer has dialled.");
-  say("link-saving", `${bytes(gateway.saved_bytes)} of models were already here, and did not cross.`);
+  say("link-saving", `${bytes(gateway.saved_bytes)} of models were here, and did not cross.`);
 }
 
 async function showCatalogue() {
