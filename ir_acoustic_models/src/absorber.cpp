@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "widest_vectors.hpp"
+
 namespace repnet::sound {
 namespace {
 
@@ -12,7 +14,7 @@ constexpr std::size_t bus_count = 20;
 constexpr double first_rung_m = 32;
 constexpr int frames = Mixer::block_frames;
 
-void accumulate(Block& sum, const Block& samples, float from, float to) {
+REPNET_WIDEST_VECTORS void accumulate(Block& sum, const Block& samples, float from, float to) {
   const float step = (to - from) / frames;
   for (int i = 0; i < frames; ++i) sum[i] += samples[i] * (from + step * static_cast<float>(i));
 }

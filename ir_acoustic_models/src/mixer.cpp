@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <glm/geometric.hpp>
 #include <limits>
 #include <numbers>
@@ -9,6 +10,7 @@
 #include "absorber.hpp"
 #include "latest.hpp"
 #include "trail.hpp"
+#include "widest_vectors.hpp"
 
 namespace repnet::sound {
 namespace {
@@ -19,6 +21,7 @@ constexpr double forever = std::numeric_limits<double>::infinity();
 constexpr double max_mach = 0.9;
 constexpr double max_pascals = 1e5;  // 194 dB, a whole atmosphere.
 constexpr double max_pitch = 16;
+constexpr int floats_a_cache_line = 16;
 /// A source out to one side is 6.6 dB louder in that ear, and the power of the two is constant.
 constexpr double pan_radians = 0.35;
 
@@ -42,9 +45,22 @@ std::optional<Source> usable(Source source, double sound_speed) {
   return source;
 }
 
+using Taps = std::array<float, 4>;
+
+Taps taps_across_ends(const Clip& clip, std::ptrdiff_t from) {
+  const std::ptrdiff_t length = std::ssize(clip.samples);
+  Taps taps{};
+  for (float& tap : taps) {
+    if (clip.loops && (from < 0 || from >= length)) from = (from + length) % length;
+    if (from >= 0 && from < length) tap = clip.samples[from];
+    ++from;
+  }
+  return taps;
+}
+
 /// Reads a clip from `position`, in samples, advancing by `step` for each frame. It interpolates
 /// by Catmull and Rom's cubic. Outside a one-shot there is silence.
-void resample(const Clip& clip, double position, double step, Block& out) {
+REPNET_WIDEST_VECTORS void resample(const Clip& clip, double position, double step, Block& out) {
   const double start = std::floor(position);
   const auto first = static_cast<std::ptrdiff_t>(start);
   const auto length = static_cast<std::ptrdiff_t>(clip.samples.size());
@@ -58,23 +74,18 @@ void resample(const Clip& clip, double position, double step, Block& out) {
     fractions[i] = static_cast<float>(place - offsets[i]);
   }
 
-  std::array<std::array<float, 4>, frames> taps;
-  const float* samples = clip.samples.data();
-  for (std::ptrdiff_t i = 0, base = first - 1; i < frames; ++i) {
-    while (clip.loops && base + offsets[i] >= length) base -= length;
-    const std::ptrdiff_t from = base + offsets[i];
-    if (from >= 0 && from + 4 <= length) [[likely]] {
-      std::copy_n(samples + from, 4, taps[i].begin());
-      continue;
-    }
-    for (std::ptrdiff_t tap = 0; tap < 4; ++tap) {
-      const std::ptrdiff_t index = clip.loops ? (from + tap + length) % length : from + tap;
-      taps[i][tap] = index >= 0 && index < length ? samples[index] : 0;
-    }
+  std::array<Taps, frames> taps;
+  if (first >= 1 && first + offsets.back() + 3 <= length) [[likely]] {
+    const float* samples = &clip.samples[first - 1];
+    // Hundreds of clips do not fit the cache, and each is read in too short a run to be foreseen.
+    for (int i = 0; i < offsets.back(); i += floats_a_cache_line) __builtin_prefetch(samples + i);
+    for (int i = 0; i < frames; ++i) std::memcpy(&taps[i], samples + offsets[i], sizeof(Taps));
+  } else {
+    for (int i = 0; i < frames; ++i) taps[i] = taps_across_ends(clip, first - 1 + offsets[i]);
   }
 
   for (int i = 0; i < frames; ++i) {
-    const auto [a, b, c, d] = taps[i];
+    const auto& [a, b, c, d] = taps[i];  // A copy would keep the loop from being vectorised.
     const float t = fractions[i];
     out[i] = b + 0.5F * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
   }

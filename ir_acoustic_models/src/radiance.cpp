@@ -22,9 +22,10 @@ double blackbody_fraction(double um_k) noexcept {
   const double ratio = std::exp(-x);
   double sum = 0;
   double power = ratio;
-  for (int term = 1; power > 1e-15 * ratio; ++term, power *= ratio) {
+  for (int term = 1; power > 1e-15 * ratio; ++term) {
     const double inverse = 1.0 / term;
     sum += power * inverse * (x * x * x + inverse * (3 * x * x + inverse * (6 * x + 6 * inverse)));
+    power *= ratio;
   }
   return scale * sum;
 }

@@ -45,6 +45,7 @@ std::vector<Triangle> Shape::triangles() const {
 
 Surface::Surface(const Mesh& source) : mesh{&source}, frame{Frame::around(source)} {
   std::vector<std::vector<std::uint32_t>> vertex_wedges;
+  vertex_wedges.reserve(source.primitives.size());
   for (const Primitive& from : source.primitives) vertex_wedges.emplace_back(from.positions.size());
 
   const Vertex* last = nullptr;
