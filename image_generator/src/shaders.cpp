@@ -132,7 +132,9 @@ void main() {
   vec3 normal = normalize(gl_FrontFacing ? smooth_normal : -smooth_normal);
 
   if (!infrared) {
-    gl_FragColor = vec4(to_display(emissive + reflected(colour.rgb, normal, to_eye)), colour.a);
+    // Legacy models expect the fixed pipeline, in which the texture tints emission too.
+    vec3 glow = textured ? emissive * texture2D(skin, uv).rgb : emissive;
+    gl_FragColor = vec4(to_display(glow + reflected(colour.rgb, normal, to_eye)), colour.a);
     return;
   }
   // Glass is opaque to infrared. What a texture cuts away is not there at all.
