@@ -197,8 +197,13 @@ TEST_F(Keeping, AFullDiskRefusesPushesLosesNothingAndIsRecoveredFrom) {
   while (pushed && last < 20) pushed = push(model(++last), url);
 
   EXPECT_TRUE(fails(pushed, Errc::refused, "507"));
-  EXPECT_TRUE(contains(run(program("repnet", {"verify", store})).out,
-                       fmt::format("{} representations whole and 0 in part", last - 1)));
+  // The disk may fill at a push's last write, which leaves the refused one whole too.
+  const std::string verdict = run(program("repnet", {"verify", store})).out;
+  const auto holds = [&](std::uint32_t count) {
+    return verdict.find(fmt::format("ok, {} representations whole and 0 in part", count)) !=
+           std::string::npos;
+  };
+  EXPECT_TRUE(holds(last - 1) || holds(last)) << verdict;
   for (std::uint32_t number = 1; number < last; ++number) {
     EXPECT_TRUE(pull({url + "/a:" + tag_of(model(number).checksum())}));
   }
