@@ -48,7 +48,9 @@ Result<Bytes> read_entry(archive* tar) {
   return bytes;
 }
 
-Result<Layout> read_layout(archive* tar, const Limits& limits) {
+enum class Pass : std::uint8_t { headers, content };
+
+Result<Layout> read_layout(archive* tar, Pass pass, const Limits& limits) {
   constexpr std::size_t blobs_outside_the_table = 2;  // The manifest and the description.
   Layout layout;
   std::uint64_t total = 0;
@@ -66,6 +68,7 @@ Result<Layout> read_layout(archive* tar, const Limits& limits) {
     const auto size = static_cast<std::uint64_t>(archive_entry_size(entry));
     REPNET_CHECK(limits.check(&Limits::blob_bytes, size, "a blob's size"));
     REPNET_CHECK(limits.check(&Limits::representation_bytes, total += size, "the file's content"));
+    if (pass == Pass::headers) continue;
     REPNET_TRY(Bytes bytes, read_entry(tar));
     if (!digest) {
       layout.index = as_text(bytes);
@@ -80,7 +83,7 @@ Result<Layout> read_layout(archive* tar, const Limits& limits) {
   return layout;
 }
 
-Result<Layout> read_layout(const std::filesystem::path& path, const Limits& limits) {
+Result<Layout> read_layout(const std::filesystem::path& path, Pass pass, const Limits& limits) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) return file_error(path, "read it", EISDIR);
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rbe"),
@@ -93,7 +96,7 @@ Result<Layout> read_layout(const std::filesystem::path& path, const Limits& limi
                  .cause = "it is not a .rep file, or its start is damaged",
                  .remedy = "make one from a model with 'repnet pack', or copy it again"};
   }
-  return read_layout(tar.get(), limits);
+  return read_layout(tar.get(), pass, limits);
 }
 
 Result<Blob> find_blob(const Layout& layout, const Digest& digest) {
@@ -120,7 +123,13 @@ Result<Manifest> find_manifest(const Layout& layout, const Limits& limits) {
 
 Result<Representation> read_representation(const std::filesystem::path& path,
                                            const Limits& limits) {
-  REPNET_TRY(const Layout layout, read_layout(path, limits));
+  // A file that may be too large is refused by its headers, before any of it is held in memory.
+  std::error_code is_pipe;
+  if (const auto size = std::filesystem::file_size(path, is_pipe);
+      !is_pipe && size > limits.representation_bytes) {
+    REPNET_CHECK(read_layout(path, Pass::headers, limits));
+  }
+  REPNET_TRY(const Layout layout, read_layout(path, Pass::content, limits));
   REPNET_TRY(const Manifest manifest, find_manifest(layout, limits));
   REPNET_TRY(Blob description, find_blob(layout, manifest.description.digest));
   REPNET_TRY(Root root, manifest.open(std::move(description), limits));
