@@ -86,7 +86,7 @@ void Connection::on_header() {
   body_bytes_ = 0;
   deadline_ = surroundings_.now + surroundings_.timeout;
   if (reader_.request().content_length.value_or(0) > job_->max_body_bytes) {
-    respond(too_large(job_->max_body_bytes));
+    respond(too_large(job_->max_body_bytes, job_->body_limit));
   } else if (reader_.expects_continue() && !reader_.is_done()) {
     head_ = "HTTP/1.1 100 Continue\r\n\r\n";
     head_sent_ = 0;
@@ -100,8 +100,9 @@ void Connection::on_body(ByteView piece) {
   body_bytes_ += piece.size();
   deadline_ = std::min(deadline_ + std::ssize(piece) * time_per_byte,
                        surroundings_.now + surroundings_.timeout);
-  std::optional<Response> verdict =
-      body_bytes_ > job_->max_body_bytes ? too_large(job_->max_body_bytes) : job_->take(piece);
+  std::optional<Response> verdict = body_bytes_ > job_->max_body_bytes
+                                        ? too_large(job_->max_body_bytes, job_->body_limit)
+                                        : job_->take(piece);
   if (verdict) respond(std::move(*verdict));
 }
 

@@ -69,7 +69,7 @@ class AsioListener final : public Listener {
     context_.stop();
     if (thread_.joinable()) thread_.join();
     for (asio::thread_pool& pool : pools_) pool.stop();
-    for (asio::thread_pool& pool : pools_) pool.join();
+    workers_.clear();
   }
 
   Result<> start(const Endpoint& wanted) {
@@ -80,6 +80,12 @@ class AsioListener final : public Listener {
       return Error{Errc::network, to_string(wanted),
                    fmt::format("cannot serve HTTP here ({})", failure.code().message()),
                    "give --http an address of this machine, and a port that is free"};
+    }
+    // A pool that starts its own threads hangs if one of them cannot be had.
+    for (std::size_t queue = 0; queue < pools_.size(); ++queue) {
+      for (int i = 0; i < workers_by_queue.at(queue); ++i) {
+        workers_.emplace_back([&pool = pools_.at(queue)] { pool.attach(); });
+      }
     }
     tick();
     thread_ = std::thread{[this] {
@@ -178,8 +184,10 @@ class AsioListener final : public Listener {
   asio::steady_timer timer_{context_};
   std::set<ClientPointer> clients_;
   /// By Job::Queue. Most of their time is spent waiting; a preview's is not, and it takes memory.
-  std::array<asio::thread_pool, 4> pools_{asio::thread_pool{4}, asio::thread_pool{4},
-                                          asio::thread_pool{16}, asio::thread_pool{1}};
+  static constexpr std::array workers_by_queue{4, 4, 16, 1};
+  std::array<asio::thread_pool, 4> pools_{asio::thread_pool{0}, asio::thread_pool{0},
+                                          asio::thread_pool{0}, asio::thread_pool{0}};
+  std::vector<std::jthread> workers_;
   std::thread thread_;
 };
 

@@ -122,10 +122,10 @@ Response refusal(int status, std::string_view code, const Error& error) {
   return response;
 }
 
-Response too_large(std::uint64_t max_bytes) {
+Response too_large(std::uint64_t max_bytes, std::string_view limit) {
   return refusal(413, "SIZE_INVALID",
                  {.cause = fmt::format("the body is over the {} bytes allowed here", max_bytes),
-                  .remedy = "send less, or have the server's --limit raised"});
+                  .remedy = fmt::format("send less, or raise the server's --limit {}", limit)});
 }
 
 }  // namespace repnet::server::http

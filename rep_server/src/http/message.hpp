@@ -58,7 +58,7 @@ struct Response {
 
 /// An error in the form that registry clients read. `code` is the OCI's, such as "DENIED".
 [[nodiscard]] Response refusal(int status, std::string_view code, const Error& error);
-[[nodiscard]] Response too_large(std::uint64_t max_bytes);
+[[nodiscard]] Response too_large(std::uint64_t max_bytes, std::string_view limit);
 
 /// A request that has a body, or whose answer may take time.
 struct Job {
@@ -69,6 +69,7 @@ struct Job {
   /// Runs once the body has come. It may give a further job, which then takes no body.
   std::function<std::variant<Response, Job>()> finish;
   std::uint64_t max_body_bytes = 0;
+  std::string_view body_limit = "blob_bytes";  ///< The limit to name in a refusal.
   /// Takes each piece of the body, on the listener's thread. A response ends the request.
   std::function<std::optional<Response>(ByteView)> take;
 };

@@ -211,7 +211,7 @@ Plan begin_upload(Depot& depot, const Request& request, Target target) {
   const std::optional<Digest> digest = Digest::parse(request.parameter("digest"));
   if (!digest && !request.parameter("digest").empty()) return bad_digest();
   if (request.content_length > max_upload_bytes(depot)) {
-    return http::too_large(max_upload_bytes(depot));
+    return http::too_large(max_upload_bytes(depot), "blob_bytes");
   }
   Result<std::string> id = depot.uploads.begin();
   if (!id) return upload_refusal(depot, id.error());
@@ -252,6 +252,7 @@ Plan put_manifest(Depot& depot, const Request& request, Target target) {
                    return push_refusal(accepted.error());
                  },
              .max_body_bytes = depot.options.limits.description_bytes,
+             .body_limit = "description_bytes",
              .take = [body](ByteView piece) -> std::optional<Response> {
                body->insert(body->end(), piece.begin(), piece.end());
                return std::nullopt;
