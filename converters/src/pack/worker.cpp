@@ -77,6 +77,13 @@ Result<Import> import_within_limits(const Job& job) {
     if (!job.scratch.empty()) return import_archive(job);
     return import_vehicle(job.source, located(job.source).parent_path(), job.options);
   } catch (const std::bad_alloc&) {
+    if (rlimit given{}; ::getrlimit(RLIMIT_AS, &given) == 0 && given.rlim_cur < bytes) {
+      return Error{.code = Errc::limit_exceeded,
+                   .cause = fmt::format("the importer needs more memory than the {} that this "
+                                        "process may take",
+                                        format_bytes(given.rlim_cur)),
+                   .remedy = "export the model again or, if it is just large, raise 'ulimit -v'"};
+    }
     return Error{.code = Errc::limit_exceeded,
                  .cause = fmt::format("the importer needs more memory than the limit "
                                       "importer_bytes, {}",

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <assimp/Importer.hpp>
+#include <fstream>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <list>
@@ -41,6 +42,32 @@ Result<std::string> read_content(const fs::path& file, Workspace& workspace) {
   // Assimp skips a last line that has no end, and takes a very short file for a broken one.
   if (among(format, "obj mtl")) return decode_text(bytes) + std::string(32, '\n');
   return std::string{as_text(bytes)};
+}
+
+/// The faces of an STL, PLY or OBJ file, or 0 if that is not known. Scans and CAD exports come in
+/// these, and Assimp would take gigabytes to find that one is too large.
+std::uint64_t count_faces(const fs::path& file) {
+  std::error_code irregular;
+  const std::uint64_t size = fs::file_size(file, irregular);
+  if (irregular) return 0;
+  std::ifstream in{file, std::ios::binary};
+  const std::string format = extension_of(file);
+  std::uint64_t faces = 0;
+  if (format == "stl") {
+    std::array<char, 84> header{};
+    in.read(header.data(), header.size());
+    for (std::size_t i = header.size(); i-- > 80;) {
+      faces = faces << 8 | static_cast<std::uint8_t>(header.at(i));
+    }
+    return size == header.size() + 50 * faces ? faces : 0;  // Otherwise it is text.
+  }
+  if (!among(format, "ply obj")) return 0;
+  constexpr std::string_view ply_count = "element face ";
+  for (std::string line; std::getline(in, line) && !line.starts_with("end_header");) {
+    if (line.starts_with("f ")) ++faces;
+    if (line.starts_with(ply_count)) return std::strtoull(&line[ply_count.size()], nullptr, 10);
+  }
+  return faces;
 }
 
 /// Gives Assimp the model from memory, and other files only through the workspace.
@@ -229,6 +256,8 @@ class NodeReader {
 }  // namespace
 
 Result<Scene> read_with_assimp(const fs::path& file, Workspace& workspace) {
+  REPNET_CHECK(workspace.limits().check(&Limits::source_triangles, count_faces(file),
+                                        "the number of its faces"));
   REPNET_TRY(const std::string content, read_content(file, workspace));
   if (among(extension_of(file), "gltf glb")) REPNET_CHECK(refuse_packed_gltf(content));
   Assimp::Importer importer;

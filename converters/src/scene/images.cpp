@@ -28,11 +28,31 @@ Error undecodable(std::string_view reason) {
           .remedy = "save it again as PNG"};
 }
 
+Result<> check_size(std::uint32_t width, std::uint32_t height, const Limits& limits) {
+  const std::uint64_t pixels = std::min(std::uint64_t{width} * height, UINT64_MAX / 4);
+  return limits.check(&Limits::decoded_bytes, 4 * pixels, "its decoded size");
+}
+
 Result<Image> blank(int width, int height, const Limits& limits) {
   if (width <= 0 || height <= 0) return undecodable("it has no pixels");
-  const std::uint64_t bytes = 4ULL * width * height;
-  REPNET_CHECK(limits.check(&Limits::decoded_bytes, bytes, "its decoded size"));
-  return Image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), Bytes(bytes)};
+  REPNET_CHECK(check_size(width, height, limits));
+  return Image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height),
+               Bytes(4ULL * width * height)};
+}
+
+/// OpenSceneGraph's readers take the memory that a header asks for, so look at it first.
+Result<> check_sgi_size(ByteView file, const Limits& limits) {
+  ByteReader header{file};
+  header.skip(6);
+  const auto width = header.read<std::uint16_t>();
+  return check_size(width, header.read<std::uint16_t>(), limits);
+}
+
+Result<> check_dds_size(ByteView file, const Limits& limits) {
+  ByteReader header{file};
+  header.skip(12);
+  const std::uint32_t height = __builtin_bswap32(header.read<std::uint32_t>());
+  return check_size(__builtin_bswap32(header.read<std::uint32_t>()), height, limits);
 }
 
 std::optional<int> squish_format(GLenum format) {
@@ -128,16 +148,21 @@ bool is_dds(ByteView file) {
 Result<Image> decode_image(ByteView file, const Limits& limits) {
   const std::string_view start = as_text(file);
   if (start.starts_with("\x01\xDA")) {
+    REPNET_CHECK(check_sgi_size(file, limits));
     return is_whole_sgi(file) ? decode_with_osg(file, "rgb", limits) : undecodable("truncated");
   }
   if (is_dds(file)) {
+    REPNET_CHECK(check_dds_size(file, limits));
     REPNET_TRY(Image image, decode_with_osg(file, "dds", limits));
     return flipped(std::move(image));  // The plug-in leaves the top row at t = 0.
   }
   if (start.starts_with("II*\0"sv) || start.starts_with("MM\0*"sv)) {
     return decode_with_osg(file, "tiff", limits);
   }
-  if (start.starts_with("RIFF")) return decode_texture(file, limits);
+  // A source image is no blob, and the caller scales down one that is over texture_side.
+  if (start.starts_with("RIFF")) {
+    return decode_texture(file, {.blob_bytes = file.size(), .decoded_bytes = limits.decoded_bytes});
+  }
   return decode_with_stb(file, limits);
 }
 

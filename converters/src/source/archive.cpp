@@ -8,6 +8,7 @@
 #include <array>
 #include <clocale>
 #include <fstream>
+#include <functional>
 #include <memory>
 
 #include "repnet/files.hpp"
@@ -52,7 +53,23 @@ class Extractor {
  public:
   Extractor(fs::path folder, const Limits& limits) : folder_{std::move(folder)}, limits_{limits} {}
 
+  /// The headers are read first, so that an honest giant is refused before any disk is taken.
   Result<> run(const fs::path& file) {
+    std::uint64_t stated = 0;
+    REPNET_CHECK(for_each_entry(file, [&](archive_entry* entry) {
+      stated += static_cast<std::uint64_t>(archive_entry_size(entry));
+      return limits_.check(&Limits::archive_bytes, stated, "its unpacked size");
+    }));
+    REPNET_CHECK(for_each_entry(file, [&](archive_entry* entry) { return extract(entry); }));
+    return copy_links();
+  }
+
+ private:
+  static constexpr std::size_t block_bytes = 1U << 16;
+
+  Result<> for_each_entry(const fs::path& file,
+                          const std::function<Result<>(archive_entry*)>& visit) {
+    reader_.reset(archive_read_new());
     archive* const in = reader_.get();
     for (const auto enable : {archive_read_support_format_zip, archive_read_support_format_7zip,
                               archive_read_support_format_tar, archive_read_support_filter_gzip,
@@ -64,15 +81,12 @@ class Extractor {
     for (std::uint64_t count = 1;; ++count) {
       archive_entry* entry = nullptr;
       const int status = archive_read_next_header(in, &entry);
-      if (status == ARCHIVE_EOF) return copy_links();
+      if (status == ARCHIVE_EOF) return {};
       if (status < ARCHIVE_WARN || archive_entry_pathname(entry) == nullptr) return damaged();
       REPNET_CHECK(limits_.check(&Limits::archive_files, count, "the number of files in it"));
-      REPNET_CHECK(extract(entry));
+      REPNET_CHECK(visit(entry));
     }
   }
-
- private:
-  static constexpr std::size_t block_bytes = 1U << 16;
 
   Error damaged() const {
     const char* reason = archive_error_string(reader_.get());
@@ -81,6 +95,7 @@ class Extractor {
             .remedy = "get a whole zip, 7z or tar file that has no password"};
   }
 
+  /// Catches an archive whose headers understate its size.
   Result<> count_bytes(std::uint64_t more) {
     bytes_ += more;
     return limits_.check(&Limits::archive_bytes, bytes_, "its unpacked size");
@@ -97,9 +112,6 @@ class Extractor {
       return {};
     }
     if (archive_entry_filetype(entry) != AE_IFREG || !name.has_filename()) return {};
-    // The stated size refuses an honest giant at once; the count of bytes catches a liar.
-    const auto stated = static_cast<std::uint64_t>(archive_entry_size(entry));
-    REPNET_CHECK(limits_.check(&Limits::archive_bytes, bytes_ + stated, "its unpacked size"));
     return write_content(folder_ / name);
   }
 
@@ -134,7 +146,7 @@ class Extractor {
 
   fs::path folder_;
   Limits limits_;
-  std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
+  std::unique_ptr<archive, int (*)(archive*)> reader_{nullptr, archive_read_free};
   std::vector<std::pair<fs::path, fs::path>> links_;
   std::uint64_t bytes_ = 0;
 };
