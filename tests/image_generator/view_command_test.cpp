@@ -98,6 +98,18 @@ TEST_F(ViewCommand, SaysWhatToDoWhenItCannotShowAnything) {
   expect_refusal({"tank.rep", "--replay", "notes.txt"}, "repnet serve");
 }
 
+TEST_F(ViewCommand, DrawsNothingThatItsKeysDoNotVouchFor) {
+  ASSERT_EQ(run(program("repnet", {"keygen", folder / "acme"})).status, 0);
+  EXPECT_TRUE(contains(run(view({"tank.rep", "--trust", "acme.pub"})).err, "it is not signed"));
+
+  start_host();
+  const Outcome outcome =
+      run(view({"--pictures", "new", "--seconds", "1", "--follow", "A1", "--trust", "acme.pub"}));
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const std::string picture{split(trim(outcome.out), "\n").back()};
+  EXPECT_EQ(find(read_png(folder / picture), Hue::green).pixels, 0);
+}
+
 /// The viewer on an X server of the test's own, worked through xdotool.
 class InAWindow : public ViewCommand {
  protected:

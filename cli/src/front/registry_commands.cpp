@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "common/registry_options.hpp"
 #include "front/commands.hpp"
-#include "front/registry_options.hpp"
 #include "repnet/registry.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/signing.hpp"

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 
 #include "common/network_options.hpp"
-#include "front/registry_options.hpp"
+#include "common/registry_options.hpp"
 #include "repnet/text.hpp"
 
 namespace repnet::cli {

@@ -4,12 +4,12 @@
 #include <set>
 
 #include "common/network_options.hpp"
+#include "common/registry_options.hpp"
 #include "common/run_time.hpp"
 #include "common/stop_signal.hpp"
 #include "front/commands.hpp"
 #include "front/event_report.hpp"
 #include "front/figures.hpp"
-#include "front/registry_options.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::cli {

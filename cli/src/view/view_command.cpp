@@ -4,10 +4,12 @@
 #include <memory>
 
 #include "common/network_options.hpp"
+#include "common/registry_options.hpp"
 #include "common/stop_signal.hpp"
 #include "repnet/ig/speaker.hpp"
 #include "repnet/ig/viewer.hpp"
 #include "repnet/rep_file.hpp"
+#include "repnet/signing.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 #include "view/commands.hpp"
@@ -45,6 +47,8 @@ Result<std::unique_ptr<ig::Feed>> open_feed(const ViewArguments& arguments, bool
                  .remedy = "to draw the replay with it, hand it to 'repnet serve'"};
   }
   REPNET_TRY(Representation representation, read_rep(*arguments.vehicle, options.limits));
+  REPNET_TRY(const Trust trust, Trust::read(options.trust));
+  REPNET_CHECK(trust.check(representation.root).in(*arguments.vehicle));
   return ig::open_showroom(std::move(representation), options.limits, warn).in(*arguments.vehicle);
 }
 
@@ -101,6 +105,8 @@ Command view_command() {
                  "Watch for this long (default: until the window is closed, or 6 for pictures)");
   add_thermal_options(command, viewer.thermal);
   command.flag("--mute", arguments->mute, "Play no sound, and fetch none");
+  add_upstream_options(command, arguments->client.upstream);
+  add_trust_option(command, arguments->client.trust);
   command.limits(arguments->client.limits);
   add_network_options(command, arguments->client.network, &arguments->replay.exercise);
   return command;

@@ -1,4 +1,4 @@
-#include "front/registry_options.hpp"
+#include "common/registry_options.hpp"
 
 #include <cstdlib>
 
