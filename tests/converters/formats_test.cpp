@@ -292,5 +292,12 @@ TEST_F(Formats, AMissingWreckIsCharredAndMarkedAsDerived) {
   }
 }
 
+TEST_F(Formats, AWreckSharesTheMeshOfATexturedModelThatGlows) {
+  write("tank.mtl", "newmtl m\nKe 0.3 0.3 0.3\nmap_Kd pont été.png\n");
+  const Packed packed = pack(write("tank.obj", "mtllib tank.mtl\nusemtl m\n" + tank_obj()));
+  EXPECT_EQ(packed.state("destroyed").levels.front().mesh,
+            packed.state("intact").levels.front().mesh);
+}
+
 }  // namespace
 }  // namespace repnet::test

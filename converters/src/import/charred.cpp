@@ -49,14 +49,16 @@ double bare_share(const Mesh& mesh) {
   double all = 0;
   for (const Primitive& primitive : mesh.primitives) {
     const Material& material = mesh.materials[primitive.material];
-    const bool is_bare = !material.texture && glm::dot(glm::vec3{material.colour}, luma) > 0.05F;
+    // A texture tints emission too, so burning it puts out the glow.
+    const bool is_bare = !material.texture && (glm::dot(glm::vec3{material.colour}, luma) > 0.05F ||
+                                               material.emissive != glm::vec3{0});
     for (std::size_t i = 0; i < primitive.indices.size(); i += 3) {
       const auto corner = [&](std::size_t c) {
         return primitive.positions[primitive.indices[i + c]];
       };
       const double area = glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
       all += area;
-      if (is_bare || material.emissive != glm::vec3{0}) bare += area;
+      if (is_bare) bare += area;
     }
   }
   return all > 0 ? bare / all : 0;
