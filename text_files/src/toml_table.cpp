@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <glm/geometric.hpp>
 
@@ -18,6 +19,18 @@ std::optional<glm::dvec3> as_triple(const toml::node& node) {
   glm::dvec3 value{};
   for (int i = 0; i < 3; ++i) value[i] = (*list)[i].value_or(std::nan(""));
   return glm::length(value) < 1e12 ? std::optional{value} : std::nullopt;
+}
+
+/// Whether the value, or an item of it, would be a number, true or false but for its quotes.
+bool has_needless_quotes(const toml::node& node) {
+  if (const toml::array* list = node.as_array()) {
+    return std::any_of(list->begin(), list->end(), has_needless_quotes);
+  }
+  const std::string_view text = trim(node.value_or(std::string_view{}));
+  if (text.empty()) return false;
+  double number = 0;
+  return text == "true" || text == "false" ||
+         std::from_chars(text.begin(), text.end(), number).ptr == text.end();
 }
 
 }  // namespace
@@ -159,7 +172,12 @@ void TomlTable::report_unknown_keys() {
 }
 
 std::nullopt_t TomlTable::wrong(std::string_view key, std::string_view wanted) {
-  fail(key, fmt::format("the value of '{}' cannot be used", key), fmt::format("give {}", wanted));
+  if (const toml::node* node = table_->get(key); node != nullptr && has_needless_quotes(*node)) {
+    fail(key, fmt::format("the value of '{}' is in quotes, which make it text", key),
+         fmt::format("give {}, with no quotes", wanted));
+  } else {
+    fail(key, fmt::format("the value of '{}' cannot be used", key), fmt::format("give {}", wanted));
+  }
   return std::nullopt;
 }
 
