@@ -58,26 +58,6 @@ float band(float value, float centre, float width) {
   return std::abs(value - centre) < width / 2 ? 1 : 0;
 }
 
-bool in_numerals(std::string_view digits, vec2 point) {
-  constexpr float pitch = 0.78F;
-  constexpr float width = 0.6F;
-  constexpr float stroke = 0.17F;
-  // Top, middle and bottom bars; then the upper and lower uprights, left and right.
-  constexpr std::array<std::string_view, 10> strokes{
-      "tbLRlr", "Rr", "tmbRl", "tmbRr", "mLRr", "tmbLr", "tmbLlr", "tRr", "tmbLRlr", "tmbLRr"};
-  if (point.x < 0 || point.y < 0 || point.y > 1) return false;
-  const auto place = static_cast<std::size_t>(point.x / pitch);
-  const float x = std::fmod(point.x, pitch);
-  if (place >= digits.size() || x > width) return false;
-  const auto has = [&](char name) {
-    return strokes.at(digits[place] - '0').find(name) != std::string_view::npos;
-  };
-  const bool upper = point.y > 0.5F;
-  return (has('t') && point.y > 1 - stroke) || (has('m') && band(point.y, 0.5F, stroke) > 0) ||
-         (has('b') && point.y < stroke) || (has(upper ? 'L' : 'l') && x < stroke) ||
-         (has(upper ? 'R' : 'r') && x > width - stroke);
-}
-
 float plating(vec2 uv, vec2 plates) {
   vec2 point = uv * plates;
   point.x = glm::mod(point.x + std::floor(point.y) / 2, plates.x);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
 #include "repnet/image.hpp"
 #include "shapes.hpp"
@@ -22,9 +21,6 @@ namespace repnet::samples {
 
 /// 1 where `value` is within `width` / 2 of `centre`, and otherwise 0.
 [[nodiscard]] float band(float value, float centre, float width);
-
-/// Whether a point is in the ink of block numerals, one unit high, that start at the origin.
-[[nodiscard]] bool in_numerals(std::string_view digits, vec2 point);
 
 /// A factor near 1 that darkens the seams of staggered plates, and varies the plates a little.
 [[nodiscard]] float plating(vec2 uv, vec2 plates);

@@ -47,13 +47,9 @@ vec2 hull_uv(vec3 point, vec3 normal) {
 }
 
 vec3 hull_colour(vec2 uv) {
-  const float across = (uv.x - 0.5F) * side_view_m.x;
   const float y = side_view_top_y - glm::fract(uv.y * 2) * side_view_m.y;
-  const vec2 number = vec2{across - (uv.y < 0.5F ? -48 : 43), y - 2.4F} / 2.4F;
   if (y < -0.3F) return rgb(0x7A3229) * (1 + 0.08F * noise(uv, {40, 10}, 6));
   if (y < 0.7F) return rgb(0x202224);
-  if (in_numerals("278", number)) return rgb(0xF0F0EC);
-  if (in_numerals("278", number + vec2{-0.06, 0.06})) return rgb(0x2A2C30);
   const float rust = glm::smoothstep(0.45F, 1.1F, noise(uv, {160, 4}, 7));
   return glm::mix(rgb(0x929CA4), rgb(0x7A6654), 0.5F * rust) * (1 + 0.03F * noise(uv, {30, 12}, 8));
 }
