@@ -106,7 +106,7 @@ TEST_F(ViewCommand, DrawsNothingThatItsKeysDoNotVouchFor) {
   const Outcome outcome =
       run(view({"--pictures", "new", "--seconds", "1", "--follow", "A1", "--trust", "acme.pub"}));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  const std::string picture{split(trim(outcome.out), "\n").back()};
+  const std::string_view picture = trim(outcome.out);
   EXPECT_EQ(find(read_png(folder / picture), Hue::green).pixels, 0);
 }
 
