@@ -164,6 +164,15 @@ TEST_F(SourceLimits, Nesting) {
   EXPECT_EQ(pack(gltf(nodes), {raised("nesting", defaults.nesting + 1)}).status, 0);
 }
 
+TEST_F(SourceLimits, NestingThatUsesUpTheImportersStack) {
+  std::string groups;
+  for (int i = 0; i < 100'000; ++i) groups += "OBJECT group\nkids 1\n";
+  const Outcome outcome =
+      pack(folder.write("deep.ac", "AC3Db\n" + groups + "OBJECT group\nkids 0\n"));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(contains(outcome.err, "over the limit nesting"));
+}
+
 TEST_F(SourceLimits, ATextureOverTheSideIsScaledDownWithAWarning) {
   const auto side = static_cast<std::uint32_t>(defaults.texture_side + 1);
   std::string tga = little_endian(2 << 16, 8) + little_endian(0, 4) + little_endian(side, 2) +
@@ -194,7 +203,9 @@ TEST_F(SourceLimits, ATextureOverTheDecodedBytesIsLeftOffWithAWarning) {
                     little_endian(side << 32 | side, 8) + std::string(56, '\0') +
                     little_endian(32, 4) + little_endian(4, 4) + "DXT5";
   dds.resize(128);
-  for (const auto& [name, content] : {std::pair{"a.tga", tga}, {"a.rgb", sgi}, {"a.dds", dds}}) {
+  const std::string png{"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\1\0\0\0\1\0\0", 24};  // 65,536 square.
+  for (const auto& [name, content] :
+       {std::pair{"a.tga", tga}, {"a.rgb", sgi}, {"a.dds", dds}, {"a.png", png}}) {
     EXPECT_TRUE(refuses(pack(painted(name, content), {"--strict"}), "decoded_bytes")) << name;
   }
   EXPECT_EQ(pack(painted("a.tga", tga)).status, 0);

@@ -89,7 +89,9 @@ std::optional<Image> Palette::load(const Texture& texture) {
       fmt::format("the texture '{}' is {} x {} pixels, and is scaled down to the limit "
                   "texture_side, {}",
                   texture.name, image.width, image.height, side),
-      "raise it with --limit, up to 16383, or give --accept scaled_texture");
+      side < Limits{}.texture_side
+          ? "raise it with --limit, up to 16383, or give --accept scaled_texture"
+          : "WebP holds no more, so make it smaller or give --accept scaled_texture");
   return fitted(image, side);
 }
 

@@ -38,4 +38,7 @@ bool send_all(int socket, ByteView bytes);
 /// Appends what arrives, until the other end stops sending.
 void receive_all(int socket, Bytes& bytes);
 
+/// The worker's exit status when an importer's recursion has used up the stack.
+constexpr int worker_out_of_stack = 3;
+
 }  // namespace repnet::convert

@@ -79,6 +79,13 @@ class Worker {
     if (!bytes.empty()) {
       if (auto reply = decode_reply(ByteView{bytes}.subspan(1))) return *std::move(reply);
     }
+    if (bytes.empty() && WIFEXITED(status) && WEXITSTATUS(status) == worker_out_of_stack) {
+      return Error{.code = Errc::limit_exceeded,
+                   .cause = fmt::format("its nodes form a loop, or are too deep for the importer "
+                                        "and far over the limit nesting of {}",
+                                        job.options.assemble.limits.nesting),
+                   .remedy = "flatten its hierarchy, and export it again"};
+    }
     const std::string how = WIFSIGNALED(status)
                                 ? ::strsignal(WTERMSIG(status))
                                 : fmt::format("exit status {}", WEXITSTATUS(status));

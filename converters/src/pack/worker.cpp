@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <functional>
 
@@ -34,6 +36,27 @@ class MemoryLimit {
  private:
   rlimit before_{};
 };
+
+/// The importers follow a file's nesting by recursion, before repnet can count it. This tells that
+/// crash from others, by the address of the fault.
+void exit_on_stack_overflow() {
+  constexpr std::uintptr_t largest_frame_bytes = 1U << 20;
+  static std::array<char, 1U << 16> spare_stack;
+  static const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  static rlimit stack{};
+  if (::getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur == RLIM_INFINITY) return;
+  const stack_t spare{.ss_sp = spare_stack.data(), .ss_size = spare_stack.size()};
+  ::sigaltstack(&spare, nullptr);
+
+  struct sigaction action{};
+  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+  action.sa_sigaction = [](int signal, siginfo_t* fault, void*) {
+    const std::uintptr_t depth = top - reinterpret_cast<std::uintptr_t>(fault->si_addr);
+    if (depth < stack.rlim_cur + largest_frame_bytes) ::_exit(worker_out_of_stack);
+    static_cast<void>(::raise(signal));
+  };
+  ::sigaction(SIGSEGV, &action, nullptr);
+}
 
 Result<fs::path> only_source(const fs::path& folder) {
   REPNET_TRY(std::vector<fs::path> sources, find_sources(folder));
@@ -130,6 +153,7 @@ std::optional<int> serve_as_worker(int argc, char** argv) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);  // A hung importer must not outlive a killed parent.
   const rlimit no_core{};
   ::setrlimit(RLIMIT_CORE, &no_core);
+  exit_on_stack_overflow();
 
   Bytes request;
   receive_all(worker_socket, request);

@@ -48,6 +48,14 @@ Result<> check_sgi_size(ByteView file, const Limits& limits) {
   return check_size(width, header.read<std::uint16_t>(), limits);
 }
 
+/// stb_image takes the very largest for no image at all.
+Result<> check_png_size(ByteView file, const Limits& limits) {
+  ByteReader header{file};
+  header.skip(16);
+  const auto width = header.read<std::uint32_t>();
+  return check_size(width, header.read<std::uint32_t>(), limits);
+}
+
 Result<> check_dds_size(ByteView file, const Limits& limits) {
   ByteReader header{file};
   header.skip(12);
@@ -163,6 +171,7 @@ Result<Image> decode_image(ByteView file, const Limits& limits) {
   if (start.starts_with("RIFF")) {
     return decode_texture(file, {.blob_bytes = file.size(), .decoded_bytes = limits.decoded_bytes});
   }
+  if (start.starts_with("\x89PNG")) REPNET_CHECK(check_png_size(file, limits));
   return decode_with_stb(file, limits);
 }
 
