@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <random>
 #include <thread>
 
 #include "repnet/rep_file.hpp"
@@ -23,11 +24,17 @@ sockaddr_in loopback(std::uint16_t port) {
 }  // namespace
 
 std::uint16_t free_port() {
+  // Below the ports that Linux hands out, so that no connection takes it while a server restarts.
+  std::uniform_int_distribution<std::uint16_t> ports{10'000, 32'767};
+  std::random_device random;
   const int socket = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  sockaddr_in address = loopback(0);
-  socklen_t size = sizeof address;
-  auto* generic = reinterpret_cast<sockaddr*>(&address);
-  EXPECT_TRUE(::bind(socket, generic, size) == 0 && ::getsockname(socket, generic, &size) == 0);
+  sockaddr_in address{};
+  int outcome = 0;
+  do {
+    address = loopback(ports(random));
+    outcome = ::bind(socket, reinterpret_cast<sockaddr*>(&address), sizeof address);
+  } while (outcome != 0 && errno == EADDRINUSE);
+  EXPECT_EQ(outcome, 0);
   ::close(socket);
   return ntohs(address.sin_port);
 }

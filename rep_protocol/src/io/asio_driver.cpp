@@ -10,6 +10,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
+#include <random>
 #include <thread>
 
 #include "io/batches.hpp"
@@ -71,13 +72,15 @@ class AsioDriver final : public Driver {
   ~AsioDriver() override { stop(); }
 
   Result<> open_sockets(const Interface& interface) {
-    Endpoint opening{interface.address};
+    Endpoint opening;
     try {
-      open_for_sending(sending_, options_, interface);
-      self_ = {interface.address, sending_.local_endpoint().port()};
       open_for_listening(socket_of(Port::transfer), opening = *options_.transfer, interface);
       if (options_.use_dis)
         open_for_listening(socket_of(Port::dis), opening = *options_.dis, interface);
+      // Last, or the system might give it one of the ports that we are to listen on.
+      opening = {interface.address};
+      open_for_sending(sending_, options_, interface);
+      self_ = {interface.address, sending_.local_endpoint().port()};
     } catch (const boost::system::system_error& failure) {
       return Error{Errc::network, to_string(opening),
                    fmt::format("cannot listen here ({})", failure.code().message()),
@@ -219,17 +222,25 @@ namespace repnet {
 
 Result<NetworkOptions> NetworkOptions::private_loopback() {
   constexpr Address broadcast{0x7FFFFFFF};
-  try {
-    boost::asio::io_context context;
-    const lan::Socket first{context, {lan::to_asio(broadcast), 0}};
-    const lan::Socket second{context, {lan::to_asio(broadcast), 0}};
-    return NetworkOptions{.dis = Endpoint{broadcast, first.local_endpoint().port()},
-                          .transfer = Endpoint{broadcast, second.local_endpoint().port()}};
-  } catch (const boost::system::system_error& failure) {
-    return Error{Errc::network, to_string(broadcast),
-                 fmt::format("cannot listen here ({})", failure.code().message()),
-                 "bring loopback up, as with 'ip link set lo up'"};
+  constexpr int max_tries = 100;
+  // Below 32768, where Linux starts to hand out ports, so that no socket gets one by chance.
+  std::uniform_int_distribution<std::uint16_t> ports{10'000, 32'767};
+  std::random_device random;
+  std::string reason;
+  for (int tries = 0; tries < max_tries; ++tries) {
+    const Endpoint dis{broadcast, ports(random)};
+    const Endpoint transfer{broadcast, ports(random)};
+    try {
+      boost::asio::io_context context;
+      const lan::Socket first{context, {lan::to_asio(broadcast), dis.port}};
+      const lan::Socket second{context, {lan::to_asio(broadcast), transfer.port}};
+      return NetworkOptions{.dis = dis, .transfer = transfer};
+    } catch (const boost::system::system_error& failure) {
+      reason = failure.code().message();
+    }
   }
+  return Error{Errc::network, to_string(broadcast), fmt::format("cannot listen here ({})", reason),
+               "bring loopback up, as with 'ip link set lo up'"};
 }
 
 }  // namespace repnet
