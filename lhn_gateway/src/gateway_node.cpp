@@ -48,7 +48,7 @@ void GatewayNode::on_datagram(lan::Port port, const Endpoint& source, ByteView d
   Node::on_datagram(port, source, datagram, now);
 }
 
-void GatewayNode::on_pdu(const dis::Pdu& pdu, Time now) {
+void GatewayNode::on_pdu(const dis::Pdu& pdu, const Endpoint& /*source*/, Time now) {
   if (const auto tagged = tags_.find(pdu))
     directory_.note_local(tagged->checksum, tagged->entity, now);
 }
@@ -61,13 +61,13 @@ void GatewayNode::on_message(const lan::Message& message, Time now) {
   }
 }
 
-void GatewayNode::on_request(const lan::Request& request, const Endpoint& /*source*/, Time now) {
+void GatewayNode::on_request(const lan::Request& request, const Endpoint& source, Time now) {
   const auto* checksum = std::get_if<Checksum>(&request.subject);
-  if (checksum == nullptr) return enquiries_.on_type_request(request, now);
-  courier_.on_request(request, now);
+  if (checksum == nullptr) return enquiries_.on_type_request(request, source, now);
+  courier_.on_request(request, source, now);
   // Our own cache takes a client's insistent request for one of its own, and keeps quiet.
   const bool is_for_us = request.from_server || (request.insistent && !options_.behind_server);
-  if (!is_for_us) return;
+  if (!is_for_us || request.stays_on_site) return;
   const bool is_announced_here = directory_.local_owner(*checksum, now).has_value();
   if (directory_.is_remote(*checksum) && !is_announced_here) {
     courier_.serve_lan(request, now);

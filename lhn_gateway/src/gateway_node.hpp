@@ -27,7 +27,7 @@ class GatewayNode final : public lan::Node {
   [[nodiscard]] GatewayStatus status(Time now) const;
 
  private:
-  void on_pdu(const dis::Pdu& pdu, Time now) override;
+  void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;
   void on_message(const lan::Message& message, Time now) override;
   void on_request(const lan::Request& request, const Endpoint& source, Time now) override;
 

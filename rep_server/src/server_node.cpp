@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "repnet/text.hpp"
 
 namespace repnet::server {
@@ -31,49 +33,38 @@ ServerNode::ServerNode(lan::Environment& environment, const lan::NodeSettings& s
       responder_{*this, *this, lan::Responder::Role::server, options.bits_per_second},
       upstream_types_{*this, upstream, std::bind_front(&ServerNode::on_upstream_answer, this)} {}
 
-void ServerNode::on_pdu(const dis::Pdu& pdu, Time now) {
-  if (const auto* state = std::get_if<dis::EntityState>(&pdu.body)) {
-    on_state(*state, now);
-  } else if (const auto* update = std::get_if<dis::EntityStateUpdate>(&pdu.body)) {
-    on_update(update->id, update->appearance, update->parameters, now);
-  } else if (const auto* data = std::get_if<dis::Data>(&pdu.body)) {
-    const std::optional<ByteView> datum = data->datums.find(network().numbering.tag_datum);
-    const std::optional<dis::Tag> tag = datum ? dis::decode_tag_datum(*datum) : std::nullopt;
-    if (tag && tag->checksum) on_checksum(data->addressing.sender, *tag->checksum, 0, now);
+void ServerNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
+  const auto* state = std::get_if<dis::EntityState>(&pdu.body);
+  if (state != nullptr) on_state(*state);
+  if (const auto tagged = tags_.find(pdu)) {
+    if (const auto known = entities_.find(tagged->entity); known != entities_.end()) {
+      known->second.checksum = tagged->checksum;
+    }
+    collect(tagged->checksum, {tagged->entity, tagged->appearance, source}, now);
+  }
+  if (state != nullptr) on_update(state->id, state->appearance, now);
+  if (const auto* update = std::get_if<dis::EntityStateUpdate>(&pdu.body)) {
+    on_update(update->id, update->appearance, now);
   }
 }
 
-void ServerNode::on_state(const dis::EntityState& state, Time now) {
-  if (entities_.size() < limits().entities || entities_.contains(state.id)) {
-    LiveEntity& entity = entities_.try_emplace(state.id, LiveEntity{state.id}).first->second;
-    entity.type = state.type;
-    entity.marking = state.marking;
-  } else {
+void ServerNode::on_state(const dis::EntityState& state) {
+  if (entities_.size() >= limits().entities && !entities_.contains(state.id)) {
     ++traffic().dropped_over_limit;
-  }
-  on_update(state.id, state.appearance, state.parameters, now);
-}
-
-void ServerNode::on_update(const dis::EntityId& entity, std::uint32_t appearance_bits,
-                           dis::Parameters records, Time now) {
-  if ((appearance_bits & appearance::deactivated) != 0) {
-    entities_.erase(entity);
     return;
   }
-  dis::read_records(records, network().numbering, tag_, parts_);
-  if (tag_.checksum) on_checksum(entity, *tag_.checksum, appearance_bits, now);
-  if (const auto known = entities_.find(entity); known != entities_.end()) {
+  LiveEntity& entity = entities_.try_emplace(state.id, LiveEntity{state.id}).first->second;
+  entity.type = state.type;
+  entity.marking = state.marking;
+}
+
+void ServerNode::on_update(const dis::EntityId& entity, std::uint32_t appearance_bits, Time now) {
+  if ((appearance_bits & appearance::deactivated) != 0) {
+    entities_.erase(entity);
+  } else if (const auto known = entities_.find(entity); known != entities_.end()) {
     known->second.last_heard = now;
     if (!known->second.checksum) ask_upstream(known->second.type, now);
   }
-}
-
-void ServerNode::on_checksum(const dis::EntityId& entity, Checksum checksum,
-                             std::uint32_t appearance_bits, Time now) {
-  if (const auto known = entities_.find(entity); known != entities_.end()) {
-    known->second.checksum = checksum;
-  }
-  collect(checksum, entity, appearance_bits, now);
 }
 
 void ServerNode::on_message(const lan::Message& message, Time now) {
@@ -92,9 +83,10 @@ void ServerNode::on_request(const lan::Request& request, const Endpoint& source,
   } else if (!request.from_server) {
     // Two servers must not keep each other looking for something that nobody else wants.
     count(std::get<Checksum>(request.subject), request);
-    collect(std::get<Checksum>(request.subject), request.owner, request.appearance, now);
+    collect(std::get<Checksum>(request.subject),
+            {request.owner, request.appearance, source, request.stays_on_site}, now);
   }
-  collector_.on_request(request, now);
+  collector_.on_request(request, source, now);
   responder_.on_request(request, source, now);
 }
 
@@ -121,24 +113,46 @@ void ServerNode::on_upstream_answer(const EntityType& type, const Result<>& outc
 }
 
 void ServerNode::collect(Checksum checksum, Time now) {
-  collect(checksum, dis::EntityId::everyone(), 0, now);
+  collect(checksum, {.appearance = 0}, now);
 }
 
-void ServerNode::collect(Checksum checksum, const dis::EntityId& owner,
-                         std::uint32_t appearance_bits, Time now) {
+void ServerNode::collect(Checksum checksum, const lan::Lead& lead, Time now) {
   if (catalogue_->holds(checksum)) return;
-  if (const auto known = last_wanted_.find(checksum); known != last_wanted_.end()) {
-    known->second = now;
-  } else if (last_wanted_.size() < max_collecting) {
-    last_wanted_.emplace(checksum, now);
-    collector_.want(checksum, owner, appearance_bits);
-  } else {
+  if (const auto known = wanted_.find(checksum); known != wanted_.end()) {
+    Wanted& wanted = known->second;
+    // What another site asks of us must not keep us asking the other sites.
+    if (lead.stays_on_site && !wanted.lead.stays_on_site) return;
+    wanted.last = now;
+    if (std::exchange(wanted.lead.stays_on_site, lead.stays_on_site) != lead.stays_on_site)
+      collector_.want(checksum, lead);
+    return;
+  }
+  if (wanted_.size() >= max_collecting) make_room_for(lead.source);
+  if (wanted_.size() >= max_collecting) {
     ++traffic().dropped_over_limit;
+    return;
+  }
+  wanted_.emplace(checksum, Wanted{now, lead});
+  shares_.add(lead.source);
+  collector_.want(checksum, lead);
+}
+
+void ServerNode::make_room_for(const Endpoint& newcomer) {
+  const std::optional<Endpoint> greediest = shares_.must_yield_to(newcomer);
+  if (!greediest) return;
+  const std::size_t target = wanted_.size() - shares_.batch();
+  for (auto next = wanted_.begin(); next != wanted_.end() && wanted_.size() > target;) {
+    const auto [checksum, wanted] = *next++;
+    if (wanted.lead.source == *greediest && collector_.holding(checksum) == nullptr)
+      forget(checksum);
   }
 }
 
 void ServerNode::forget(Checksum checksum) {
-  if (last_wanted_.erase(checksum) > 0) collector_.forget(checksum);
+  const auto forgotten = wanted_.extract(checksum);
+  if (!forgotten) return;
+  shares_.remove(forgotten.mapped().lead.source);
+  collector_.forget(checksum);
 }
 
 Time ServerNode::advance(Time now) {
@@ -156,15 +170,12 @@ void ServerNode::sweep(Time now) {
   std::erase_if(entities_, [now](const auto& entry) {
     return now - entry.second.last_heard > longest_silence;
   });
-  const bool is_full = last_wanted_.size() >= max_collecting;
-  std::erase_if(last_wanted_, [&](const auto& entry) {
-    const auto& [checksum, last_wanted] = entry;
-    if (collector_.is_busy(checksum) || (!is_full && now - last_wanted < longest_silence)) {
-      return false;
-    }
-    collector_.forget(checksum);
-    return true;
-  });
+  const bool is_full = wanted_.size() >= max_collecting;
+  for (auto next = wanted_.begin(); next != wanted_.end();) {
+    const auto [checksum, wanted] = *next++;
+    const bool is_stale = is_full || now - wanted.last >= longest_silence;
+    if (is_stale && !collector_.is_busy(checksum)) forget(checksum);
+  }
 }
 
 Snapshot ServerNode::snapshot() {
@@ -175,7 +186,7 @@ Snapshot ServerNode::snapshot() {
     const auto [entry, is_new] = snapshot.matches.try_emplace(entity.type);
     if (is_new) entry->second = match(entity.type);
   }
-  for (const auto& [checksum, last_wanted] : last_wanted_) {
+  for (const auto& [checksum, wanted] : wanted_) {
     if (!collector_.is_busy(checksum)) continue;
     Transfer& transfer = snapshot.transfers.emplace_back(Transfer{checksum});
     const lan::Holding* holding = collector_.holding(checksum);
@@ -199,7 +210,7 @@ std::vector<Checksum> ServerNode::live() {
   for (const EntityType& type : types) {
     if (const auto found = match(type)) checksums.insert(found->checksum);
   }
-  for (const auto& [checksum, last_wanted] : last_wanted_) {
+  for (const auto& [checksum, wanted] : wanted_) {
     if (collector_.is_busy(checksum)) checksums.insert(checksum);
   }
   return {checksums.begin(), checksums.end()};

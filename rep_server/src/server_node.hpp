@@ -5,8 +5,10 @@
 
 #include "catalogue.hpp"
 #include "meters.hpp"
+#include "repnet/dis/tag_finder.hpp"
 #include "repnet/lan/collector.hpp"
 #include "repnet/lan/responder.hpp"
+#include "repnet/lan/shares.hpp"
 #include "repnet/lan/upstream_types.hpp"
 #include "repnet/server.hpp"
 
@@ -59,17 +61,19 @@ class ServerNode final : public lan::Node, private lan::Library, private lan::Co
   [[nodiscard]] Meters& meters() noexcept { return meters_; }
 
  private:
-  void on_pdu(const dis::Pdu& pdu, Time now) override;
+  void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;
   void on_message(const lan::Message& message, Time now) override;
   void on_request(const lan::Request& request, const Endpoint& source, Time now) override;
 
-  void on_state(const dis::EntityState& state, Time now);
-  void on_update(const dis::EntityId& entity, std::uint32_t appearance_bits,
-                 dis::Parameters records, Time now);
-  void on_checksum(const dis::EntityId& entity, Checksum checksum, std::uint32_t appearance_bits,
-                   Time now);
-  void collect(Checksum checksum, const dis::EntityId& owner, std::uint32_t appearance_bits,
-               Time now);
+  struct Wanted {
+    Time last{};
+    lan::Lead lead;
+  };
+
+  void on_state(const dis::EntityState& state);
+  void on_update(const dis::EntityId& entity, std::uint32_t appearance_bits, Time now);
+  void collect(Checksum checksum, const lan::Lead& lead, Time now);
+  void make_room_for(const Endpoint& newcomer);
   void count(Checksum checksum, const lan::Request& request);
   void ask_upstream(const EntityType& type, Time now);
   void on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now);
@@ -95,13 +99,11 @@ class ServerNode final : public lan::Node, private lan::Library, private lan::Co
   lan::Responder responder_;
   lan::UpstreamTypes upstream_types_;
   Time last_upstream_warning_ = long_ago;
-  std::map<Checksum, Time> last_wanted_;  ///< Of each that the collector has in hand.
+  std::map<Checksum, Wanted> wanted_;  ///< Each that the collector has in hand.
+  lan::Shares shares_;
   std::unordered_map<dis::EntityId, LiveEntity> entities_;
   Time next_sweep_ = long_ago;
-
-  // Kept between updates for their memory.
-  dis::Tag tag_;
-  std::vector<PartValue> parts_;
+  dis::TagFinder tags_{network().numbering};
 };
 
 }  // namespace repnet::server

@@ -1,9 +1,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "end_to_end/outsider.hpp"
 #include "end_to_end/watching.hpp"
-#include "repnet/lan/driver.hpp"
-#include "repnet/lan/node.hpp"
 #include "support/ballast.hpp"
 
 namespace repnet::test {
@@ -14,26 +13,6 @@ std::set<std::string> distinct(const std::vector<Fields>& lines, const std::stri
   for (const Fields& line : lines) values.insert(line.at(key));
   return values;
 }
-
-/// Sends PDUs as another vendor's program would, and hears nothing.
-class Outsider final : public lan::Node {
- public:
-  static void send(const NetworkOptions& network, const dis::Body& body) {
-    const auto driver = must(lan::Driver::open(network));
-    Outsider node{*driver, {driver->network()}};
-    driver->start(node);
-    driver->post([&](Time now) { node.Node::send(body, now); });
-    driver->stop();
-  }
-
- private:
-  using Node::Node;
-  Time advance(Time /*now*/) override { return never; }
-  void on_pdu(const dis::Pdu& /*pdu*/, Time /*now*/) override {}
-  void on_message(const lan::Message& /*message*/, Time /*now*/) override {}
-  void on_request(const lan::Request& /*request*/, const Endpoint& /*from*/,
-                  Time /*now*/) override {}
-};
 
 class Commands : public testing::Test {
  protected:
@@ -105,7 +84,7 @@ TEST_F(Commands, TsharkDecodesAllThatWePutOnTheDisPort) {
                                   "--tagging", tagging, "--heartbeat", "0.1"})};
     Process client{exercise.repnet({"watch", "--dis-version", version})};
     ASSERT_TRUE(client.wait_for("complete") && client.wait_for("detonation"));
-    Outsider::send(exercise.network, dis::StopFreeze{});
+    Outsider{exercise.network}.send(dis::StopFreeze{});
     ASSERT_TRUE(host.wait_for("frozen"));
     EXPECT_EQ(host.stop(), 0);
   }
@@ -121,8 +100,8 @@ TEST_F(Commands, AChecksumThatNobodyServesEndsInUnavailable) {
   Process client{exercise.repnet({"watch", "--json", "--until-complete", "1"})};
   ASSERT_TRUE(client.wait_for("listening"));
   const Bytes records = dis::encode(dis::tag_records({Checksum{0xABCD}}));
-  Outsider::send(exercise.network,
-                 dis::EntityState{.id = {1, 1, 7}, .parameters = dis::Parameters{records}});
+  Outsider{exercise.network}.send(
+      dis::EntityState{.id = {1, 1, 7}, .parameters = dis::Parameters{records}});
 
   ASSERT_TRUE(client.wait_for("unavailable"));
   EXPECT_EQ(client.stop(), 1);
@@ -176,7 +155,7 @@ TEST_F(Commands, TheFirstReleasesFileAndStoreStillOpenWhole) {
   ASSERT_TRUE(server.wait_for("serving 1 "));
   Process client{exercise.repnet({"watch", "--json", "--until-complete", "1", "--seconds", "60"})};
   ASSERT_TRUE(client.wait_for("listening"));
-  Outsider::send(exercise.network, dis::EntityState{.id = {1, 1, 7}, .type = {1, 1, 0, 1}});
+  Outsider{exercise.network}.send(dis::EntityState{.id = {1, 1, 7}, .type = {1, 1, 0, 1}});
   EXPECT_EQ(client.wait(), 0);
   EXPECT_EQ(events(client.out(), "drawable").back().at("triangles"), "12920");
 }

@@ -124,9 +124,20 @@ TEST(Retry, AfterOverhearingANeighbourAsksOnlyIfNoReplyFollows) {
   const Time start{};
   Retry retry{start + 3ms};
 
-  EXPECT_TRUE(retry.on_overheard(start + 1ms, {}));
+  EXPECT_TRUE(retry.on_overheard({}, start + 1ms, {}));
 
   EXPECT_EQ(retry.poll(start + 3ms, {}), Retry::Action::wait);
+  EXPECT_EQ(retry.poll(start + 15ms, {}), Retry::Action::send);
+}
+
+TEST(Retry, OneNeighbourCannotSpeakForUsTwiceRunning) {
+  const Time start{};
+  const Endpoint flooder{Address{1}, 1};
+  Retry retry{start + 3ms};
+
+  EXPECT_TRUE(retry.on_overheard(flooder, start + 1ms, {}));
+  EXPECT_FALSE(retry.on_overheard(flooder, start + 14ms, {}));
+
   EXPECT_EQ(retry.poll(start + 15ms, {}), Retry::Action::send);
 }
 

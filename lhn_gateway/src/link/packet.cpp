@@ -24,7 +24,7 @@ void write(ByteWriter& out, const Wants& wants) {
   for (const Want& want : wants.items) {
     out.write(want.ticket);
     out.write(want.thing.checksum.value);
-    out.write<std::uint8_t>(want.thing.is_picture ? 1 : 0);
+    out.write(static_cast<std::uint8_t>(want.relays << 1 | (want.thing.is_picture ? 1 : 0)));
     out.write(want.thing.selector);
     out.write(want.first_missing);
     out.write(static_cast<std::uint16_t>(want.held.bitmap().size()));
@@ -58,11 +58,14 @@ Frame read_wants(ByteReader& in) {
   const bool has_delay = in.read<std::uint8_t>() != 0;
   if (const auto delay_us = in.read<std::uint32_t>(); has_delay) wants.delay_us = delay_us;
   while (!in.rest().empty()) {
-    wants.items.push_back(
-        {in.read<Ticket>(),
-         {{in.read<std::uint64_t>()}, in.read<std::uint8_t>() != 0, in.read<std::uint32_t>()},
-         in.read<std::uint32_t>(),
-         lan::BlobSet{in.take(in.read<std::uint16_t>())}});
+    const auto ticket = in.read<Ticket>();
+    const Checksum checksum{in.read<std::uint64_t>()};
+    const auto flags = in.read<std::uint8_t>();
+    wants.items.push_back({ticket,
+                           {checksum, (flags & 1) != 0, in.read<std::uint32_t>()},
+                           in.read<std::uint32_t>(),
+                           lan::BlobSet{in.take(in.read<std::uint16_t>())},
+                           static_cast<std::uint8_t>(flags >> 1)});
   }
   return wants;
 }

@@ -52,6 +52,8 @@ struct Want {
   Thing thing;
   std::uint32_t first_missing = 0;
   lan::BlobSet held;  ///< Chunks, counted from `first_missing`.
+  /// How many gateways in a row have passed it on, up to 127. In a loop it grows without end.
+  std::uint8_t relays = 0;
 };
 
 /// All that a gateway wants of a peer just now, most urgent first. It replaces the last, so

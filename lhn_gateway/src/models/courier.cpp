@@ -12,9 +12,18 @@ using namespace std::chrono_literals;
 /// Also how often promises are renewed, as the LAN expects.
 constexpr Duration sweep_interval = 100ms;
 constexpr Duration idle_lifetime = 20s;
+/// A peer repeats its Wants several times a second.
+constexpr Duration asker_lifetime = 2s;
 /// What the LAN has asked for is still fetched after a cut of this long.
 constexpr Duration longest_cut = 10min;
+/// Longer than the LAN waits between requests, once it has given up.
+constexpr Duration refusal_lifetime = 45s;
+/// After a refusal other peers are tried for this long. Each may try its own, and in a mesh that
+/// would otherwise never end.
+constexpr Duration longest_search = 15s;
 constexpr std::size_t max_errands = 4096;
+/// No way is this long, so a Want that has come so far is going round in a loop.
+constexpr std::uint8_t max_relays = 32;
 
 }  // namespace
 
@@ -23,6 +32,14 @@ lan::BlobSet Courier::Wish::rows(const Root& root) const {
   const Description& description = root.description();
   if (picture) all.insert(first_picture_mesh(description, description.state_for(*picture)));
   return all;
+}
+
+/// Otherwise gateways in a ring could go on asking each other, each on behalf of the one before.
+void Courier::Errand::forget_silent_askers(Time now) {
+  const auto is_silent = [now](const auto& asker) {
+    return now - asker.second.last_asked > asker_lifetime;
+  };
+  if (std::erase_if(askers, is_silent) > 0 && askers.empty()) of_peers = {};
 }
 
 Courier::Courier(lan::Node& node, Links& links, const Directory& directory, const Store& store,
@@ -34,7 +51,7 @@ Courier::Courier(lan::Node& node, Links& links, const Directory& directory, cons
       cache_{store},
       collector_{node, cache_, *this, {std::move(trust)}, /*is_server=*/false},
       responder_{node, *this, lan::Responder::Role::host, options.bits_per_second},
-      downloads_{node, links, store.folder(), *this} {}
+      downloads_{node, links, store, *this} {}
 
 Courier::Errand* Courier::errand_for(Checksum checksum, Time now) {
   if (errands_.size() >= max_errands && !errands_.contains(checksum)) {
@@ -42,7 +59,7 @@ Courier::Errand* Courier::errand_for(Checksum checksum, Time now) {
     return nullptr;
   }
   const auto [entry, is_new] = errands_.try_emplace(checksum);
-  if (is_new) collector_.want(checksum, dis::EntityId::everyone(), std::nullopt);
+  if (is_new) collector_.want(checksum, {});
   entry->second.last_asked = now;
   return &entry->second;
 }
@@ -64,7 +81,11 @@ void Courier::serve_peer(const Endpoint& peer, Time now) {
     Errand* errand = errand_for(thing.checksum, now);
     const bool is_plausible = thing.is_picture || thing.selector < node_.limits().blobs;
     if (errand == nullptr || upload.content || !is_plausible) continue;
-    errand->askers.insert(peer);
+    if (upload.want.relays >= max_relays && errand->is_coming) {
+      links_.at(peer).send(Refusal{upload.want.ticket}, now);
+      continue;
+    }
+    errand->askers[peer] = {now, upload.want.relays};
     if (thing.is_picture) errand->of_peers.picture = thing.selector;
     if (!thing.is_picture) errand->of_peers.blobs.insert(BlobIndex{thing.selector});
     awaited.insert(thing.checksum);
@@ -90,8 +111,8 @@ void Courier::review(Checksum checksum, Time now) {
 
 void Courier::obtain(Checksum checksum, Errand& errand, Time now) {
   // A peer that asks us for it is never asked in turn, or each would wait on the other.
-  std::set<Endpoint> shunned = errand.askers;
-  shunned.insert(errand.lacking.begin(), errand.lacking.end());
+  std::set<Endpoint> shunned = errand.lacking;
+  for (const auto& [address, asker] : errand.askers) shunned.insert(address);
   const std::optional<dis::EntityId> owner = directory_.local_owner(checksum, now);
   const std::optional<Endpoint> peer =
       owner ? std::nullopt : directory_.next_hop(checksum, shunned, now);
@@ -99,11 +120,14 @@ void Courier::obtain(Checksum checksum, Errand& errand, Time now) {
 
   // Our own LAN is no source of what it asks us for itself.
   const bool tries_lan = !peer && !errand.of_peers.is_empty();
-  collector_.want(checksum, owner.value_or(dis::EntityId::everyone()),
-                  tries_lan ? std::optional{errand.of_peers.picture.value_or(0)} : std::nullopt);
+  collector_.want(checksum,
+                  {owner.value_or(dis::EntityId::everyone()),
+                   tries_lan ? std::optional{errand.of_peers.picture.value_or(0)} : std::nullopt,
+                   {},
+                   /*stays_on_site=*/true});
   const lan::Holding* holding = collector_.holding(checksum);
   if (holding == nullptr) {
-    if (errand.of_lan.is_empty() && errand.of_peers.is_empty()) return;
+    if (errand.of_lan.is_empty() && errand.of_peers.is_empty()) return downloads_.cancel(checksum);
     const auto appearance = errand.of_lan.picture ? errand.of_lan.picture : errand.of_peers.picture;
     return downloads_.pull_picture(checksum, appearance.value_or(0), peer);
   }
@@ -186,27 +210,39 @@ void Courier::sweep(Time now) {
   for (auto next = errands_.begin(); next != errands_.end();) {
     const Checksum checksum = next->first;
     Errand& errand = next++->second;
+    errand.forget_silent_askers(now);
     if (errand.is_coming && !errand.of_lan.is_empty()) errand.last_asked = now;
     if (now - errand.refused_at > idle_lifetime) errand.lacking.clear();
     const bool awaits_link = !errand.of_lan.is_empty() && errand.refused_at == long_ago;
     const Duration lifetime = awaits_link ? longest_cut : idle_lifetime;
-    if (errand.is_hopeless || now - errand.last_asked > lifetime) {
+    const bool has_searched_enough =
+        errand.is_coming &&
+        std::max(errand.searching_since, downloads_.last_progress()) < now - longest_search;
+    if (errand.is_hopeless || has_searched_enough || now - errand.last_asked > lifetime) {
       give_up(checksum, now);
     } else {
       review(checksum, now);
     }
   }
+  std::erase_if(refusals_, [now](const auto& one) { return now - one.second > refusal_lifetime; });
   promise_what_is_coming();
 }
 
 void Courier::promise_what_is_coming() {
+  std::vector<lan::Offer::Item> items;
   for (const auto& [checksum, errand] : errands_) {
-    if (!errand.is_coming || errand.of_lan.is_empty()) continue;
-    node_.send(lan::Offer{{{.checksum = checksum,
-                            .picture = errand.of_lan.picture.has_value(),
-                            .blobs = errand.of_lan.blobs,
-                            .is_distant = true}}});
+    if (!errand.is_coming || errand.of_lan.is_empty() || refusals_.contains(checksum)) continue;
+    items.push_back({.checksum = checksum,
+                     .picture = errand.of_lan.picture.has_value(),
+                     .blobs = errand.of_lan.blobs,
+                     .is_distant = true});
   }
+  for (lan::Offer& offer : lan::Offer::in_datagrams(items)) node_.send(std::move(offer));
+}
+
+void Courier::note_progress(Checksum checksum) {
+  refusals_.erase(checksum);
+  errands_.at(checksum).searching_since = never;
 }
 
 void Courier::give_up(Checksum checksum, Time now) {
@@ -247,27 +283,39 @@ void Courier::on_fault(const Error& error, Time /*now*/) {
   log_(Severity::warning, error.message());
 }
 
-void Courier::on_downloaded(const FirstPicture& picture, Time now) {
+void Courier::on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) {
+  note_progress(checksum);
   if (const Result<> accepted = collector_.accept(picture, now); !accepted) {
     on_fault(accepted.error(), now);
-    give_up(picture.root.checksum(), now);
+    give_up(checksum, now);
   }
 }
 
-void Courier::on_downloaded(const Blob& blob, Time now) {
+void Courier::on_downloaded(Checksum checksum, const Blob& blob, Time now) {
+  note_progress(checksum);
   ++blobs_fetched_;
   collector_.accept(blob, now);
+}
+
+std::uint8_t Courier::relays_of(Checksum checksum) const {
+  int relays = 0;
+  for (const auto& [address, asker] : errands_.at(checksum).askers)
+    relays = std::max(relays, asker.relays + 1);
+  return static_cast<std::uint8_t>(std::min<int>(relays, max_relays));
 }
 
 void Courier::on_failed(Checksum checksum, const Endpoint& peer, Time now) {
   Errand& errand = errands_.at(checksum);
   if (!errand.lacking.insert(peer).second) return;
-  errand.refused_at = now;
+  errand.refused_at = refusals_[checksum] = now;
+  errand.searching_since = std::min(errand.searching_since, now);
   log_(Severity::warning,
        fmt::format("{}: the site behind {} could not supply this model; check that its host or a "
                    "server there is running",
                    to_string(checksum), to_string(peer)));
   review(checksum, now);
+  // The LAN will ask again if it still wants it.
+  if (!errand.is_coming) errand.of_lan = {};
 }
 
 }  // namespace repnet::gateway

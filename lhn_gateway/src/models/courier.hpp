@@ -29,7 +29,9 @@ class Courier final : private lan::Library,
   }
 
   void on_message(const lan::Message& message, Time now);
-  void on_request(const lan::Request& request, Time now) { collector_.on_request(request, now); }
+  void on_request(const lan::Request& request, const Endpoint& source, Time now) {
+    collector_.on_request(request, source, now);
+  }
   [[nodiscard]] Downloads& downloads() noexcept { return downloads_; }
   Time advance(Time now);
 
@@ -45,15 +47,22 @@ class Courier final : private lan::Library,
     /// The rows that it comes to, once the description is known.
     [[nodiscard]] lan::BlobSet rows(const Root& root) const;
   };
+  struct Asker {
+    Time last_asked{};
+    std::uint8_t relays = 0;
+  };
   struct Errand {
     Wish of_lan;  ///< Still to be sent.
     Wish of_peers;
-    std::set<Endpoint> askers;
-    std::set<Endpoint> lacking;  ///< Peers that have lately refused it.
+    std::map<Endpoint, Asker> askers;  ///< Peers that are asking for it now.
+    std::set<Endpoint> lacking;        ///< Peers that have lately refused it.
     Time last_asked{};
     Time refused_at = long_ago;
-    bool is_hopeless = false;  ///< Our LAN was asked, and did not answer.
-    bool is_coming = false;    ///< From a peer whose link is up.
+    Time searching_since = never;  ///< The first refusal after the last thing that came.
+    bool is_hopeless = false;      ///< Our LAN was asked, and did not answer.
+    bool is_coming = false;        ///< From a peer whose link is up.
+
+    void forget_silent_askers(Time now);
   };
 
   /// Null if there are too many.
@@ -63,6 +72,7 @@ class Courier final : private lan::Library,
   void hand_to_lan(const lan::Holding& holding, Wish& wish, Time now);
   void hand_to_peers(const lan::Holding& holding);
   void load(const Root& root, BlobIndex row, const Endpoint& peer, Uploads::Upload& upload);
+  void note_progress(Checksum checksum);
   void give_up(Checksum checksum, Time now);
   void sweep(Time now);
   void promise_what_is_coming();
@@ -78,9 +88,11 @@ class Courier final : private lan::Library,
   void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
   void on_fault(const Error& error, Time now) override;
 
-  void on_downloaded(const FirstPicture& picture, Time now) override;
-  void on_downloaded(const Blob& blob, Time now) override;
+  void on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) override;
+  void on_downloaded(Checksum checksum, const Blob& blob, Time now) override;
+  void on_found(const Blob& blob, Time now) override { collector_.accept(blob, now); }
   void on_failed(Checksum checksum, const Endpoint& peer, Time now) override;
+  [[nodiscard]] std::uint8_t relays_of(Checksum checksum) const override;
 
   lan::Node& node_;
   Links& links_;
@@ -91,6 +103,9 @@ class Courier final : private lan::Library,
   lan::Responder responder_;
   Downloads downloads_;
   std::map<Checksum, Errand> errands_;
+  /// When each model was last refused, unless some of it has come since. These are not promised to
+  /// the LAN, which would then never give up on them.
+  std::map<Checksum, Time> refusals_;
   Time next_sweep_ = long_ago;
   std::uint64_t blobs_fetched_ = 0;
 };

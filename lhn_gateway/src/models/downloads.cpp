@@ -18,11 +18,11 @@ constexpr std::uint64_t least_bytes_ahead = 32'000;
 
 }  // namespace
 
-Downloads::Downloads(lan::Node& node, Links& links, const std::filesystem::path& store,
-                     Listener& listener)
+Downloads::Downloads(lan::Node& node, Links& links, const Store& store, Listener& listener)
     : node_{node},
       links_{links},
-      partial_files_{store},
+      store_{store},
+      partial_files_{store.folder()},
       listener_{listener},
       // A peer may still have chunks in flight for the tickets of our last boot.
       last_ticket_{static_cast<std::uint32_t>(node.id())} {}
@@ -95,6 +95,7 @@ void Downloads::on_chunk(const Endpoint& peer, const Chunk& chunk, Time now) {
   const auto found = items_.find(chunk.ticket);
   if (found == items_.end() || !found->second.is_active) return;
   Item& item = found->second;
+  last_progress_ = now;
   bytes_since_wants_[peer] += chunk.bytes.size();
   if (!item.download.add(chunk, node_.limits().blob_bytes + node_.limits().description_bytes)) {
     return fail(chunk.ticket, peer, now);
@@ -104,18 +105,19 @@ void Downloads::on_chunk(const Endpoint& peer, const Chunk& chunk, Time now) {
 
 void Downloads::finish(Ticket ticket, Item& item, const Endpoint& peer) {
   item.is_active = false;
-  const auto conclude = [this, ticket, peer](const auto& checked) -> lan::Continuation {
-    return [this, ticket, peer, checked](Time now) {
+  const Checksum checksum = item.thing.checksum;
+  const auto conclude = [=, this](const auto& checked) -> lan::Continuation {
+    return [=, this](Time now) {
       if (!items_.contains(ticket)) return;
       if (!checked) return fail(ticket, peer, now);
       erase(ticket);
-      listener_.on_downloaded(*checked, now);
+      listener_.on_downloaded(checksum, *checked, now);
     };
   };
   if (item.thing.is_picture) {
-    node_.defer(lan::Lane::urgent, [=, this, bytes = item.download.take(), thing = item.thing] {
+    node_.defer(lan::Lane::urgent, [=, this, bytes = item.download.take()] {
       const Result<FirstPicture> picture = decode_first_picture(bytes, node_.limits());
-      const bool is_right = picture && picture->root.checksum() == thing.checksum;
+      const bool is_right = picture && picture->root.checksum() == checksum;
       return conclude(is_right ? std::optional{*picture} : std::nullopt);
     });
     return;
@@ -168,6 +170,9 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
   std::uint64_t bytes_ahead = 0;
   for (Item* item : queue) {
     Want want = item->download.want();
+    look_in_store(want.ticket, *item);
+    if (!item->is_active) continue;
+    want.relays = listener_.relays_of(item->thing.checksum);
     frame_bytes += want_overhead + want.held.bitmap().size();
     if (frame_bytes > max_wants_bytes) break;
     wants.push_back(std::move(want));
@@ -179,6 +184,29 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
     }
   }
   return wants;
+}
+
+/// The site's cache shares the store, and may have had the blob from the LAN meanwhile.
+void Downloads::look_in_store(Ticket ticket, Item& item) {
+  if (item.thing.is_picture || item.was_sought_in_store ||
+      !store_.has({.digest = item.digest, .size = item.download.size()})) {
+    return;
+  }
+  item.is_active = false;
+  item.was_sought_in_store = true;
+  node_.defer(lan::Lane::write, [this, ticket, digest = item.digest]() -> lan::Continuation {
+    const Result<Blob> blob = store_.get(digest);
+    if (blob) partial_files_.remove(digest);
+    return [this, ticket, blob](Time now) {
+      if (!items_.contains(ticket)) return;
+      if (!blob) {
+        items_.at(ticket).is_active = true;
+        return;
+      }
+      erase(ticket);
+      listener_.on_found(*blob, now);
+    };
+  });
 }
 
 void Downloads::save_progress(Item& item) {

@@ -6,6 +6,7 @@
 #include "repnet/first_picture.hpp"
 #include "repnet/lan/holding.hpp"
 #include "repnet/lan/node.hpp"
+#include "repnet/store.hpp"
 
 namespace repnet::gateway {
 
@@ -18,13 +19,17 @@ class Downloads {
    public:
     virtual ~Listener() = default;
     /// Each has been checked against what was asked for.
-    virtual void on_downloaded(const FirstPicture& picture, Time now) = 0;
-    virtual void on_downloaded(const Blob& blob, Time now) = 0;
+    virtual void on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) = 0;
+    virtual void on_downloaded(Checksum checksum, const Blob& blob, Time now) = 0;
+    /// It came into the store by another way while it was being pulled.
+    virtual void on_found(const Blob& blob, Time now) = 0;
     /// The peer lacks it, or sent something else.
     virtual void on_failed(Checksum checksum, const Endpoint& peer, Time now) = 0;
+    /// For Want::relays.
+    [[nodiscard]] virtual std::uint8_t relays_of(Checksum checksum) const = 0;
   };
 
-  Downloads(lan::Node& node, Links& links, const std::filesystem::path& store, Listener& listener);
+  Downloads(lan::Node& node, Links& links, const Store& store, Listener& listener);
 
   /// Each of these replaces all that is being pulled for the representation. With no peer, what
   /// has come so far is kept until there is one.
@@ -36,6 +41,9 @@ class Downloads {
   void on_refusal(const Endpoint& peer, const Refusal& refusal, Time now);
   Time advance(Time now);
 
+  /// When a chunk of anything last came.
+  [[nodiscard]] Time last_progress() const noexcept { return last_progress_; }
+
  private:
   struct Item {
     Download download;
@@ -43,6 +51,7 @@ class Downloads {
     Digest digest;  ///< Of a blob.
     std::optional<Endpoint> peer;
     bool is_active = false;  ///< Not while its saved part is being read, or its digest checked.
+    bool was_sought_in_store = false;
     std::size_t saved_bytes = 0;
   };
 
@@ -51,11 +60,13 @@ class Downloads {
   void erase(Ticket ticket);
   void finish(Ticket ticket, Item& item, const Endpoint& peer);
   void fail(Ticket ticket, const Endpoint& peer, Time now);
+  void look_in_store(Ticket ticket, Item& item);
   void save_progress(Item& item);
   [[nodiscard]] std::vector<Want> wants_of(const Endpoint& peer, std::uint64_t recent_bytes);
 
   lan::Node& node_;
   Links& links_;
+  Store store_;
   PartialFiles partial_files_;
   Listener& listener_;
   std::uint32_t last_ticket_;
@@ -63,6 +74,7 @@ class Downloads {
   std::map<Thing, Ticket> by_thing_;
   std::map<Digest, Ticket> by_digest_;
   std::map<Endpoint, std::uint64_t> bytes_since_wants_;
+  Time last_progress_ = long_ago;
   Time last_wants_ = long_ago;
   bool has_news_ = false;
 };

@@ -50,8 +50,8 @@ void Enquiries::seek(Checksum checksum, Time now) {
   our_checksums_.try_emplace(checksum, Question{now}).first->second.ask(now);
 }
 
-void Enquiries::on_type_request(const lan::Request& request, Time now) {
-  resolver_.on_request(request, now);
+void Enquiries::on_type_request(const lan::Request& request, const Endpoint& source, Time now) {
+  resolver_.on_request(request, source, now);
   if (our_types_.size() < max_questions) {
     our_types_.try_emplace(std::get<EntityType>(request.subject), TypeQuestion{{now}});
   }
@@ -80,7 +80,7 @@ void Enquiries::on_notice(GatewayId origin, const Notice& notice, Time now) {
   if (notice.kind == seeks_type && their_types_.size() < max_questions) {
     their_types_[notice.wanted] = now;
     resolver_.forget(notice.wanted);
-    resolver_.want(notice.wanted, std::nullopt, now);
+    resolver_.want(notice.wanted, {}, now);
   } else if (notice.kind == seeks_checksum && their_checksums_.size() < max_questions) {
     their_checksums_[notice.checksum] = now;
     if (!directory_.is_remote(notice.checksum)) courier_.look_for(notice.checksum, now);

@@ -18,7 +18,7 @@ class Enquiries {
   void repeat_soon() { next_sending_ahead_ = long_ago; }
 
   void seek(Checksum checksum, Time now);
-  void on_type_request(const lan::Request& request, Time now);
+  void on_type_request(const lan::Request& request, const Endpoint& source, Time now);
   void on_type_answer(lan::NodeId sender, const lan::TypeAnswer& answer, Time now);
   void on_notice(GatewayId origin, const Notice& notice, Time now);
   Time advance(Time now);

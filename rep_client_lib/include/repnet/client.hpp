@@ -20,7 +20,7 @@ struct Fetch {
 
 struct ClientStatus {
   Traffic traffic;
-  std::vector<Fetch> fetches;
+  std::vector<Fetch> fetches;       ///< Of those with no first picture yet, at most 64.
   std::uint64_t decoded_bytes = 0;  ///< What counts against ClientOptions::memory_bytes.
   bool hears_server = false;
 };

@@ -16,7 +16,7 @@ struct EntityAnnounced {
 
 struct EntityRemoved {
   dis::EntityId id;
-  bool timed_out = false;  ///< Otherwise its host withdrew it.
+  bool timed_out = false;  ///< Or crowded out at the limit. Otherwise its host withdrew it.
 };
 
 /// An entity has something else to be drawn with: another level, state or representation.

@@ -58,8 +58,8 @@ void ClientNode::on_datagram(lan::Port port, const Endpoint& source, ByteView da
   Node::on_datagram(port, source, datagram, now);
 }
 
-void ClientNode::on_pdu(const dis::Pdu& pdu, Time now) {
-  if (takes_live_entities_) entities_.on_pdu(pdu, now);
+void ClientNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
+  if (takes_live_entities_) entities_.on_pdu(pdu, source, now);
 }
 
 void ClientNode::on_message(const lan::Message& message, Time now) {
@@ -70,8 +70,8 @@ void ClientNode::on_message(const lan::Message& message, Time now) {
   }
 }
 
-void ClientNode::on_request(const lan::Request& request, const Endpoint& /*source*/, Time now) {
-  outfitter_.on_request(request, now);
+void ClientNode::on_request(const lan::Request& request, const Endpoint& source, Time now) {
+  outfitter_.on_request(request, source, now);
 }
 
 Time ClientNode::advance(Time now) {
@@ -91,7 +91,7 @@ Time ClientNode::advance(Time now) {
 Time ClientNode::replay(Time now) {
   if (!replayer_) return never;
   return replayer_->advance(now, traffic(),
-                            [this, now](const dis::Pdu& pdu) { entities_.on_pdu(pdu, now); });
+                            [this, now](const dis::Pdu& pdu) { entities_.on_pdu(pdu, {}, now); });
 }
 
 void ClientNode::sweep(Time now) {

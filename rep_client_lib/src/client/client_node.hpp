@@ -29,7 +29,7 @@ class ClientNode final : public lan::Node {
   [[nodiscard]] Outfitter& outfitter() noexcept { return outfitter_; }
 
  private:
-  void on_pdu(const dis::Pdu& pdu, Time now) override;
+  void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;
   void on_message(const lan::Message& message, Time now) override;
   void on_request(const lan::Request& request, const Endpoint& source, Time now) override;
 

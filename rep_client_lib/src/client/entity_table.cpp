@@ -53,9 +53,9 @@ EntityTable::EntityTable(lan::Node& node, const ClientOptions& options, Mailbox&
       mailbox_{mailbox},
       outfitter_{outfitter} {}
 
-void EntityTable::on_pdu(const dis::Pdu& pdu, Time now) {
+void EntityTable::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
   if (const auto* state = std::get_if<dis::EntityState>(&pdu.body)) {
-    on_entity_state(*state, pdu.header.version, now);
+    on_entity_state(*state, pdu.header.version, source, now);
   } else if (const auto* update = std::get_if<dis::EntityStateUpdate>(&pdu.body)) {
     on_update(*update, pdu.header.version, now);
   } else if (const auto* data = std::get_if<dis::Data>(&pdu.body)) {
@@ -69,9 +69,10 @@ void EntityTable::on_pdu(const dis::Pdu& pdu, Time now) {
   }
 }
 
-void EntityTable::on_entity_state(const dis::EntityState& state, std::uint8_t version, Time now) {
+void EntityTable::on_entity_state(const dis::EntityState& state, std::uint8_t version,
+                                  const Endpoint& source, Time now) {
   if ((state.appearance & appearance::deactivated) != 0) return remove(state.id, false, now);
-  const auto [tracked, before] = admit(state.id);
+  const auto [tracked, before] = admit(state.id, source, now);
   if (tracked == nullptr) return;
   Entity& entity = tracked->entity;
   entity.type = state.type;
@@ -130,7 +131,7 @@ void EntityTable::on_data(const dis::Data& data, Time now) {
 }
 
 void EntityTable::on_report(EntityReport report, Time now) {
-  const auto [tracked, before] = admit(report.id);
+  const auto [tracked, before] = admit(report.id, {}, now);
   if (tracked == nullptr) return;
   static_cast<EntityReport&>(tracked->entity) = std::move(report);
   node_.traffic().dropped_values += std::erase_if(
@@ -141,21 +142,38 @@ void EntityTable::on_report(EntityReport report, Time now) {
 }
 
 std::pair<Tracked*, std::optional<EntityTable::Identity>> EntityTable::admit(
-    const dis::EntityId& id) {
+    const dis::EntityId& id, const Endpoint& source, Time now) {
   if (const auto found = entities_.find(id); found != entities_.end()) {
     return {&found->second, identity_of(found->second)};
   }
+  if (entities_.size() >= node_.limits().entities) make_room_for(source, now);
   if (entities_.size() >= node_.limits().entities || is_backed_up()) {
     ++node_.traffic().dropped_over_limit;
     return {};
   }
   Tracked& tracked = entities_[id];
   tracked.entity.id = id;
+  tracked.source = source;
+  shares_.add(source);
   if (const auto early = early_tags_.extract(id)) {
     tracked.tagged_by_data = true;
     apply(early.mapped().tag, tracked.entity);
   }
   return {&tracked, std::nullopt};
+}
+
+void EntityTable::make_room_for(const Endpoint& newcomer, Time now) {
+  const std::optional<Endpoint> greediest = shares_.must_yield_to(newcomer);
+  if (!greediest) return;
+  std::size_t wanted = shares_.batch();
+  for (auto next = entities_.begin(); next != entities_.end() && wanted > 0;) {
+    const Tracked& tracked = next++->second;
+    // Those that the program itself reported never expire, and are not ours to drop.
+    if (tracked.source != *greediest || tracked.expires == never) continue;
+    remove(dis::EntityId{tracked.entity.id}, true, now);
+    ++node_.traffic().dropped_over_limit;
+    --wanted;
+  }
 }
 
 EntityTable::Identity EntityTable::identity_of(const Tracked& tracked) {
@@ -190,6 +208,7 @@ void EntityTable::remove(const dis::EntityId& id, bool timed_out, Time now) {
   outfitter_.release(found->second, now);
   mailbox_.note_removal(found->second);
   mailbox_.add({now, EntityRemoved{id, timed_out}});
+  shares_.remove(found->second.source);
   entities_.erase(found);
 }
 

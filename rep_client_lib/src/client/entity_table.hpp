@@ -5,6 +5,7 @@
 #include "client/mailbox.hpp"
 #include "client/outfitter.hpp"
 #include "repnet/lan/node.hpp"
+#include "repnet/lan/shares.hpp"
 
 namespace repnet::client {
 
@@ -15,7 +16,7 @@ class EntityTable {
   EntityTable(lan::Node& node, const ClientOptions& options, Mailbox& mailbox,
               Outfitter& outfitter);
 
-  void on_pdu(const dis::Pdu& pdu, Time now);
+  void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now);
   void on_report(EntityReport report, Time now);
   void remove(const dis::EntityId& id, bool timed_out, Time now);
   void expire(Time now);
@@ -34,12 +35,15 @@ class EntityTable {
     Time expires;
   };
 
-  void on_entity_state(const dis::EntityState& state, std::uint8_t version, Time now);
+  void on_entity_state(const dis::EntityState& state, std::uint8_t version, const Endpoint& source,
+                       Time now);
   void on_update(const dis::EntityStateUpdate& update, std::uint8_t version, Time now);
   void on_data(const dis::Data& data, Time now);
 
   /// The entity, made if it is new, and what it was before. Null if there is no room for it.
-  std::pair<Tracked*, std::optional<Identity>> admit(const dis::EntityId& id);
+  std::pair<Tracked*, std::optional<Identity>> admit(const dis::EntityId& id,
+                                                     const Endpoint& source, Time now);
+  void make_room_for(const Endpoint& newcomer, Time now);
   [[nodiscard]] static Identity identity_of(const Tracked& tracked);
   [[nodiscard]] bool is_backed_up() const;
   void set_expiry(Tracked& tracked, std::uint8_t version, Time now) const;
@@ -51,6 +55,7 @@ class EntityTable {
   Mailbox& mailbox_;
   Outfitter& outfitter_;
   std::unordered_map<dis::EntityId, Tracked> entities_;
+  lan::Shares shares_;
   std::unordered_map<dis::EntityId, EarlyTag> early_tags_;  ///< Of entities not yet announced.
   dis::Tag tag_;                                            ///< Scratch, as is parts_.
   std::vector<PartValue> parts_;

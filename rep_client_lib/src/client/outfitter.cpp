@@ -10,6 +10,10 @@ namespace {
 
 /// What nobody uses is remembered this long, since entities often come back.
 constexpr Duration memory_span = std::chrono::seconds{30};
+/// Less, if nothing came of it, so that made-up checksums and types do not pile up.
+constexpr Duration fruitless_memory_span = std::chrono::seconds{1};
+/// In the status, which is copied often.
+constexpr std::size_t max_nameless_fetches = 64;
 
 }  // namespace
 
@@ -18,8 +22,9 @@ void Outfitter::Group::leave(Tracked& tracked, Time now) {
   last_left = now;
 }
 
-bool Outfitter::Group::is_abandoned(Time now) const {
-  return members.empty() && !is_prefetched && now - last_left > memory_span;
+bool Outfitter::Group::is_abandoned(bool has_model, Time now) const {
+  return members.empty() && !is_prefetched &&
+         now - last_left > (has_model ? memory_span : fruitless_memory_span);
 }
 
 Outfitter::Outfitter(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
@@ -52,7 +57,7 @@ void Outfitter::choose_representation(Tracked& tracked, Time now) {
   types_[entity.type].members.insert(&tracked);
   const auto match = matcher_.match(entity.type);
   if (!match && (fetch_everything_ || is_in_range(entity, viewpoints_, now))) {
-    matcher_.want(entity.type, entity.appearance, now);
+    matcher_.want(entity.type, {.appearance = entity.appearance, .source = tracked.source}, now);
   }
   tracked.is_stand_in = match && match->type != entity.type;
   use(tracked, match ? std::optional{match->checksum} : std::nullopt, now);
@@ -68,7 +73,7 @@ void Outfitter::use(Tracked& tracked, std::optional<Checksum> checksum, Time now
   if (!checksum) return;
   Subject& subject = subjects_[*checksum];
   subject.members.insert(&tracked);
-  ask_for(tracked.entity, *checksum, subject, now);
+  ask_for(tracked, *checksum, subject, now);
 }
 
 void Outfitter::leave_type(Tracked& tracked, Time now) {
@@ -82,15 +87,17 @@ void Outfitter::release(Tracked& tracked, Time now) {
   dresser_.undress(tracked, now);
 }
 
-void Outfitter::ask_for(const Entity& entity, Checksum checksum, Subject& subject, Time now) {
+void Outfitter::ask_for(const Tracked& tracked, Checksum checksum, Subject& subject, Time now) {
   // Stay with the first entity while it lasts. Neighbours will have chosen the same one, so only
   // one of the many hosts that may have this model answers.
   if (subject.asked_for || subject.is_prefetched) return;
+  const Entity& entity = tracked.entity;
   const bool is_wanted = fetch_everything_ || is_in_range(entity, viewpoints_, now);
   if (std::exchange(subject.is_collected, true) && !is_wanted) return;
   if (is_wanted) subject.asked_for = entity.id;
-  collector_.want(checksum, entity.checksum ? entity.id : dis::EntityId::everyone(),
-                  is_wanted ? std::optional{entity.appearance} : std::nullopt);
+  collector_.want(checksum,
+                  {entity.checksum ? entity.id : dis::EntityId::everyone(),
+                   is_wanted ? std::optional{entity.appearance} : std::nullopt, tracked.source});
 }
 
 void Outfitter::review(Checksum checksum, Time now) {
@@ -100,7 +107,7 @@ void Outfitter::review(Checksum checksum, Time now) {
   const lan::Holding* holding = collector_.holding(checksum);
   subject.wanted = {};
   for (Tracked* member : subject.members) {
-    ask_for(member->entity, checksum, subject, now);
+    ask_for(*member, checksum, subject, now);
     if (holding != nullptr) dresser_.dress(*member, *holding, viewpoints_, subject.wanted, now);
   }
   if (holding != nullptr) want_blobs(*holding, subject);
@@ -122,13 +129,14 @@ void Outfitter::sweep(Time now) {
     if (!matcher_.match(type) && !viewpoints_.empty()) {
       for (Tracked* member : group.members) choose_representation(*member, now);
     }
-    const bool is_abandoned = group.is_abandoned(now);
+    const bool is_abandoned = group.is_abandoned(matcher_.match(type).has_value(), now);
     if (is_abandoned) matcher_.forget(type);
     entry = is_abandoned ? types_.erase(entry) : std::next(entry);
   }
   for (auto entry = subjects_.begin(); entry != subjects_.end();) {
     const auto& [checksum, subject] = *entry++;
-    subject.is_abandoned(now) ? forget(checksum) : review(checksum, now);
+    subject.is_abandoned(collector_.holding(checksum) != nullptr, now) ? forget(checksum)
+                                                                       : review(checksum, now);
   }
   drawables_.expire(now);
 }
@@ -148,7 +156,7 @@ void Outfitter::forget(Checksum checksum) {
 
 void Outfitter::prefetch(const EntityType& type, Time now) {
   types_[type].is_prefetched = true;
-  matcher_.want(type, 0, now);
+  matcher_.want(type, {.appearance = 0}, now);
   if (matcher_.match(type)) on_type_matched(type, now);
 }
 
@@ -159,7 +167,7 @@ void Outfitter::on_type_matched(const EntityType& type, Time now) {
   if (group.is_prefetched) {
     Subject& subject = subjects_[match->checksum];
     subject.is_prefetched = true;
-    collector_.want(match->checksum, dis::EntityId::everyone(), 0);
+    collector_.want(match->checksum, {.appearance = 0});
     review(match->checksum, now);
   }
   for (Tracked* member : group.members) review(*member, now);
@@ -199,9 +207,9 @@ void Outfitter::on_message(const lan::Message& message, Time now) {
   }
 }
 
-void Outfitter::on_request(const lan::Request& request, Time now) {
-  matcher_.resolver().on_request(request, now);
-  collector_.on_request(request, now);
+void Outfitter::on_request(const lan::Request& request, const Endpoint& source, Time now) {
+  matcher_.resolver().on_request(request, source, now);
+  collector_.on_request(request, source, now);
 }
 
 void Outfitter::revive(Time now) {
@@ -222,10 +230,12 @@ bool Outfitter::is_busy() const {
 
 std::vector<Fetch> Outfitter::fetches() const {
   std::vector<Fetch> fetches;
+  std::size_t nameless = 0;
   for (const auto& [checksum, subject] : subjects_) {
     if (!collector_.is_busy(checksum)) continue;
-    Fetch& fetch = fetches.emplace_back(Fetch{checksum});
     const lan::Holding* holding = collector_.holding(checksum);
+    if (holding == nullptr && ++nameless > max_nameless_fetches) continue;
+    Fetch& fetch = fetches.emplace_back(Fetch{checksum});
     if (holding == nullptr) continue;
     const Description& description = holding->root.description();
     fetch.name = description.name;
@@ -240,6 +250,8 @@ std::vector<Fetch> Outfitter::fetches() const {
 std::vector<Checksum> Outfitter::in_use() const {
   std::vector<Checksum> checksums;
   for (const auto& [checksum, subject] : subjects_) {
+    if (collector_.holding(checksum) == nullptr && !collector_.is_looking_on_disk(checksum))
+      continue;
     if (!subject.members.empty() || subject.is_prefetched || collector_.is_busy(checksum)) {
       checksums.push_back(checksum);
     }

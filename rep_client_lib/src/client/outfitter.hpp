@@ -31,7 +31,7 @@ class Outfitter : private lan::Collector::Listener, private DrawableCache::Liste
   void prefetch(const EntityType& type, Time now);
 
   void on_message(const lan::Message& message, Time now);
-  void on_request(const lan::Request& request, Time now);
+  void on_request(const lan::Request& request, const Endpoint& source, Time now);
   void revive(Time now);
   Time advance(Time now);
 
@@ -54,7 +54,7 @@ class Outfitter : private lan::Collector::Listener, private DrawableCache::Liste
     bool is_prefetched = false;
 
     void leave(Tracked& tracked, Time now);
-    [[nodiscard]] bool is_abandoned(Time now) const;
+    [[nodiscard]] bool is_abandoned(bool has_model, Time now) const;
   };
 
   /// A representation that some entity uses, or did lately.
@@ -68,7 +68,7 @@ class Outfitter : private lan::Collector::Listener, private DrawableCache::Liste
   void choose_representation(Tracked& tracked, Time now);
   void use(Tracked& tracked, std::optional<Checksum> checksum, Time now);
   void leave_type(Tracked& tracked, Time now);
-  void ask_for(const Entity& entity, Checksum checksum, Subject& subject, Time now);
+  void ask_for(const Tracked& tracked, Checksum checksum, Subject& subject, Time now);
   void review(Checksum checksum, Time now);
   void want_blobs(const lan::Holding& holding, const Subject& subject);
   void forget(Checksum checksum);

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "repnet/entity.hpp"
+#include "repnet/network.hpp"
 
 namespace repnet::client {
 
 /// The network thread's record of an entity.
 struct Tracked {
   Entity entity;
+  Endpoint source;  ///< Where its first update came from.
   Time expires = never;
   bool tagged_by_data = false;  ///< Its checksum comes in Data PDUs, not in its records.
 

@@ -14,9 +14,9 @@ TypeMatcher::TypeMatcher(lan::Node& node, std::optional<Store> store, const Sour
       store_{std::move(store)},
       trust_{sources.trust} {}
 
-void TypeMatcher::want(const EntityType& type, std::uint32_t appearance, Time now) {
+void TypeMatcher::want(const EntityType& type, const lan::Lead& lead, Time now) {
   if (!searches_.try_emplace(type).second) return;
-  resolver_.want(type, appearance, now);
+  resolver_.want(type, lead, now);
   upstream_.refresh(type, now);
 }
 

@@ -21,7 +21,7 @@ class TypeMatcher {
               Listener listener);
 
   /// Does nothing if the type is already wanted.
-  void want(const EntityType& type, std::uint32_t appearance, Time now);
+  void want(const EntityType& type, const lan::Lead& lead, Time now);
   void forget(const EntityType& type);
   Time advance(Time now);
 

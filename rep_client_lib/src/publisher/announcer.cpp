@@ -11,6 +11,11 @@
 namespace repnet::publisher {
 namespace {
 
+/// The update that brings a new model is repeated at doubling gaps. A client that lost it would
+/// otherwise miss the transfer, and ask for it all again a heartbeat later.
+constexpr int repeats = 4;
+constexpr Duration last_repeat_gap = std::chrono::milliseconds{320};
+
 /// Of a channel's range, or of a part's travel from 0 to 1, or in metres for one that slides.
 constexpr float noticeable_change = 0.01F;
 
@@ -85,8 +90,7 @@ Result<std::vector<Bytes>> Announcer::update(const EntityReport& entity,
   }
   std::vector<Bytes> datagrams;
   const auto known = sent_.find(entity.id);
-  if (known != sent_.end() && !is_due(known->second.entity, entity, description, now))
-    return datagrams;
+  if (known != sent_.end() && !is_due(known->second, entity, description, now)) return datagrams;
 
   const dis::Numbering& numbering = options_.network.numbering;
   const dis::Tag tag{entity.checksum, entity.channels};
@@ -110,12 +114,28 @@ Result<std::vector<Bytes>> Announcer::update(const EntityReport& entity,
     datagrams.push_back(encode(dis::Data{{entity.id}, datums}, now));
   }
   datagrams.push_back(encode_state(sent, now));
+  const bool is_known = known != sent_.end();
+  if (exchange_checksum(is_known ? known->second.entity.checksum : std::nullopt, entity.checksum)) {
+    sent.repeats_left = repeats;
+  } else if (is_known) {
+    sent.repeats_left = std::max(known->second.repeats_left - 1, 0);
+  }
   sent_.insert_or_assign(entity.id, std::move(sent));
   return datagrams;
 }
 
-bool Announcer::is_due(const Entity& sent, const EntityReport& entity,
-                       const Description* description, Time now) const {
+bool Announcer::exchange_checksum(std::optional<Checksum> before, std::optional<Checksum> after) {
+  if (before == after) return false;
+  if (before && --users_.at(*before) == 0) users_.erase(*before);
+  return after && ++users_[*after] == 1;
+}
+
+bool Announcer::is_due(const Sent& last, const EntityReport& entity, const Description* description,
+                       Time now) const {
+  const Entity& sent = last.entity;
+  if (last.repeats_left > 0 &&
+      now - sent.updated >= last_repeat_gap / (1 << (last.repeats_left - 1)))
+    return true;
   const auto discrete = [](const EntityReport& report) {
     return std::tie(report.type, report.checksum, report.force, report.marking, report.appearance,
                     report.motion.algorithm);
@@ -150,6 +170,7 @@ std::optional<Bytes> Announcer::remove(const dis::EntityId& id, Time now) {
   auto removed = sent_.extract(id);
   if (!removed) return std::nullopt;
   Entity& entity = removed.mapped().entity;
+  exchange_checksum(entity.checksum, std::nullopt);
   entity.motion.pose = entity.pose_at(now);
   entity.appearance |= appearance::deactivated;
   return encode_state(removed.mapped(), now);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <unordered_map>
 
 #include "repnet/publisher.hpp"
@@ -24,15 +25,19 @@ class Announcer {
   struct Sent {
     Entity entity;  ///< As receivers have it.
     std::vector<dis::PartRecord> records;
+    int repeats_left = 0;
   };
 
-  [[nodiscard]] bool is_due(const Entity& sent, const EntityReport& entity,
+  /// Notes that an entity's checksum has changed. True if no other entity of ours has the new one.
+  bool exchange_checksum(std::optional<Checksum> before, std::optional<Checksum> after);
+  [[nodiscard]] bool is_due(const Sent& last, const EntityReport& entity,
                             const Description* description, Time now) const;
   [[nodiscard]] Bytes encode(const dis::Body& body, Time now) const;
   [[nodiscard]] Bytes encode_state(const Sent& sent, Time now) const;
 
   PublisherOptions options_;
   std::unordered_map<dis::EntityId, Sent> sent_;
+  std::map<Checksum, std::size_t> users_;
 };
 
 }  // namespace repnet::publisher

@@ -27,7 +27,7 @@ void HostNode::claim(const dis::EntityId& entity) {
   claimed_.insert({entity.site, entity.application});
 }
 
-void HostNode::on_pdu(const dis::Pdu& pdu, Time now) {
+void HostNode::on_pdu(const dis::Pdu& pdu, const Endpoint& /*source*/, Time now) {
   if (const auto* start = std::get_if<dis::StartResume>(&pdu.body))
     obey(start->addressing, Control::resume, now);
   if (const auto* stop = std::get_if<dis::StopFreeze>(&pdu.body))

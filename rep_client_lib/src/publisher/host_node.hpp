@@ -27,7 +27,7 @@ class HostNode final : public lan::Node, private lan::Library {
   [[nodiscard]] bool knows_of_servers(Time now) const { return responder_.knows_of_servers(now); }
 
  private:
-  void on_pdu(const dis::Pdu& pdu, Time now) override;
+  void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;
   void on_message(const lan::Message& message, Time now) override {
     responder_.on_message(message, now);
   }

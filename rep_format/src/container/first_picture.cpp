@@ -40,8 +40,14 @@ Result<FirstPicture> decode_first_picture(ByteView encoded, const Limits& limits
                  .remedy = "ask for it again"};
   }
 
-  REPNET_TRY(Bytes json, decompress(description, limits.description_bytes));
-  REPNET_TRY(Root root, Root::parse(Blob{std::move(json)}, std::move(signatures), limits));
+  Result<Bytes> json = decompress(description, limits.description_bytes);
+  if (!json) {
+    Error error = json.error();
+    if (error.code == Errc::limit_exceeded)
+      error.remedy = "if that is intended, raise it with --limit description_bytes=N";
+    return error;
+  }
+  REPNET_TRY(Root root, Root::parse(Blob{*std::move(json)}, std::move(signatures), limits));
   Blob mesh{to_bytes(in.rest())};
   const Description& parsed = root.description();
   for (std::size_t state = 0; state < parsed.states.size(); ++state) {

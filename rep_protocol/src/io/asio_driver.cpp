@@ -24,6 +24,14 @@ namespace {
 namespace asio = boost::asio;
 using Socket = asio::ip::udp::socket;
 
+/// Waking for a datagram costs ten times more than taking it in, so in a steady stream they are
+/// left this long to gather.
+constexpr Duration gathering_time = std::chrono::microseconds{500};
+/// When this many come at once there is no need, and a small socket buffer might overflow.
+constexpr std::size_t plenty = 96;
+/// From one port in one step, so that a flood there cannot starve everything else.
+constexpr std::size_t max_reads = 2048;
+
 asio::ip::address_v4 to_asio(Address address) {
   return asio::ip::address_v4{address.value};
 }
@@ -144,6 +152,7 @@ class AsioDriver final : public Driver {
     socket_of(port).async_wait(Socket::wait_read, [this, port](boost::system::error_code failure) {
       if (failure) return;
       await_datagrams(port);
+      std::this_thread::sleep_until(std::min(gathering_until_, timer_due_));
       step();
     });
   }
@@ -158,11 +167,12 @@ class AsioDriver final : public Driver {
 
   /// Reads before it acts, so that we never ask for what is already waiting in a socket.
   void step() {
-    const bool more_dis = drain(Port::dis);
-    const bool more_transfer = drain(Port::transfer);
-    const Time due = machine_->advance(Clock::now());
+    const std::size_t most_read = std::max(drain(Port::dis), drain(Port::transfer));
+    const Time now = Clock::now();
+    const Time due = machine_->advance(now);
     flush();
-    if (more_dis || more_transfer) return step_soon();
+    if (most_read > 0) gathering_until_ = most_read < plenty ? now + gathering_time : long_ago;
+    if (most_read >= max_reads) return step_soon();
     if (due >= timer_due_) return;
     timer_due_ = due;
     timer_.expires_at(due);
@@ -173,20 +183,20 @@ class AsioDriver final : public Driver {
     });
   }
 
-  /// True if it stopped early, so that a flood on one port cannot starve everything else.
-  bool drain(Port port) {
-    constexpr int max_batches = 64;
-    if (!socket_of(port).is_open()) return false;
-    for (int batch = 0; batch < max_batches; ++batch) {
+  /// Returns how many datagrams it read.
+  std::size_t drain(Port port) {
+    std::size_t total = 0;
+    while (socket_of(port).is_open() && total < max_reads) {
       const std::size_t count = incoming_.receive(socket_of(port).native_handle());
       const Time now = Clock::now();
       for (std::size_t i = 0; i < count; ++i) {
         if (incoming_.source(i) != self_)
           machine_->on_datagram(port, incoming_.source(i), incoming_.bytes(i), now);
       }
-      if (count < ReceiveBatch::capacity) return false;
+      total += count;
+      if (count < ReceiveBatch::capacity) break;
     }
-    return true;
+    return total;
   }
 
   void flush() { machine_->on_send_failures(outgoing_.send(sending_.native_handle())); }
@@ -198,6 +208,7 @@ class AsioDriver final : public Driver {
   Endpoint self_;
   asio::steady_timer timer_{context_};
   Time timer_due_ = never;
+  Time gathering_until_ = long_ago;
   bool step_is_posted_ = false;
   ReceiveBatch incoming_;
   SendBatch outgoing_;

@@ -77,16 +77,14 @@ void Collector::defer_for(Checksum checksum, Lane lane, Work work, Finish finish
               });
 }
 
-void Collector::want(Checksum checksum, const dis::EntityId& owner,
-                     std::optional<std::uint32_t> appearance) {
+void Collector::want(Checksum checksum, const Lead& lead) {
   const auto [entry, is_new] = items_.try_emplace(checksum, Item{.ticket = ++tickets_});
   Item& item = entry->second;
-  item.owner = owner;
-  item.appearance = appearance;
+  item.lead = lead;
   if (is_new) {
     look_up(checksum);
   } else if (item.stage != Stage::looking_up) {
-    fetcher_.want(checksum, item.owner, item.appearance);
+    fetcher_.want(checksum, item.lead);
   }
 }
 
@@ -96,7 +94,7 @@ void Collector::look_up(Checksum checksum) {
       [this, checksum] { return find_first_pictures(cache_, sources_.trust, checksum); },
       [this, checksum](Item& item, const std::optional<Holding>& cached, Time now) {
         item.stage = Stage::awaiting_root;
-        fetcher_.want(checksum, item.owner, item.appearance);
+        fetcher_.want(checksum, item.lead);
         if (cached) adopt(*cached, now);
       });
 }

@@ -82,6 +82,7 @@ bool BlockDecoder::add(std::uint8_t index, ByteView symbol) {
 }
 
 void BlockDecoder::solve() {
+  if (indices_.back() < needed_ && std::ranges::is_sorted(indices_)) return;
   const std::size_t length = rows_.size() / needed_;
   Bytes ordered(rows_.size());
   std::vector<std::size_t> parity_rows;

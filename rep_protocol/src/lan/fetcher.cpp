@@ -17,6 +17,8 @@ constexpr Duration arrival_gap = 250ms;
 /// How often to check on things that are on their way.
 constexpr Duration check_interval = 50ms;
 constexpr std::size_t max_promises = 16;
+/// Joining and hashing a larger blob would keep first pictures waiting.
+constexpr std::size_t largest_to_check_at_once = 256 << 10;
 
 }  // namespace
 
@@ -26,13 +28,10 @@ Fetcher::Fetcher(Node& node, Listener& listener, const Trust& trust, bool is_ser
       trust_{trust},
       is_server_{is_server},
       receiver_{node, [this](const ObjectId& id) { return interest_in(id); }},
-      pace_{node.limits().requests_per_second_per_peer} {}
+      agenda_{node.limits().requests_per_second_per_peer} {}
 
-void Fetcher::want(Checksum checksum, const dis::EntityId& owner,
-                   std::optional<std::uint32_t> appearance) {
-  Goal& goal = goals_[checksum];
-  goal.owner = owner;
-  goal.picture_for = appearance;
+void Fetcher::want(Checksum checksum, const Lead& lead) {
+  goals_[checksum].lead = lead;
   wake(checksum);
 }
 
@@ -83,20 +82,21 @@ std::vector<Digest> Fetcher::forget(Checksum checksum) {
     }
   }
   goals_.erase(checksum);
-  unmet_.erase(checksum);
+  agenda_.erase(checksum);
   return unused;
 }
 
 void Fetcher::revive(Time now) {
-  for (const Checksum checksum : unmet_) {
-    if (auto& retry = goals_.at(checksum).retry) retry->revive(now + node_.random_delay());
+  for (auto& [checksum, goal] : goals_) {
+    if (!goal.retry || !goal.retry->has_given_up()) continue;
+    goal.retry->revive(now + node_.random_delay());
+    agenda_.schedule(checksum, goal.retry->due());
   }
-  next_due_ = long_ago;
 }
 
 void Fetcher::wake(Checksum checksum) {
-  unmet_.insert(checksum);
-  next_due_ = long_ago;
+  agenda_.schedule(checksum, long_ago);
+  next_overheard_ = long_ago;
   receiver_.reconsider();
 }
 
@@ -113,7 +113,12 @@ bool Fetcher::is_fetching(Checksum checksum) const {
 }
 
 bool Fetcher::Goal::is_unmet() const {
-  return holding ? !holding->held.includes(wanted) : picture_for.has_value();
+  return holding ? !holding->held.includes(wanted) : lead.appearance.has_value();
+}
+
+Prospect Fetcher::Goal::prospect() const {
+  if (retry && retry->has_given_up()) return Prospect::settled;
+  return holding ? Prospect::known_to_exist : Prospect::unknown;
 }
 
 Interest Fetcher::interest_in(const ObjectId& id) const {
@@ -122,8 +127,9 @@ Interest Fetcher::interest_in(const ObjectId& id) const {
     if (found == goals_.end()) return overheard_.contains(id) ? Interest::none : Interest::overhear;
     const Goal& goal = found->second;
     if (goal.holding) return Interest::none;
-    return goal.picture_for ? Interest::need : Interest::overhear;
+    return goal.lead.appearance ? Interest::need : Interest::overhear;
   }
+  if (checking_.contains(id)) return Interest::none;
   auto [listing, end] = listings_.equal_range(id);
   if (listing == end) return overheard_.contains(id) ? Interest::none : Interest::overhear;
   Interest interest = Interest::none;
@@ -144,8 +150,8 @@ bool Fetcher::is_known(const ObjectId& id) const {
 
 void Fetcher::on_message(const Message& message, Time now) {
   if (const auto* symbol = std::get_if<Symbol>(&message.payload)) {
-    std::optional<Bytes> bytes = receiver_.on_symbol(message.from, *symbol, now);
-    if (bytes) on_object({symbol->object, message.from, std::move(*bytes), now}, now);
+    std::optional<Arrival> arrival = receiver_.on_symbol(message.from, *symbol, now);
+    if (arrival) on_arrival(std::move(*arrival), now);
   } else if (const auto* repair = std::get_if<RepairRequest>(&message.payload)) {
     receiver_.on_repair_request(*repair, now);
   } else if (const auto* offer = std::get_if<Offer>(&message.payload)) {
@@ -166,24 +172,36 @@ void Fetcher::on_offer(NodeId sender, const Offer& offer, Time now) {
     Promise& promise = promises.try_emplace(key, Promise{.first_heard = now}).first->second;
     promise.item = item;
     promise.last_heard = now;
-    if (unmet_.contains(item.checksum)) next_due_ = long_ago;
+    if (found->second.is_unmet()) agenda_.schedule(item.checksum, long_ago);
   }
 }
 
-void Fetcher::on_object(Overheard::Object object, Time now) {
-  if (!is_known(object.id)) {
-    overheard_.keep(std::move(object));
-    next_due_ = std::min(next_due_, now + 1s);
+void Fetcher::on_arrival(Arrival arrival, Time now) {
+  if (!is_known(arrival.id)) {
+    overheard_.keep(std::move(arrival), now);
+    next_overheard_ = std::min(next_overheard_, now + 1s);
     return;
   }
-  if (interest_in(object.id) == Interest::none) return;
-  if (object.id.kind == ObjectId::Kind::picture) return on_picture(object, now);
-  if (!accept(Blob{std::move(object.bytes)}, now)) receiver_.reject(object.sender, object.id, now);
+  if (interest_in(arrival.id) == Interest::none) return;
+  if (arrival.id.kind == ObjectId::Kind::picture) return on_picture(std::move(arrival), now);
+  if (arrival.id.size > largest_to_check_at_once) return check_elsewhere(std::move(arrival));
+  if (!accept(Blob{arrival.join()}, now)) receiver_.reject(arrival.sender, arrival.id, now);
 }
 
-void Fetcher::on_picture(const Overheard::Object& object, Time now) {
-  const Checksum checksum{object.id.name};
-  Result<FirstPicture> picture = decode_first_picture(object.bytes, node_.limits());
+void Fetcher::check_elsewhere(Arrival arrival) {
+  checking_.insert(arrival.id);
+  node_.defer(Lane::bulk, [this, arrival = std::move(arrival)]() mutable -> Continuation {
+    return [this, id = arrival.id, sender = arrival.sender, blob = Blob{arrival.join()}](Time now) {
+      checking_.erase(id);
+      if (!is_known(id) || interest_in(id) == Interest::none) return;
+      if (!accept(blob, now)) receiver_.reject(sender, id, now);
+    };
+  });
+}
+
+void Fetcher::on_picture(Arrival arrival, Time now) {
+  const Checksum checksum{arrival.id.name};
+  Result<FirstPicture> picture = decode_first_picture(arrival.join(), node_.limits());
   if (picture && picture->root.checksum() != checksum) {
     picture = Error{.code = Errc::conflict,
                     .cause = "other content was sent under this checksum, and was refused",
@@ -194,11 +212,11 @@ void Fetcher::on_picture(const Overheard::Object& object, Time now) {
   }
   if (picture) {
     ++node_.traffic().pictures_received;
-    node_.traffic().blob_bytes_received += object.bytes.size();
+    node_.traffic().blob_bytes_received += arrival.id.size;
     listener_.on_picture(*picture, now);
     return;
   }
-  receiver_.reject(object.sender, object.id, now);
+  receiver_.reject(arrival.sender, arrival.id, now);
   // It may be forged, so we go on asking. If nothing better comes, this is the reason to give.
   goals_.at(checksum).refusal = picture.error();
 }
@@ -212,9 +230,9 @@ bool Fetcher::accept(const Blob& blob, Time now) {
     if (goal.holding->root.description().blobs[at(index)].digest != blob.digest()) continue;
     goal.holding->held.insert(index);
     goal.retry.reset();
+    agenda_.schedule(checksum, long_ago);
     users.push_back(checksum);
   }
-  next_due_ = long_ago;
   if (users.empty()) return false;
   ++node_.traffic().blobs_received;
   node_.traffic().blob_bytes_received += blob.size();
@@ -222,28 +240,33 @@ bool Fetcher::accept(const Blob& blob, Time now) {
   return true;
 }
 
-void Fetcher::on_request(const Request& theirs, Time now) {
+void Fetcher::on_request(const Request& theirs, const Endpoint& source, Time now) {
   const auto* checksum = std::get_if<Checksum>(&theirs.subject);
-  if (checksum == nullptr || !unmet_.contains(*checksum)) return;
-  Goal& goal = goals_.at(*checksum);
+  const auto found = checksum != nullptr ? goals_.find(*checksum) : goals_.end();
+  if (found == goals_.end() || !found->second.is_unmet()) return;
+  Goal& goal = found->second;
   const std::optional<Request> ours =
       next_request(*checksum, goal, receiver_.arriving(now - arrival_gap), now);
   if (!ours || ours->wish != theirs.wish || !theirs.blobs.includes(ours->blobs)) return;
   // Theirs stands for ours only if it reaches everyone whom ours would.
   const bool reaches_hosts = theirs.insistent || theirs.from_server;
   if ((ours->insistent && !theirs.insistent) || (ours->from_server && !reaches_hosts)) return;
+  if (theirs.stays_on_site && !ours->stays_on_site) return;
   if (!goal.retry) goal.retry.emplace(now);
-  if (goal.retry->on_overheard(now, node_.random_delay())) ++node_.traffic().requests_suppressed;
+  if (!goal.retry->on_overheard(source, now, node_.random_delay())) return;
+  ++node_.traffic().requests_suppressed;
+  agenda_.schedule(*checksum, goal.retry->due());
 }
 
 std::optional<Request> Fetcher::next_request(Checksum checksum, const Goal& goal,
                                              std::span<const ObjectId> arriving, Time now) const {
   if (!goal.is_unmet()) return std::nullopt;
-  Request request{
-      .subject = checksum,
-      .owner = goal.retry && goal.retry->is_desperate() ? dis::EntityId::everyone() : goal.owner,
-      .from_server = is_server_,
-      .insistent = goal.retry && goal.retry->is_insistent()};
+  Request request{.subject = checksum,
+                  .owner = goal.retry && goal.retry->is_desperate() ? dis::EntityId::everyone()
+                                                                    : goal.lead.owner,
+                  .from_server = is_server_,
+                  .insistent = goal.retry && goal.retry->is_insistent(),
+                  .stays_on_site = goal.lead.stays_on_site};
   const auto is_promised = [&](const auto& covers) {
     return std::ranges::any_of(goal.promises, [&](const auto& entry) {
       const NodeId sender = entry.first.first;
@@ -264,7 +287,7 @@ std::optional<Request> Fetcher::next_request(Checksum checksum, const Goal& goal
          is_promised([](NodeId, const Offer::Item& item) { return item.picture; }))) {
       return std::nullopt;
     }
-    request.appearance = *goal.picture_for;
+    request.appearance = *goal.lead.appearance;
     return request;
   }
 
@@ -274,60 +297,60 @@ std::optional<Request> Fetcher::next_request(Checksum checksum, const Goal& goal
     const auto covers = [&](NodeId sender, const Offer::Item& item) {
       return item.blobs.contains(index) && !receiver_.is_shunned(sender, id);
     };
-    if (!std::ranges::binary_search(arriving, id) && !is_promised(covers))
+    if (!std::ranges::binary_search(arriving, id) && !checking_.contains(id) &&
+        !is_promised(covers))
       request.blobs.insert(index);
   }
   return request.blobs.empty() ? std::nullopt : std::optional{request};
 }
 
 Time Fetcher::advance(Time now) {
-  if (now >= next_due_) {
+  if (now >= next_overheard_) {
     // One at a time, because a picture makes its blobs known, and they may be waiting too.
-    while (auto object = overheard_.take([this](const ObjectId& id) { return is_known(id); })) {
-      on_object(std::move(*object), now);
+    while (auto arrival = overheard_.take([this](const ObjectId& id) { return is_known(id); })) {
+      on_arrival(std::move(*arrival), now);
     }
     overheard_.expire(now);
-
-    next_due_ = overheard_.empty() ? never : now + 1s;
-    const std::vector<ObjectId> arriving = receiver_.arriving(now - arrival_gap);
-    for (const Checksum checksum : std::vector(unmet_.begin(), unmet_.end())) {
-      const Time due = unmet_.contains(checksum) ? pursue(checksum, arriving, now) : never;
-      next_due_ = std::min(next_due_, due);
-    }
+    next_overheard_ = overheard_.empty() ? never : now + 1s;
   }
-  return std::min(next_due_, receiver_.advance(now));
+  if (now >= agenda_.next_due()) {
+    const std::vector<ObjectId> arriving = receiver_.arriving(now - arrival_gap);
+    while (const auto turn = agenda_.take(now))
+      pursue(turn->subject, turn->may_send, arriving, now);
+  }
+  return std::min({next_overheard_, agenda_.next_due(), receiver_.advance(now)});
 }
 
-Time Fetcher::pursue(Checksum checksum, std::span<const ObjectId> arriving, Time now) {
+void Fetcher::pursue(Checksum checksum, bool may_send, std::span<const ObjectId> arriving,
+                     Time now) {
   Goal& goal = goals_.at(checksum);
   if (goal.retry && goal.retry->has_given_up() && now < goal.retry->due() && goal.is_unmet()) {
-    return goal.retry->due();
+    return agenda_.schedule(checksum, goal.retry->due());
   }
   const std::optional<Request> request = next_request(checksum, goal, arriving, now);
   const bool is_overdue = goal.retry && goal.retry->is_overdue();
   if (!request || listener_.divert(*request, is_overdue, now)) {
     goal.retry.reset();
-    if (goal.is_unmet()) return now + check_interval;
-    unmet_.erase(checksum);
-    return never;
+    return agenda_.schedule(checksum, goal.is_unmet() ? now + check_interval : never);
   }
   if (!goal.retry) goal.retry.emplace(now + node_.random_delay());
-  if (now < goal.retry->due()) return goal.retry->due();
-  if (!pace_.admit(now)) return pace_.next_admission() + check_interval;
+  if (now < goal.retry->due()) return agenda_.schedule(checksum, goal.retry->due());
+  if (!goal.first_due) goal.first_due = now;
+  if (!may_send)
+    return agenda_.line_up(checksum, goal.lead.source, goal.prospect(), *goal.first_due);
 
   const Retry::Action action = goal.retry->poll(now, node_.random_delay());
-  const Time due = goal.retry->due();
+  agenda_.schedule(checksum, goal.retry->due());
   if (action == Retry::Action::send) node_.send(*request, now);
-  if (action == Retry::Action::give_up) {
-    const Error unanswered{.code = Errc::not_found,
-                           .cause = "no host or server answered",
-                           .remedy =
-                               "check that its host or a server is running, with the same "
-                               "--transfer address"};
-    listener_.on_unavailable(checksum, goal.refusal.value_or(unanswered).in(to_string(checksum)),
-                             now);
-  }
-  return due;
+  if (action == Retry::Action::give_up) give_up(checksum, now);
+}
+
+void Fetcher::give_up(Checksum checksum, Time now) {
+  const Error reason = goals_.at(checksum).refusal.value_or(Error{
+      .code = Errc::not_found,
+      .cause = "no host or server answered",
+      .remedy = "check that its host or a server is running, with the same --transfer address"});
+  listener_.on_unavailable(checksum, reason.in(to_string(checksum)), now);
 }
 
 }  // namespace repnet::lan

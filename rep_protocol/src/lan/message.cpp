@@ -141,6 +141,23 @@ ObjectId ObjectId::of(const Digest& digest, std::uint64_t size) noexcept {
           .name = ByteReader{digest.bytes}.read<std::uint64_t>()};
 }
 
+std::vector<Offer> Offer::in_datagrams(std::span<const Item> items) {
+  constexpr std::size_t max_bytes = 1400;
+  constexpr std::size_t item_overhead = 11;
+  std::vector<Offer> offers;
+  std::size_t bytes = max_bytes;
+  for (const Item& item : items) {
+    const std::size_t item_bytes = item_overhead + item.blobs.bitmap().size();
+    if (bytes + item_bytes > max_bytes) {
+      offers.emplace_back();
+      bytes = 0;
+    }
+    bytes += item_bytes;
+    offers.back().items.push_back(item);
+  }
+  return offers;
+}
+
 void encode(const Message& message, Bytes& datagram) {
   datagram.clear();
   ByteWriter out{datagram};

@@ -1,5 +1,7 @@
 #include "repnet/lan/node.hpp"
 
+#include <cmath>
+
 namespace repnet::lan {
 
 Node::Node(Environment& environment, const NodeSettings& settings)
@@ -28,7 +30,7 @@ void Node::on_dis_datagram(const Endpoint& source, ByteView datagram, Time now) 
     const auto datum =
         action != nullptr ? action->datums.find(network().numbering.request_datum) : std::nullopt;
     if (!datum) {
-      on_pdu(*pdu, now);
+      on_pdu(*pdu, source, now);
     } else if (const auto request = decode_request(*datum, action->addressing.receiver)) {
       on_request(*request, source, now);
     } else {
@@ -80,7 +82,11 @@ void Node::send(const Request& request, Time now) {
 }
 
 Duration Node::random_delay() {
-  return std::chrono::microseconds{random_() % 4000};
+  // The density grows exponentially, as in Nonnenmacher and Biersack's scalable feedback.
+  constexpr double longest_s = 0.004;
+  constexpr double steepness = 6;
+  const double uniform = static_cast<double>(random_()) / std::mt19937::max();
+  return from_seconds(longest_s * std::log1p(uniform * std::expm1(steepness)) / steepness);
 }
 
 }  // namespace repnet::lan

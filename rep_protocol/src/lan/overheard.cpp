@@ -11,9 +11,9 @@ constexpr Duration lifetime = std::chrono::seconds{5};
 
 }  // namespace
 
-void Overheard::keep(Object object) {
-  bytes_ += object.bytes.size();
-  objects_.push_back(std::move(object));
+void Overheard::keep(Arrival arrival, Time now) {
+  bytes_ += arrival.id.size;
+  objects_.push_back({std::move(arrival), now});
   while (bytes_ > max_bytes || objects_.size() > max_objects) drop_oldest();
 }
 
@@ -25,18 +25,17 @@ bool Overheard::contains(const ObjectId& id) const {
   return std::ranges::find(objects_, id, &Object::id) != objects_.end();
 }
 
-std::optional<Overheard::Object> Overheard::take(
-    const std::function<bool(const ObjectId&)>& wanted) {
+std::optional<Arrival> Overheard::take(const std::function<bool(const ObjectId&)>& wanted) {
   const auto found = std::ranges::find_if(objects_, wanted, &Object::id);
   if (found == objects_.end()) return std::nullopt;
-  Object taken = std::move(*found);
+  Arrival taken = std::move(*found);
   objects_.erase(found);
-  bytes_ -= taken.bytes.size();
+  bytes_ -= taken.id.size;
   return taken;
 }
 
 void Overheard::drop_oldest() {
-  bytes_ -= objects_.front().bytes.size();
+  bytes_ -= objects_.front().id.size;
   objects_.pop_front();
 }
 

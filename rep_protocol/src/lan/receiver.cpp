@@ -24,15 +24,25 @@ constexpr std::size_t max_peers = 4096;
 
 }  // namespace
 
-std::optional<Bytes> Receiver::on_symbol(NodeId sender, const Symbol& symbol, Time now) {
+Bytes Arrival::join() {
+  Bytes object;
+  object.reserve(id.size + Layout::max_symbol_bytes);
+  while (!blocks.empty())
+    ByteWriter{object}.append(blocks.extract(blocks.begin()).mapped().bytes());
+  object.resize(id.size);
+  return object;
+}
+
+std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, Time now) {
   if (!is_plausible(symbol)) return std::nullopt;
-  if (peers_.size() >= max_peers && !peers_.contains(sender)) {
+  const Interest interest = interest_(symbol.object);
+  const std::size_t room = interest == Interest::need ? max_peers : max_peers / 2;
+  if (peers_.size() >= room && !peers_.contains(sender)) {
     ++node_.traffic().dropped_over_limit;
     return std::nullopt;
   }
   peers_[sender].last_heard = now;
   next_due_ = std::min(next_due_, now + patience);
-  const Interest interest = interest_(symbol.object);
   if (interest == Interest::none || is_shunned(sender, symbol.object)) return std::nullopt;
   if (!make_room(sender, interest)) {
     ++node_.traffic().dropped_over_limit;
@@ -88,14 +98,10 @@ bool Receiver::make_room(NodeId sender, Interest interest) {
   return has_room(interest == Interest::need ? 1 : 8);
 }
 
-Bytes Receiver::finish(Entry entry) {
-  const Incoming& incoming = entry->second;
-  Bytes object;
-  object.reserve(incoming.layout.size() + incoming.layout.symbol_bytes());
-  for (const auto& [number, block] : incoming.blocks) ByteWriter{object}.append(block.bytes());
-  object.resize(incoming.layout.size());
+Arrival Receiver::finish(Entry entry) {
+  Arrival arrival{entry->first.first, entry->first.second, std::move(entry->second.blocks)};
   drop(entry);
-  return object;
+  return arrival;
 }
 
 RepairRequest Receiver::repair_request(const Key& key, const Incoming& incoming) {

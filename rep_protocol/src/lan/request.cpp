@@ -9,6 +9,7 @@ constexpr std::uint8_t request_version = 1;
 constexpr unsigned by_type_flag = 1;
 constexpr unsigned server_flag = 2;
 constexpr unsigned insistent_flag = 4;
+constexpr unsigned on_site_flag = 8;
 
 }  // namespace
 
@@ -18,9 +19,9 @@ Bytes encode_request(const Request& request) {
   ByteWriter out{value};
   out.write(type != nullptr ? type->packed() : std::get<Checksum>(request.subject).value);
   out.write(request_version);
-  out.write(static_cast<std::uint8_t>((type != nullptr ? by_type_flag : 0) |
-                                      (request.from_server ? server_flag : 0) |
-                                      (request.insistent ? insistent_flag : 0)));
+  out.write(static_cast<std::uint8_t>(
+      (type != nullptr ? by_type_flag : 0) | (request.from_server ? server_flag : 0) |
+      (request.insistent ? insistent_flag : 0) | (request.stays_on_site ? on_site_flag : 0)));
   out.write(request.wish);
   out.pad(1);
   out.write(request.appearance);
@@ -44,7 +45,8 @@ std::optional<Request> decode_request(ByteView value, const dis::EntityId& owner
                   .blobs = BlobSet{in.rest()},
                   .owner = owner,
                   .from_server = (flags & server_flag) != 0,
-                  .insistent = (flags & insistent_flag) != 0};
+                  .insistent = (flags & insistent_flag) != 0,
+                  .stays_on_site = (flags & on_site_flag) != 0};
   if ((flags & by_type_flag) != 0) request.subject = EntityType::unpack(subject);
   return request;
 }

@@ -11,15 +11,12 @@ using namespace std::chrono_literals;
 
 constexpr Duration offer_interval = 100ms;
 constexpr Duration least_offer_gap = 2ms;
-constexpr std::size_t max_offer_bytes = 1400;
-constexpr std::size_t offer_item_overhead = 11;
 
 constexpr int probe_count = 3;
 constexpr Duration probe_gap = 25ms;
 constexpr Duration least_beacon_gap = 20ms;
 
 constexpr std::uint64_t read_ahead_bytes = 4 << 20;
-constexpr std::size_t max_peers = 4096;
 
 }  // namespace
 
@@ -28,7 +25,7 @@ Responder::Responder(Node& node, Library& library, Role role, std::uint64_t bits
       library_{library},
       role_{role},
       sender_{node, bits_per_second},
-      all_requests_{node.limits().requests_per_second} {}
+      admission_{node.limits()} {}
 
 void Responder::on_message(const Message& message, Time now) {
   if (const auto* repair = std::get_if<RepairRequest>(&message.payload)) {
@@ -47,9 +44,15 @@ void Responder::on_request(const Request& request, const Endpoint& source, Time 
     if (admit(source, now)) answer_type(*type, request, now);
     return;
   }
-  if (!is_our_turn(request, now) || !admit(source, now)) return;
+  if (!is_our_turn(request, now)) return;
+  if (admission_.is_over_limit(source, now)) {
+    ++node_.traffic().dropped_over_limit;
+    return;
+  }
+  // A request for what we lack is not counted: a client asks for whatever a flood announces, and
+  // must still get what is real.
   const std::optional<Holding> holding = library_.find(std::get<Checksum>(request.subject));
-  if (!holding) return;
+  if (!holding || !admit(source, now)) return;
   ++node_.traffic().requests_answered;
   if (request.wish == Request::Wish::first_picture)
     order_picture(*holding, request.appearance, now);
@@ -72,15 +75,7 @@ bool Responder::knows_of_servers(Time now) const {
 }
 
 bool Responder::admit(const Endpoint& source, Time now) {
-  if (requests_by_peer_.size() >= max_peers) {
-    std::erase_if(requests_by_peer_, [now](const auto& peer) { return peer.second.is_idle(now); });
-    if (requests_by_peer_.size() >= max_peers) requests_by_peer_.clear();
-  }
-  RateLimit& peer =
-      requests_by_peer_.try_emplace(source, node_.limits().requests_per_second_per_peer)
-          .first->second;
-  // The peer's own limit comes first, so that one flood cannot use up everyone's allowance.
-  if (peer.admit(now) && all_requests_.admit(now)) return true;
+  if (admission_.admit(source, now)) return true;
   ++node_.traffic().dropped_over_limit;
   return false;
 }
@@ -176,24 +171,17 @@ Time Responder::send_offers(Time now) {
   const Time due = last_offer_ + (offer_changed_ ? least_offer_gap : offer_interval);
   if (now < due) return due;
 
-  Offer offer;
-  std::size_t bytes = 0;
+  std::vector<Offer::Item> items;
   for (auto entry = orders_.begin(); entry != orders_.end();) {
     auto& [checksum, order] = *entry;
     const Offer::Item item = take_stock(order, now);
     if (item.picture || !item.blobs.empty() || std::exchange(order.is_offered, false)) {
-      const std::size_t item_bytes = offer_item_overhead + item.blobs.bitmap().size();
-      if (!offer.items.empty() && bytes + item_bytes > max_offer_bytes) {
-        node_.send(std::exchange(offer, {}));
-        bytes = 0;
-      }
-      bytes += item_bytes;
-      offer.items.push_back(item);
+      items.push_back(item);
       order.is_offered = item.picture || !item.blobs.empty();
     }
     entry = order.is_offered || !order.pictures.empty() ? std::next(entry) : orders_.erase(entry);
   }
-  if (!offer.items.empty()) node_.send(std::move(offer));
+  for (Offer& offer : Offer::in_datagrams(items)) node_.send(std::move(offer));
   last_offer_ = now;
   offer_changed_ = false;
   return now + offer_interval;

@@ -28,10 +28,12 @@ Retry::Action Retry::poll(Time now, Duration delay) noexcept {
   return Action::send;
 }
 
-bool Retry::on_overheard(Time now, Duration delay) noexcept {
+bool Retry::on_overheard(const Endpoint& neighbour, Time now, Duration delay) noexcept {
   // Chatter must not put off the verdict.
   if (now < counts_from_ || (!given_up_ && attempts_ == std::ssize(waits))) return false;
+  if (neighbour == spokesman_) return false;
   count_attempt(now, delay);
+  spokesman_ = neighbour;
   return true;
 }
 
@@ -51,6 +53,7 @@ bool Retry::is_desperate() const noexcept {
 
 void Retry::count_attempt(Time now, Duration delay) noexcept {
   const Duration wait = given_up_ ? wait_after_giving_up : waits[attempts_++];
+  spokesman_.reset();
   counts_from_ = now + wait / 2;
   due_ = now + wait + delay;
 }

@@ -1,6 +1,7 @@
 #include "repnet/lan/sender.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace repnet::lan {
 namespace {
@@ -14,7 +15,12 @@ constexpr Duration linger = 3s;
 /// The pace may be this far behind and still be made up, so a first picture goes in one burst.
 constexpr Duration burst = 4ms;
 /// Waking more often than this costs more than it smooths.
-constexpr Duration least_sleep = 500us;
+constexpr Duration least_sleep = 1500us;
+
+/// An object is worn once it has been sent this many times over, with no pause as long as `linger`.
+constexpr std::size_t sendings_to_wear = 3;
+/// Blobs get one symbol in this many even while first pictures never stop.
+constexpr unsigned turns_per_blob_turn = 8;
 
 constexpr std::size_t ip_and_udp_headers = 28;
 constexpr std::size_t symbol_overhead = 34;
@@ -34,10 +40,11 @@ bool Sender::is_on_its_way(const ObjectId& id, Time now) const {
 void Sender::enqueue(const ObjectId& id, Blob content, Time now) {
   if (is_on_its_way(id, now)) return;
   const Layout layout{content.size()};
-  Outgoing& object = objects_
-                         .try_emplace(id, Outgoing{std::move(content), layout,
-                                                   std::vector<Block>(layout.blocks())})
-                         .first->second;
+  const std::size_t unworn = sendings_to_wear * (layout.size() / layout.symbol_bytes() + 4);
+  Outgoing& object =
+      objects_.try_emplace(id, Outgoing{std::move(content), layout, {}, unworn}).first->second;
+  // From the source symbols again, which cost nothing to make or to decode.
+  object.blocks.assign(layout.blocks(), {});
   const bool is_picture = id.kind == ObjectId::Kind::picture;
   ++(is_picture ? node_.traffic().pictures_sent : node_.traffic().blobs_sent);
   for (std::size_t block = 0; block < layout.blocks(); ++block) {
@@ -67,16 +74,29 @@ void Sender::on_repair_request(const RepairRequest& request, Time now) {
 void Sender::owe(const ObjectId& id, Outgoing& object, std::size_t block, std::size_t symbols) {
   std::size_t& owed = object.blocks[block].owed;
   if (symbols <= owed) return;
+  // With no room it is left to lapse, after which it can be asked for afresh.
+  const bool joins_worn = object.unworn == 0 && object.owed == 0;
+  if (joins_worn && worn_bytes_ > node_.limits().unfinished_bytes / 8) return;
   object.owed += symbols - owed;
   owed = symbols;
-  queue_.insert(id);
+  requeue(id, object);
+}
+
+void Sender::requeue(const ObjectId& id, const Outgoing& object) {
+  if (object.owed > 0 && object.unworn > 0) {
+    fresh_.insert(id);
+    return;
+  }
+  fresh_.erase(id);
+  if (object.owed > 0 && worn_.insert(id).second) worn_bytes_ += id.size;
+  if (object.owed == 0 && worn_.erase(id) > 0) worn_bytes_ -= id.size;
 }
 
 Time Sender::advance(Time now) {
   next_send_ = std::max(next_send_, now - burst);
   // Bounded, so that even an unpaced sender goes back to listening.
   constexpr int max_batch = 256;
-  for (int sent = 0; sent < max_batch && !queue_.empty() && next_send_ <= now; ++sent) {
+  for (int sent = 0; sent < max_batch && is_busy() && next_send_ <= now; ++sent) {
     send_next_symbol(now);
   }
   if (now >= next_sweep_) {
@@ -85,26 +105,44 @@ Time Sender::advance(Time now) {
     });
     next_sweep_ = now + 1s;
   }
-  if (queue_.empty()) return objects_.empty() ? never : next_sweep_;
+  if (!is_busy()) return objects_.empty() ? never : next_sweep_;
   return next_send_ <= now ? now : std::max(next_send_, now + least_sleep);
 }
 
+ObjectId Sender::next_object() {
+  ++turn_;
+  if (!worn_.empty() && (fresh_.empty() || turn_ % 2 == 0)) {
+    const auto next = worn_.upper_bound(last_worn_);
+    return last_worn_ = next != worn_.end() ? *next : *worn_.begin();
+  }
+  const auto first_blob = fresh_.lower_bound({ObjectId::Kind::blob});
+  const bool is_blobs_turn = turn_ % turns_per_blob_turn == 1 && first_blob != fresh_.end();
+  return is_blobs_turn ? *first_blob : *fresh_.begin();
+}
+
+std::uint16_t Sender::Outgoing::pay() {
+  // A run's length is fixed as it starts, so requests for one block cannot hold up the others.
+  while (run == 0) {
+    block = std::exchange(next_block, (next_block + 1) % blocks.size());
+    run = blocks[block].owed;
+  }
+  --run;
+  --blocks[block].owed;
+  if (unworn > 0) --unworn;
+  if (--owed == 0) next_block = 0;
+  return static_cast<std::uint16_t>(block);
+}
+
 void Sender::send_next_symbol(Time now) {
-  const ObjectId id = *queue_.begin();
+  const ObjectId id = next_object();
   Outgoing& object = objects_.at(id);
-  while (object.blocks[object.next_block].owed == 0) {
-    object.next_block = (object.next_block + 1) % object.blocks.size();
-  }
-  const auto block = static_cast<std::uint16_t>(object.next_block);
+  const std::uint16_t block = object.pay();
   const std::uint8_t index = object.blocks[block].next_index++;
-  --object.blocks[block].owed;
-  if (--object.owed == 0) {
-    queue_.erase(id);
-    object.next_block = 0;
-  }
+  requeue(id, object);
 
   const Duration each = wire_time(object.layout.symbol_bytes() + symbol_overhead);
-  const auto remaining = std::chrono::ceil<std::chrono::milliseconds>(each * object.owed).count();
+  const std::size_t turns = object.owed * (object.unworn > 0 ? 1 : 2 * worn_.size());
+  const auto remaining = std::chrono::ceil<std::chrono::milliseconds>(each * turns).count();
   const std::size_t bytes = node_.send(
       Symbol{.object = id,
              .block = block,
@@ -121,7 +159,7 @@ void Sender::send_next_symbol(Time now) {
 
 std::size_t Sender::bytes_ahead_of(const ObjectId& id) const {
   std::size_t bytes = 0;
-  for (auto ahead = queue_.begin(); ahead != queue_.end() && *ahead < id; ++ahead) {
+  for (auto ahead = fresh_.begin(); ahead != fresh_.end() && *ahead < id; ++ahead) {
     const Outgoing& object = objects_.at(*ahead);
     bytes += object.owed * object.layout.symbol_bytes();
   }

@@ -17,22 +17,26 @@ constexpr Duration rivalry = 500ms;
 TypeResolver::TypeResolver(Node& node, Listener listener)
     : node_{node},
       listener_{std::move(listener)},
-      pace_{node.limits().requests_per_second_per_peer} {}
+      // Every question is answered and so counts against our limit, of which models need the rest.
+      agenda_{node.limits().requests_per_second_per_peer / 2} {}
 
-void TypeResolver::want(const EntityType& type, std::optional<std::uint32_t> appearance, Time now) {
-  questions_.try_emplace(type, Question{Retry{now + node_.random_delay()}, appearance});
-  next_due_ = long_ago;
+void TypeResolver::want(const EntityType& type, const Lead& lead, Time now) {
+  const Retry retry{now + node_.random_delay()};
+  if (questions_.try_emplace(type, Question{retry, lead, now}).second)
+    agenda_.schedule(type, retry.due());
 }
 
 void TypeResolver::forget(const EntityType& type) {
   questions_.erase(type);
+  agenda_.erase(type);
 }
 
 void TypeResolver::revive(Time now) {
   for (auto& [type, question] : questions_) {
-    if (question.reported) question.retry = Retry{now + node_.random_delay()};
+    if (!question.reported) continue;
+    question.retry = Retry{now + node_.random_delay()};
+    agenda_.schedule(type, question.retry.due());
   }
-  next_due_ = long_ago;
 }
 
 bool TypeResolver::is_better(const Question& question, NodeId sender, const TypeAnswer& answer,
@@ -58,6 +62,7 @@ void TypeResolver::on_answer(NodeId sender, const TypeAnswer& answer, Time now) 
   }
   Question& question = found->second;
   question.retry = Retry{now + answer_lifetime + node_.random_delay()};
+  agenda_.schedule(answer.wanted, question.retry.due());
   if (!is_better(question, sender, answer, now)) return;
 
   const bool is_news = !question.reported ||
@@ -69,42 +74,45 @@ void TypeResolver::on_answer(NodeId sender, const TypeAnswer& answer, Time now) 
   if (is_news) listener_(answer.wanted, answer.match, now);
 }
 
-void TypeResolver::on_request(const Request& request, Time now) {
+void TypeResolver::on_request(const Request& request, const Endpoint& source, Time now) {
   const auto* type = std::get_if<EntityType>(&request.subject);
   const auto found = type != nullptr ? questions_.find(*type) : questions_.end();
   if (found == questions_.end()) return;
   Retry& retry = found->second.retry;
   if ((request.insistent || !retry.is_insistent()) &&
-      retry.on_overheard(now, node_.random_delay())) {
+      retry.on_overheard(source, now, node_.random_delay())) {
     ++node_.traffic().requests_suppressed;
-    next_due_ = std::min(next_due_, retry.due());
+    agenda_.schedule(*type, retry.due());
   }
 }
 
 Time TypeResolver::advance(Time now) {
-  if (now < next_due_) return next_due_;
-  next_due_ = never;
-  std::vector<EntityType> unanswered;
-  for (auto& [type, question] : questions_) {
-    Retry& retry = question.retry;
-    if (now >= retry.due() && pace_.admit(now)) {
-      const bool wants_picture =
-          question.appearance && !(question.answer && question.answer->match);
-      const Request request{
-          .subject = type,
-          .wish = wants_picture ? Request::Wish::first_picture : Request::Wish::name,
-          .appearance = question.appearance.value_or(0),
-          .insistent = retry.is_insistent()};
-      if (retry.poll(now, node_.random_delay()) == Retry::Action::send) {
-        node_.send(request, now);
-      } else if (!std::exchange(question.reported, true)) {
-        unanswered.push_back(type);
-      }
+  while (const auto turn = agenda_.take(now)) {
+    Question& question = questions_.at(turn->subject);
+    if (turn->may_send) {
+      ask(turn->subject, question, now);
+    } else {
+      agenda_.line_up(turn->subject, question.lead.source,
+                      question.reported ? Prospect::settled : Prospect::unknown, question.opened);
     }
-    next_due_ = std::min(next_due_, std::max(retry.due(), pace_.next_admission()));
   }
-  for (const EntityType& type : unanswered) listener_(type, std::nullopt, now);
-  return next_due_;
+  return agenda_.next_due();
+}
+
+void TypeResolver::ask(const EntityType& type, Question& question, Time now) {
+  const std::optional<std::uint32_t> appearance = question.lead.appearance;
+  const bool wants_picture = appearance && !(question.answer && question.answer->match);
+  const Request request{.subject = type,
+                        .wish = wants_picture ? Request::Wish::first_picture : Request::Wish::name,
+                        .appearance = appearance.value_or(0),
+                        .insistent = question.retry.is_insistent()};
+  const Retry::Action action = question.retry.poll(now, node_.random_delay());
+  agenda_.schedule(type, question.retry.due());
+  if (action == Retry::Action::send) {
+    node_.send(request, now);
+  } else if (!std::exchange(question.reported, true)) {
+    listener_(type, std::nullopt, now);
+  }
 }
 
 }  // namespace repnet::lan

@@ -29,9 +29,9 @@ class Collector : private Fetcher::Listener {
 
   Collector(Node& node, BlobCache& cache, Listener& listener, Sources sources, bool is_server);
 
-  /// Starts on a representation, or updates whom to ask. With `appearance`, its first picture is
-  /// asked for if need be; without, it is taken only from the disk or by overhearing.
-  void want(Checksum checksum, const dis::EntityId& owner, std::optional<std::uint32_t> appearance);
+  /// Starts on a representation, or updates whom to ask. If `lead` names no first picture, one is
+  /// taken only from the disk or by overhearing.
+  void want(Checksum checksum, const Lead& lead);
   /// Replaces the set of blobs to fetch. @pre on_progress() has been called for it.
   void want_blobs(Checksum checksum, BlobSet blobs);
   /// These take what came by another way. A picture's signer is checked, and a blob that no held
@@ -43,7 +43,9 @@ class Collector : private Fetcher::Listener {
   void forget(Checksum checksum);
 
   void on_message(const Message& message, Time now) { fetcher_.on_message(message, now); }
-  void on_request(const Request& request, Time now) { fetcher_.on_request(request, now); }
+  void on_request(const Request& request, const Endpoint& source, Time now) {
+    fetcher_.on_request(request, source, now);
+  }
   void revive(Time now) { fetcher_.revive(now); }
   Time advance(Time now) { return fetcher_.advance(now); }
 
@@ -81,8 +83,7 @@ class Collector : private Fetcher::Listener {
   struct Item {
     std::uint64_t ticket = 0;  ///< Tells this item from an earlier one that was forgotten.
     Stage stage = Stage::looking_up;
-    dis::EntityId owner;
-    std::optional<std::uint32_t> appearance;
+    Lead lead;
     BlobSet wanted;
     bool from_cache = true;
     Errands errands;

@@ -4,9 +4,10 @@
 #include <set>
 
 #include "repnet/first_picture.hpp"
+#include "repnet/lan/agenda.hpp"
 #include "repnet/lan/holding.hpp"
+#include "repnet/lan/lead.hpp"
 #include "repnet/lan/overheard.hpp"
-#include "repnet/lan/rate_limit.hpp"
 #include "repnet/lan/receiver.hpp"
 #include "repnet/lan/retry.hpp"
 #include "repnet/signing.hpp"
@@ -35,9 +36,8 @@ class Fetcher {
 
   Fetcher(Node& node, Listener& listener, const Trust& trust, bool is_server);
 
-  /// Starts to listen for a representation, and with `appearance` to ask for that first picture.
-  /// The host of `owner` is to answer, if no server does.
-  void want(Checksum checksum, const dis::EntityId& owner, std::optional<std::uint32_t> appearance);
+  /// Starts to listen for a representation, and to ask for the first picture that `lead` names.
+  void want(Checksum checksum, const Lead& lead);
   /// Adds to what is known to be held. From now on, this root's blobs are kept when overheard.
   void hold(const Holding& holding);
   /// Replaces the set of blobs to ask for. @pre The root is held.
@@ -52,7 +52,7 @@ class Fetcher {
   void revive(Time now);
 
   void on_message(const Message& message, Time now);
-  void on_request(const Request& request, Time now);
+  void on_request(const Request& request, const Endpoint& source, Time now);
   Time advance(Time now);
 
   [[nodiscard]] const Holding* holding(Checksum checksum) const;
@@ -67,14 +67,15 @@ class Fetcher {
   };
   struct Goal {
     std::optional<Holding> holding;
-    std::optional<std::uint32_t> picture_for;  ///< Appearance bits.
+    Lead lead;
     BlobSet wanted;
-    dis::EntityId owner = dis::EntityId::everyone();
+    std::optional<Time> first_due;                        ///< When it first had a request to send.
     std::map<std::pair<NodeId, bool>, Promise> promises;  ///< By sender, and whether distant.
     std::optional<Retry> retry;    ///< Absent while there is nothing to ask for.
     std::optional<Error> refusal;  ///< Why the last picture that came could not be used.
 
     [[nodiscard]] bool is_unmet() const;
+    [[nodiscard]] Prospect prospect() const;
   };
 
   [[nodiscard]] bool is_known(const ObjectId& id) const;
@@ -82,10 +83,12 @@ class Fetcher {
   [[nodiscard]] std::optional<Request> next_request(Checksum checksum, const Goal& goal,
                                                     std::span<const ObjectId> arriving,
                                                     Time now) const;
-  Time pursue(Checksum checksum, std::span<const ObjectId> arriving, Time now);
+  void pursue(Checksum checksum, bool may_send, std::span<const ObjectId> arriving, Time now);
   void on_offer(NodeId sender, const Offer& offer, Time now);
-  void on_object(Overheard::Object object, Time now);
-  void on_picture(const Overheard::Object& object, Time now);
+  void give_up(Checksum checksum, Time now);
+  void on_arrival(Arrival arrival, Time now);
+  void on_picture(Arrival arrival, Time now);
+  void check_elsewhere(Arrival arrival);
   void wake(Checksum checksum);
 
   Node& node_;
@@ -94,11 +97,11 @@ class Fetcher {
   bool is_server_;
   Receiver receiver_;
   Overheard overheard_;
-  RateLimit pace_;
+  Time next_overheard_ = never;  ///< When to look through it again.
+  std::set<ObjectId> checking_;  ///< Blobs whose digests are being computed.
   std::map<Checksum, Goal> goals_;
   std::multimap<ObjectId, std::pair<Checksum, BlobIndex>> listings_;  ///< Of the held roots' blobs.
-  std::set<Checksum> unmet_;
-  Time next_due_ = never;
+  Agenda<Checksum> agenda_;
 };
 
 }  // namespace repnet::lan

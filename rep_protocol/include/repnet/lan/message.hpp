@@ -65,6 +65,9 @@ struct Offer {
     bool is_distant = false;  ///< Still crossing a slow link, so there may be a long silence.
   };
   std::vector<Item> items;
+
+  /// As few offers as will hold the items, none too large for a datagram.
+  [[nodiscard]] static std::vector<Offer> in_datagrams(std::span<const Item> items);
 };
 
 /// "A server is here."

@@ -34,7 +34,8 @@ class Node : public Machine {
     environment_.defer(lane, std::move(work));
   }
 
-  /// A wait of 0 to 4 ms, during which a neighbour may speak for us.
+  /// A wait of 0 to 4 ms, during which a neighbour may speak for us. Short ones are rare, so that
+  /// even among a thousand neighbours few speak before the first of them is heard.
   [[nodiscard]] Duration random_delay();
 
   [[nodiscard]] NodeId id() const noexcept { return id_; }
@@ -44,7 +45,7 @@ class Node : public Machine {
 
  protected:
   /// Each PDU of our exercise, requests apart.
-  virtual void on_pdu(const dis::Pdu& pdu, Time now) = 0;
+  virtual void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) = 0;
   /// Each message of our exercise, requests apart.
   virtual void on_message(const Message& message, Time now) = 0;
   /// Each request, whichever port it came on.

@@ -3,8 +3,7 @@
 #include <deque>
 #include <functional>
 
-#include "repnet/lan/message.hpp"
-#include "repnet/time.hpp"
+#include "repnet/lan/receiver.hpp"
 
 namespace repnet::lan {
 
@@ -12,26 +11,24 @@ namespace repnet::lan {
 /// a group of clients would ask for everything a second time. Nothing here has been checked yet.
 class Overheard {
  public:
-  struct Object {
-    ObjectId id;
-    NodeId sender{};
-    Bytes bytes;
-    Time time{};
-  };
-
   /// Drops the oldest objects to stay small.
-  void keep(Object object);
+  void keep(Arrival arrival, Time now);
   void expire(Time now);
 
   [[nodiscard]] bool contains(const ObjectId& id) const;
 
   /// Removes and returns the oldest object whose ID `wanted` accepts.
-  [[nodiscard]] std::optional<Object> take(const std::function<bool(const ObjectId&)>& wanted);
+  [[nodiscard]] std::optional<Arrival> take(const std::function<bool(const ObjectId&)>& wanted);
 
   [[nodiscard]] bool empty() const noexcept { return objects_.empty(); }
 
  private:
+  struct Object : Arrival {
+    Time time{};
+  };
+
   void drop_oldest();
+
   std::deque<Object> objects_;
   std::size_t bytes_ = 0;
 };

@@ -14,6 +14,16 @@ enum class Interest : std::uint8_t {
   need,
 };
 
+/// An object that has arrived whole, and has been neither joined up nor checked.
+struct Arrival {
+  ObjectId id;
+  NodeId sender{};
+  std::map<std::uint16_t, BlockDecoder> blocks;
+
+  /// Frees the blocks as it goes.
+  [[nodiscard]] Bytes join();
+};
+
 /// Reassembles objects from symbols, apart for each sender, and asks for repairs. It knows nothing
 /// of what the bytes mean: its owner must check them.
 class Receiver {
@@ -23,7 +33,7 @@ class Receiver {
   Receiver(Node& node, InterestIn interest) : node_{node}, interest_{std::move(interest)} {}
 
   /// The object, if this symbol completes it.
-  [[nodiscard]] std::optional<Bytes> on_symbol(NodeId sender, const Symbol& symbol, Time now);
+  [[nodiscard]] std::optional<Arrival> on_symbol(NodeId sender, const Symbol& symbol, Time now);
 
   /// A neighbour's request. Ours is put off if the repair would meet our need too.
   void on_repair_request(const RepairRequest& request, Time now);
@@ -69,7 +79,7 @@ class Receiver {
 
   [[nodiscard]] bool is_plausible(const Symbol& symbol);
   [[nodiscard]] bool make_room(NodeId sender, Interest interest);
-  [[nodiscard]] Bytes finish(Entry entry);
+  [[nodiscard]] Arrival finish(Entry entry);
   [[nodiscard]] static RepairRequest repair_request(const Key& key, const Incoming& incoming);
   void put_off_repair(Incoming& incoming, Time now);
   void charge(Entry entry, std::uint64_t bytes);

@@ -25,6 +25,8 @@ struct Request {
   dis::EntityId owner = dis::EntityId::everyone();  ///< An entity that announced the checksum.
   bool from_server = false;
   bool insistent = false;  ///< Earlier ones went unanswered, so others than the server may answer.
+  /// It is on behalf of another site, so no gateway is to ask the other sites in turn.
+  bool stays_on_site = false;
 
   bool operator==(const Request&) const = default;
 };

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
+#include "repnet/lan/admission.hpp"
 #include "repnet/lan/holding.hpp"
-#include "repnet/lan/rate_limit.hpp"
 #include "repnet/lan/sender.hpp"
 #include "repnet/lan/server_watch.hpp"
 
@@ -82,8 +82,7 @@ class Responder {
   bool offer_changed_ = false;
   bool was_sending_ = false;
 
-  RateLimit all_requests_;
-  std::map<Endpoint, RateLimit> requests_by_peer_;
+  Admission admission_;
 
   std::uint32_t revision_ = 0;
   Time last_hail_ = long_ago;  ///< Our last beacon or probe.

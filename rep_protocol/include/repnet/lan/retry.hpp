@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "repnet/network.hpp"
 #include "repnet/time.hpp"
 
 namespace repnet::lan {
@@ -16,8 +19,9 @@ class Retry {
   [[nodiscard]] Action poll(Time now, Duration delay) noexcept;
 
   /// Replies reach everyone, so a neighbour's equal request counts as ours. False if it came too
-  /// soon after the last attempt to be a new one.
-  bool on_overheard(Time now, Duration delay) noexcept;
+  /// soon after the last attempt to be a new one, or if that was this neighbour's too: it may be
+  /// one that asks too much to be answered.
+  bool on_overheard(const Endpoint& neighbour, Time now, Duration delay) noexcept;
 
   /// After giving up, brings the next lone attempt forward: something has changed on the LAN.
   void revive(Time soon) noexcept;
@@ -35,7 +39,8 @@ class Retry {
   void count_attempt(Time now, Duration delay) noexcept;
 
   Time due_;
-  Time counts_from_ = long_ago;  ///< An overheard request before this is an echo of the last.
+  Time counts_from_ = long_ago;        ///< An overheard request before this is an echo of the last.
+  std::optional<Endpoint> spokesman_;  ///< The neighbour whose request was our last attempt.
   int attempts_ = 0;
   bool given_up_ = false;
 };

@@ -2,8 +2,9 @@
 
 #include <map>
 
+#include "repnet/lan/agenda.hpp"
+#include "repnet/lan/lead.hpp"
 #include "repnet/lan/node.hpp"
-#include "repnet/lan/rate_limit.hpp"
 #include "repnet/lan/retry.hpp"
 
 namespace repnet::lan {
@@ -16,20 +17,21 @@ class TypeResolver {
 
   TypeResolver(Node& node, Listener listener);
 
-  /// With `appearance`, the server sends that first picture along with its answer.
-  void want(const EntityType& type, std::optional<std::uint32_t> appearance, Time now);
+  /// If `lead` names a first picture, the server sends it along with its answer.
+  void want(const EntityType& type, const Lead& lead, Time now);
   void forget(const EntityType& type);
   /// Asks again about every type: a server has arrived, or holds something new.
   void revive(Time now);
 
   void on_answer(NodeId sender, const TypeAnswer& answer, Time now);
-  void on_request(const Request& request, Time now);
+  void on_request(const Request& request, const Endpoint& source, Time now);
   Time advance(Time now);
 
  private:
   struct Question {
     Retry retry;
-    std::optional<std::uint32_t> appearance;
+    Lead lead;
+    Time opened{};
     bool reported = false;
     std::optional<TypeAnswer> answer;
     NodeId answered_by{};
@@ -39,11 +41,12 @@ class TypeResolver {
   [[nodiscard]] static bool is_better(const Question& question, NodeId sender,
                                       const TypeAnswer& answer, Time now);
 
+  void ask(const EntityType& type, Question& question, Time now);
+
   Node& node_;
   Listener listener_;
-  RateLimit pace_;
   std::map<EntityType, Question> questions_;
-  Time next_due_ = never;
+  Agenda<EntityType> agenda_;
 };
 
 }  // namespace repnet::lan
