@@ -58,3 +58,6 @@ repnet_tests(end_to_end LIBRARIES rep_protocol nlohmann_json::nlohmann_json NEED
 repnet_tests(delivery LIBRARIES rep_client_lib lhn_gateway)
 target_include_directories(delivery_tests PRIVATE ../rep_client_lib/src ../rep_server/src
                            ../lhn_gateway/src)
+# Every simulated datagram passes through these.
+set_source_files_properties(delivery/virtual_lan.cpp delivery/sites.cpp delivery/link_audit.cpp
+                            PROPERTIES COMPILE_OPTIONS -O2)

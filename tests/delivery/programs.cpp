@@ -57,7 +57,7 @@ VirtualServer::VirtualServer(VirtualLan& lan, const Store& store)
 
 VirtualClient::VirtualClient(VirtualLan& lan, const ClientOptions& options)
     : Program{lan},
-      node_{station(), lan.settings(options.network), options,
+      node_{station(), lan.settings(options.network, options.limits), options,
             must(client::ClientFiles::open(options)), mailbox_} {
   station().run(&node_);
 }

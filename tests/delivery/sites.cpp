@@ -21,21 +21,28 @@ void Sites::start_all(const GatewayOptions& options) {
   for (int site = 0; site < std::ssize(sites_); ++site) start(site, options);
 }
 
+void Sites::stop(int site) {
+  if (sites_[site].station != nullptr) sites_[site].station->run(nullptr);
+  sites_[site].cache.reset();
+}
+
 void Sites::start(int number, GatewayOptions options) {
+  stop(number);
   Site& site = sites_[number];
-  if (site.station != nullptr) site.station->run(nullptr);
   for (const auto& [ends, wire] : wires_) {
     if (ends.first == number) options.peers.push_back(address_of(ends.second));
   }
   site.station = &at(number).add_station();
-  site.node.emplace(
-      *site.station, lan_.settings(), options, store(number), Trust{},
-      [=, this](const Endpoint& peer, ByteView packet) { carry(number, peer.port, packet); });
+  site.node.emplace(*site.station, lan_.settings(), options, store(number), Trust{},
+                    [=, this](const Endpoint& peer, ByteView packet) {
+                      carry(number, peer.port, to_bytes(packet));
+                    });
   site.station->run(&*site.node);
   if (!options.behind_server) site.cache.emplace(lan_, store(number));
 }
 
-void Sites::carry(int from, int to, ByteView packet) {
+void Sites::carry(int from, int to, Bytes packet) {
+  if (tamper) tamper(from, to, packet);
   Wire& link = wire(from, to);
   const Time now = lan_.now();
   const std::size_t size = packet.size() + gateway::wire_overhead;
@@ -44,11 +51,13 @@ void Sites::carry(int from, int to, ByteView packet) {
   link.idle_at = std::max(link.idle_at, now) +
                  from_seconds(8 * static_cast<double>(size) / link.bits_per_second);
   if (lan_.happens(link.loss) || sites_[to].station == nullptr) return;
-  sites_[to].station->post(
-      [=, this, bytes = to_bytes(packet)](Time arrival) {
-        EXPECT_TRUE(gateway(to).on_packet(address_of(from), bytes, arrival));
-      },
-      link.idle_at - now + link.delay);
+  for (int copies = lan_.happens(link.duplication) ? 2 : 1; copies > 0; --copies) {
+    sites_[to].station->post(
+        [=, this](Time arrival) {
+          EXPECT_TRUE(gateway(to).on_packet(address_of(from), packet, arrival));
+        },
+        link.idle_at - now + link.delay + lan_.up_to(link.jitter));
+  }
 }
 
 void Sites::set_cut(int one, int other, bool is_cut) {

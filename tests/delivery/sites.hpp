@@ -14,6 +14,8 @@ struct Wire {
   Duration delay{};
   double loss = 0;
   bool is_cut = false;
+  Duration jitter{};  ///< Reorders.
+  double duplication = 0;
 
   Time idle_at{};
   std::uint64_t bytes = 0;  ///< Put on it, whether or not they arrived.
@@ -29,6 +31,8 @@ class Sites {
   void start_all(const GatewayOptions& options = {});
   /// Starts a gateway, killing the one that was running there.
   void start(int site, GatewayOptions options = {});
+  /// Kills a gateway.
+  void stop(int site);
 
   [[nodiscard]] Wire& wire(int from, int to) { return wires_.at({from, to}); }
   void set_cut(int one, int other, bool is_cut);
@@ -43,6 +47,9 @@ class Sites {
     return lan_;
   }
 
+  /// Sees each packet as a gateway sends it, and may change it.
+  std::function<void(int from, int to, Bytes& packet)> tamper;
+
  private:
   struct Site {
     VirtualLan::Station* station = nullptr;
@@ -50,7 +57,7 @@ class Sites {
     std::optional<VirtualServer> cache;
   };
 
-  void carry(int from, int to, ByteView packet);
+  void carry(int from, int to, Bytes packet);
 
   VirtualLan& lan_;
   TempFolder folder_;

@@ -1,7 +1,5 @@
 #include "delivery/virtual_lan.hpp"
 
-#include <memory>
-
 namespace repnet::test {
 namespace {
 
@@ -9,6 +7,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration latency = 100us;
 constexpr Duration work_time = 200us;
+constexpr Duration longest_burst = 100ms;
 
 }  // namespace
 
@@ -20,29 +19,38 @@ void VirtualLan::Station::run(lan::Machine* machine) {
 void VirtualLan::Station::send(lan::Port port, ByteView datagram) {
   auto sent = std::make_shared<Bytes>(to_bytes(datagram));
   if (network_.tamper) network_.tamper(port, *sent);
-  const Faults& faults = network_.faults;
-  for (Station& receiver : network_.stations_) {
-    if (&receiver == this || receiver.site_ != site_ || network_.happens(faults.loss)) continue;
-    auto heard = sent;
-    if (network_.happens(faults.corruption) && port == lan::Port::transfer) {
-      heard = std::make_shared<Bytes>(*sent);
-      (*heard)[network_.random_() % heard->size()] ^= 0x20;
-    }
-    for (int copies = network_.happens(faults.duplication) ? 2 : 1; copies > 0; --copies) {
-      const Duration delay = latency + faults.jitter * (network_.random_() % 100) / 100;
-      receiver.post([=, this, &receiver](
-                        Time now) { receiver.machine_->on_datagram(port, address_, *heard, now); },
-                    delay);
-    }
+  for (Station& receiver : network_.sites_.at(site_)) {
+    if (&receiver != this && receiver.machine_ != nullptr && receiver.island == island)
+      receiver.hear(port, address_, sent);
   }
 }
 
-void VirtualLan::Station::defer(lan::Lane /*lane*/, std::function<lan::Continuation()> work) {
+void VirtualLan::Station::hear(lan::Port port, const Endpoint& source,
+                               std::shared_ptr<const Bytes> datagram) {
+  const Faults& faults = network_.faults;
+  if (network_.happens(faults.bursts)) deaf_until_ = network_.now_ + network_.up_to(longest_burst);
+  if (network_.now_ < deaf_until_ || network_.happens(faults.loss)) return;
+  if (network_.happens(faults.corruption) && port == lan::Port::transfer) {
+    Bytes damaged = *datagram;
+    damaged[network_.one_of(damaged.size())] ^= 0x20;
+    datagram = std::make_shared<const Bytes>(std::move(damaged));
+  }
+  for (int copies = network_.happens(faults.duplication) ? 2 : 1; copies > 0; --copies) {
+    post([=, this](Time now) { machine_->on_datagram(port, source, *datagram, now); },
+         latency + network_.up_to(faults.jitter));
+  }
+}
+
+void VirtualLan::Station::defer(lan::Lane lane, std::function<lan::Continuation()> work) {
+  Time& done = lane_idle_at_[at(lane)];
+  done = std::max(done, network_.now_ + work_time + network_.up_to(network_.faults.disk_jitter));
   post(
-      [work = std::move(work)](Time now) {
-        if (const lan::Continuation continuation = work()) continuation(now);
+      [this, lane, work = std::move(work)](Time now) {
+        const lan::Continuation continuation = work();
+        if (lane == lan::Lane::write && network_.on_write) network_.on_write(site_);
+        if (continuation) continuation(now);
       },
-      work_time);
+      done - network_.now_);
 }
 
 void VirtualLan::Station::post(lan::Continuation task, Duration delay) {
@@ -63,12 +71,11 @@ void VirtualLan::Station::step() {
 }
 
 VirtualLan::Station& VirtualLan::add_station() {
-  const Address address{0x0A000001 + static_cast<std::uint32_t>(stations_.size())};
-  return stations_.emplace_back(*this, Endpoint{address, 40'000});
+  return sites_[site].emplace_back(*this, Endpoint{Address{++last_address_}, 40'000});
 }
 
-lan::NodeSettings VirtualLan::settings(NetworkOptions network) {
-  return {.network = network, .seed = static_cast<std::uint32_t>(random_())};
+lan::NodeSettings VirtualLan::settings(NetworkOptions network, const Limits& limits) {
+  return {.network = network, .limits = limits, .seed = static_cast<std::uint32_t>(random_())};
 }
 
 bool VirtualLan::run_until(const std::function<bool()>& is_done, Duration patience) {
@@ -92,6 +99,10 @@ void VirtualLan::run_for(Duration duration) {
 
 bool VirtualLan::happens(double probability) {
   return probability > 0 && static_cast<double>(random_()) < probability * std::mt19937::max();
+}
+
+Duration VirtualLan::up_to(Duration longest) {
+  return longest == Duration{} ? longest : longest * one_of(1000) / 1000;
 }
 
 }  // namespace repnet::test

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <list>
 #include <map>
+#include <memory>
 #include <random>
 
 #include "repnet/lan/node.hpp"
@@ -26,7 +28,10 @@ class VirtualLan {
     /// Runs `task` on the machine, now or after `delay`.
     void post(lan::Continuation task, Duration delay = {});
 
+    int island = 0;  ///< In a partition, it reaches only the stations of the same number.
+
    private:
+    void hear(lan::Port port, const Endpoint& source, std::shared_ptr<const Bytes> datagram);
     void step();
 
     VirtualLan& network_;
@@ -34,6 +39,8 @@ class VirtualLan {
     Endpoint address_;
     lan::Machine* machine_ = nullptr;
     Time wake_ = never;
+    Time deaf_until_ = long_ago;
+    std::array<Time, lan::lane_count> lane_idle_at_{};
   };
 
   /// What happens to each datagram on its way to each receiver.
@@ -41,13 +48,15 @@ class VirtualLan {
     double loss = 0;
     double duplication = 0;
     double corruption = 0;
-    Duration jitter{};  ///< Reorders.
+    Duration jitter{};       ///< Reorders.
+    double bursts = 0;       ///< That it is the first of a run of losses, which lasts up to 100 ms.
+    Duration disk_jitter{};  ///< Added to each piece of deferred work.
   };
 
   explicit VirtualLan(std::uint32_t seed = 1) : random_{seed} {}
 
   Station& add_station();
-  [[nodiscard]] lan::NodeSettings settings(NetworkOptions network = {});
+  [[nodiscard]] lan::NodeSettings settings(NetworkOptions network = {}, const Limits& limits = {});
 
   /// Runs until `is_done` or for `patience`, and returns whether it was done.
   bool run_until(const std::function<bool()>& is_done,
@@ -60,14 +69,20 @@ class VirtualLan {
   Faults faults;
   /// Sees each datagram as it is sent, and may change it.
   std::function<void(lan::Port, Bytes&)> tamper;
+  /// Told when a program of this site may have written to its disk.
+  std::function<void(int site)> on_write;
 
   [[nodiscard]] bool happens(double probability);
+  [[nodiscard]] Duration up_to(Duration longest);
+  /// From 0 to `count` - 1.
+  [[nodiscard]] int one_of(std::size_t count) { return static_cast<int>(random_() % count); }
 
  private:
   std::mt19937 random_;
   Time now_ = Time{} + std::chrono::hours{1};
   std::multimap<Time, std::function<void()>> agenda_;
-  std::list<Station> stations_;
+  std::map<int, std::list<Station>> sites_;
+  std::uint32_t last_address_ = 0x0A000000;
 };
 
 }  // namespace repnet::test

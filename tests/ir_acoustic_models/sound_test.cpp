@@ -8,24 +8,8 @@
 #include "repnet/sound/mixer.hpp"
 #include "repnet/sound_codec.hpp"
 #include "support/expect.hpp"
+#include "support/heap_calls.hpp"
 #include "support/waves.hpp"
-
-namespace {
-thread_local std::size_t heap_calls = 0;
-}
-
-void* operator new(std::size_t size) {
-  ++heap_calls;
-  if (void* memory = std::malloc(std::max<std::size_t>(size, 1))) return memory;
-  throw std::bad_alloc{};
-}
-void operator delete(void* memory) noexcept {
-  ++heap_calls;
-  std::free(memory);
-}
-void operator delete(void* memory, std::size_t /*size*/) noexcept {
-  operator delete(memory);
-}
 
 namespace repnet::test {
 namespace {

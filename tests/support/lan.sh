@@ -2,8 +2,8 @@
 # A closed LAN of network namespaces, with no route out. Needs root, iproute2 and nftables.
 # Host I is the namespace NAME-I, with the address 10.77.0.(I+1) on eth0.
 #   lan.sh up NAME COUNT
-#   lan.sh loss NAME I PERCENT    drop this share of the packets that reach host I
-#   lan.sh sent NAME I            the IP bytes that host I has sent
+#   lan.sh loss NAME I PERCENT [BYTES]   drop this share of the packets (over BYTES) that reach host I
+#   lan.sh sent NAME I                   the IP bytes that host I has sent
 #   lan.sh down NAME
 set -euo pipefail
 name=$2
@@ -16,6 +16,7 @@ add_host() {
 address add 10.77.0.$(($1 + 1))/24 broadcast + dev eth0
 link set lo up
 link set eth0 up
+route add 224.0.0.0/4 dev eth0
 END
   ip netns exec "$host" nft -f - <<END
 table ip lan {
@@ -35,7 +36,7 @@ case $1 in
     ;;
   loss)
     ip netns exec "$name-$3" nft "flush chain ip lan arriving;
-      add rule ip lan arriving iifname eth0 numgen random mod 100 < $4 drop"
+      add rule ip lan arriving iifname eth0 ip length > ${5:-0} numgen random mod 100 < $4 drop"
     ;;
   sent)
     ip netns exec "$name-$3" nft list counter ip lan sent | awk '$1 == "packets" { print $4 }'
