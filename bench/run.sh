@@ -2,7 +2,7 @@
 # Runs the named benchmarks, or all of them. A benchmark is a folder here with a run.sh, which is
 # started in the project's root, prints its figures, and fails if one misses its target. It keeps
 # its files under build/bench/NAME. To add one, make that folder; if it has a program to build, also
-# name the folder in bench/CMakeLists.txt.
+# name that in bench/CMakeLists.txt.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -1,27 +1,16 @@
 #!/usr/bin/env bash
-# Two sites in network namespaces, on a 256 kbit/s link; docs/gateway.md has the method. Needs root.
+# Two sites in network namespaces, on a 256 kbit/s link; docs/performance.md has the method. Needs root.
 # usage: bench/gateway/run.sh [clean|bad]...
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-export LC_ALL=C
+source bench/common/functions.sh
+need_root
 
-repnet=build/bin/repnet
 load=build/bench/gateway/dis_load
 work=$PWD/build/bench/gateway/work
-lan=tests/support/lan.sh
 name=gateway$$
-missed=0
 # Each site is a LAN whose host 0 is the gateway.
 declare -A gateway_pid link_address=([near]=10.78.0.1 [far]=10.78.0.2)
-
-calc() { awk "BEGIN { print ($1) }"; }
-
-# target WHAT FIGURE COMPARISON LIMIT
-target() {
-  local verdict=met
-  (($(calc "$2 $3 $4"))) || verdict=MISSED missed=1
-  printf '  %s: %.3g (%s %.3g) %s\n' "$1" "$2" "$3" "$4" $verdict
-}
 
 # on SITE HOST COMMAND...: replaces the calling subshell, so that $! is the command's own ID.
 on() { exec ip netns exec "$name$1-$2" "${@:3}"; }
@@ -29,10 +18,7 @@ repnet_on() { on "$1" "$2" $repnet "${@:3}" --interface "10.77.0.$(($2 + 1))"; }
 
 # shellcheck disable=SC2317  # Also called by the trap.
 tear_down() {
-  local pids
-  mapfile -t pids < <(jobs -p)
-  ((${#pids[@]} == 0)) || kill "${pids[@]}" 2>/dev/null || true
-  wait
+  stop_jobs
   for site in near far wire; do $lan down "$name$site"; done
 }
 trap tear_down EXIT
@@ -276,4 +262,4 @@ for link in "$@"; do
   tear_down
   gateway_pid=()
 done
-exit $missed
+exit "$missed"

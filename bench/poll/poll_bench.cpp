@@ -3,20 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
-#include <random>
 #include <thread>
 
+#include "common/kit.hpp"
 #include "repnet/client.hpp"
 #include "repnet/files.hpp"
-#include "repnet/mesh_codec.hpp"
 #include "repnet/publisher.hpp"
 #include "repnet/store.hpp"
 #include "repnet/text.hpp"
-#include "repnet/texture_codec.hpp"
 #include "repnet/try.hpp"
 
-namespace repnet {
+namespace repnet::bench {
 namespace {
 
 using namespace std::chrono_literals;
@@ -32,42 +29,6 @@ constexpr double target_share = 0.02;
 constexpr std::uint64_t memory_budget = 8 << 20;
 /// Over the 100 types in use at once, and under the 150 that the run sees.
 constexpr std::uint64_t disk_budget = 24 << 20;
-
-Mesh sheet(std::uint32_t side, bool is_textured) {
-  Primitive grid;
-  for (std::uint32_t i = 0; i < side * side; ++i) {
-    const glm::vec2 place = glm::vec2{i % side, i / side} / static_cast<float>(side - 1);
-    grid.positions.emplace_back(4 * place.x, place.x * place.y, 8 * place.y);
-    if (is_textured) grid.uvs.push_back(place);
-    if (i % side == 0 || i < side) continue;
-    grid.indices.insert(grid.indices.end(), {i, i - side, i - 1, i - 1, i - side, i - side - 1});
-  }
-  return {{{.texture = is_textured ? std::optional{0U} : std::nullopt}}, {grid}};
-}
-
-/// Two levels, and a texture of noise that takes 200 kB.
-Result<Representation> make_model(std::uint32_t number) {
-  Image noise{256, 256, Bytes(4 << 16, 255)};
-  std::minstd_rand random{number + 1};
-  for (std::size_t i = 0; i < noise.rgba.size(); ++i) {
-    if (i % 4 != 3) noise.rgba[i] = static_cast<std::uint8_t>(random() >> 9);
-  }
-  const Mesh fine = sheet(40, true);
-  const Mesh coarse = sheet(8, false);
-  REPNET_TRY(Bytes texture, encode_texture(noise, {.lossless = true}));
-
-  RepresentationBuilder builder;
-  State intact = State::named("intact");
-  intact.levels = {{builder.add(encode_mesh(fine), media_type::mesh),
-                    {builder.add(std::move(texture), media_type::texture)},
-                    static_cast<std::uint32_t>(fine.triangle_count())},
-                   {builder.add(encode_mesh(coarse), media_type::mesh),
-                    {},
-                    static_cast<std::uint32_t>(coarse.triangle_count()),
-                    0.1F}};
-  return builder.build(
-      {.name = std::to_string(number), .bounds = fine.bounds(), .states = {intact}});
-}
 
 /// Updates each entity in turn. Half way through the run, half the types are replaced.
 void play_host(const std::stop_token& stop, Publisher& publisher,
@@ -88,30 +49,23 @@ void play_host(const std::stop_token& stop, Publisher& publisher,
   }
 }
 
-double thread_seconds() {
-  timespec time{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
-
 /// Prints the median, the 99th percentile and the worst as shares of a frame; returns the second.
-double print_shares(std::string_view name, std::vector<double> seconds) {
-  std::ranges::sort(seconds);
-  const auto share = [&](std::size_t percentile) {
-    return seconds[(seconds.size() - 1) * percentile / 100] / to_seconds(frame);
+double print_shares(std::string_view name, const std::vector<double>& seconds) {
+  const auto share = [&](std::size_t percent) {
+    return percentile(seconds, percent) / to_seconds(frame);
   };
   fmt::print("poll(), {:<10} median {:.2f}%, 99th percentile {:.2f}%, worst {:.2f}% of a frame\n",
              name, 100 * share(50), 100 * share(99), 100 * share(100));
   return share(99);
 }
 
-Result<bool> meets_targets() {
+Result<bool> meets_targets(Arguments /*arguments*/) {
   REPNET_TRY(const NetworkOptions network, NetworkOptions::private_loopback());
   REPNET_TRY(const ScratchFolder cache, ScratchFolder::create());
   REPNET_TRY(Publisher publisher, Publisher::open({.network = network, .heartbeat = heartbeat}));
   std::vector<Checksum> models;
   for (std::uint32_t number = 0; number < type_count * 3 / 2; ++number) {
-    REPNET_TRY(Representation model, make_model(number));
+    REPNET_TRY(Representation model, make_model({number}));
     models.push_back(publisher.publish(std::move(model)));
   }
   REPNET_TRY(Client client, Client::open({.network = network,
@@ -127,11 +81,11 @@ Result<bool> meets_targets() {
   const Time start = Clock::now();
   for (int i = 1; i <= frame_count; ++i) {
     std::this_thread::sleep_until(start + i * frame);
-    const double worked_before = thread_seconds();
+    const double worked_before = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
     const Time before = Clock::now();
     client.poll();
     elapsed.push_back(to_seconds(Clock::now() - before));
-    working.push_back(thread_seconds() - worked_before);
+    working.push_back(cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - worked_before);
     most_memory = std::max(most_memory, client.status().decoded_bytes);
     frames_with_transfers += client.status().fetches.empty() ? 0 : 1;
   }
@@ -152,10 +106,8 @@ Result<bool> meets_targets() {
 }
 
 }  // namespace
-}  // namespace repnet
+}  // namespace repnet::bench
 
-int main() {
-  const repnet::Result<bool> met = repnet::meets_targets();
-  if (!met) fmt::print(stderr, "{}\n", met.error().message());
-  return met && *met ? 0 : 1;
+int main(int argc, char** argv) {
+  return repnet::bench::run(argc, argv, "poll_bench", repnet::bench::meets_targets);
 }

@@ -2,6 +2,7 @@
 # The server beside nginx under wrk, its memory, and how it scales with the size of its store.
 # Needs two cores: the servers get the first and wrk the second. RUN_SECONDS sets each run's length.
 set -euo pipefail
+source bench/common/functions.sh
 
 work=$PWD/build/bench/server/work
 seconds=${RUN_SECONDS:-3}
@@ -16,15 +17,6 @@ stop() {
   wait "$1" || true
 }
 trap 'stop "$repnet_pid"; stop "$nginx_pid"' EXIT
-
-free_port() {
-  local port=$((20000 + RANDOM % 10000))
-  if [[ -n $(ss -Htuan "sport = :$port") ]]; then free_port; else echo "$port"; fi
-}
-
-median() {
-  sort -g | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'
-}
 
 # check VALUE OPERATOR TARGET
 check() {

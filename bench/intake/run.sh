@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+exec build/bench/intake/intake_bench

@@ -1,0 +1,140 @@
+#!/usr/bin/env bash
+# 4 MiB at 50 Mbit/s to many clients, beside uftp and udpcast; docs/performance.md has the method.
+# usage: bench/transfer/run.sh [CLIENTS]...      RUNS, LOSSES and TOOLS narrow it down.
+set -euo pipefail
+source bench/common/functions.sh
+need_root
+
+name=transfer$$
+bytes=$((4 << 20))
+bits_per_second=50000000
+runs=${RUNS:-5}
+declare -A most_bytes=([0]=1.07 [1]=1.10 [5]=1.20 [20]=1.50)
+# In memory, since the clients stand for machines that would each have a disk.
+work=$(mktemp -d -p /dev/shm)
+trap 'stop_jobs -KILL; $lan down $name; rm -rf "$work"' EXIT
+
+# on HOST COMMAND...: replaces the calling subshell, so that $! is the command's own ID.
+on() { exec ip netns exec "$name-$1" "${@:2}"; }
+
+# Each of these three sends the payload to hosts 1 to $clients. It sets `start`, and leaves a file
+# out/HOST/done for each, last changed when that host finished.
+
+# shellcheck disable=SC2317  # Called by name.
+by_repnet() {
+  local i waiting=()
+  for ((i = 1; i <= clients; i++)); do
+    on $i "$repnet" watch --interface eth0 --cache "$work/out/$i/cache" --json --until-complete 1 \
+      --seconds 30 >"$work/out/$i/done" &
+    waiting+=($!)
+  done
+  until (($(cat "$work"/out/*/done | wc -l) == clients)); do sleep 0.1; done 2>/dev/null
+  on 0 "$repnet" host "$work/payload.rep" --interface eth0 --rate $bits_per_second 2>/dev/null &
+  for i in "${waiting[@]}"; do wait "$i" || return; done
+  # When the first client heard of the vehicle: the last line's time, less how long before it was.
+  start=$(for file in "$work"/out/*/done; do
+    echo "$(stat -c %.6Z "$file") $(jq -s '.[-1].t - map(select(.event == "entity"))[0].t' "$file")"
+  done | awk '{ printf "%.6f\n", $1 - $2 }' | sort -g | head -1)
+}
+
+# shellcheck disable=SC2317
+by_uftp() {
+  local i ids=()
+  for ((i = 1; i <= clients; i++)); do
+    ids+=("$(printf '0x%08X' $i)")
+    on $i uftpd -d -I eth0 -U "${ids[-1]}" -B 4194304 -D "$work/out/$i" >/dev/null 2>&1 &
+  done
+  sleep 1
+  start=$EPOCHREALTIME
+  (on 0 timeout -s KILL 30 uftp -I eth0 -Y none -R $((bits_per_second / 1000)) -b 1400 -B 4194304 \
+    -r 0.01:0.005:0.1 -s 50 -H "$(IFS=, && echo "${ids[*]}")" -D 'done' "$work/payload" >/dev/null 2>&1)
+}
+
+# shellcheck disable=SC2317
+by_udpcast() {
+  local i
+  for ((i = 1; i <= clients; i++)); do
+    on $i udp-receiver --interface eth0 --nokbd --nosync --no-progress --rcvbuf 4194304 \
+      --file "$work/out/$i/done" >/dev/null 2>&1 &
+  done
+  sleep 1
+  start=$EPOCHREALTIME
+  (on 0 timeout -s KILL 30 udp-sender --interface eth0 --nokbd --no-progress --full-duplex \
+    --max-bitrate $bits_per_second --min-receivers "$clients" --rexmit-hello-interval 50 \
+    --retries-until-drop 30 --file "$work/payload" >/dev/null 2>&1)
+  sleep 0.2
+}
+
+sent_by() {
+  local host
+  for host in "$@"; do $lan sent $name "$host"; done | awk '{ sum += $1 } END { print sum }'
+}
+
+# Prints the sender's bytes and the feedback as shares of the payload, the seconds, and the seconds
+# as a share of those bytes' time on the wire. Prints nothing if any client lacks the payload.
+run_once() {
+  local sent feedback start file
+  rm -rf "$work/out" && seq -f "$work/out/%g" "$clients" | xargs mkdir -p
+  sent=$(sent_by 0) feedback=$(sent_by $(seq "$clients"))
+  "by_$1" || start=
+  stop_jobs -KILL
+  sent=$(($(sent_by 0) - sent)) feedback=$(($(sent_by $(seq "$clients")) - feedback))
+  for file in $(seq -f "$work/out/%g/done" "$clients"); do
+    [[ $1 == repnet ]] || cmp -s "$file" "$work/payload" || start=
+  done
+  [[ -n $start ]] || return 0
+  stat -c %.6Z "$work"/out/*/done | sort -g | tail -1 |
+    awk "{ print $sent / $bytes, $feedback / $bytes, \$1 - $start, (\$1 - $start) * $bits_per_second / 8 / $sent }"
+}
+
+# Sets figure[TOOL.bytes], .feedback, .seconds and .wire to medians.
+measure() {
+  local tool=$1 i column=1 key
+  # udpcast hangs if its control packets are lost, so it loses only its data.
+  for ((i = 1; i <= clients; i++)); do
+    $lan loss $name $i "$loss" "$([[ $tool == udpcast ]] && echo 1000 || echo 0)"
+  done
+  for ((i = 0; i < runs; i++)); do run_once "$tool"; done >"$work/runs"
+  for key in bytes feedback seconds wire; do
+    figure[$tool.$key]=$(cut -d ' ' -f $column "$work/runs" | median)
+    column=$((column + 1))
+  done
+  printf '  %-8s %s of %s runs whole; bytes %.3f, feedback %.2f%%, %.2f s\n' "$tool" \
+    "$(wc -l <"$work/runs")" "$runs" "${figure[$tool.bytes]:-0}" \
+    "$(calc "100 * ${figure[$tool.feedback]:-0}")" "${figure[$tool.seconds]:-0}"
+  [[ $tool != repnet || $(wc -l <"$work/runs") == "$runs" ]] || missed=1
+}
+
+judge() {
+  local peer
+  if ((clients <= 16)); then
+    target "Bytes / payload" "${figure[repnet.bytes]}" '<=' "${most_bytes[$loss]}"
+    target "Time / wire time" "${figure[repnet.wire]}" '<=' 1.15
+  else
+    printf '  Time / wire time: %.3g\n' "${figure[repnet.wire]}"
+  fi
+  target "Feedback / payload" "${figure[repnet.feedback]}" '<' 0.02
+  for peer in uftp udpcast; do
+    [[ $loss != 0 && -n ${figure[$peer.bytes]:-} ]] || continue
+    target "Bytes / $peer's" "$(calc "${figure[repnet.bytes]} / ${figure[$peer.bytes]}")" '<' 1
+    target "Time / $peer's" "$(calc "${figure[repnet.seconds]} / ${figure[$peer.seconds]}")" '<' 1
+  done
+}
+
+build/bench/transfer/payload "$work/payload.rep" $bytes
+head -c $bytes /dev/urandom >"$work/payload"
+(($#)) || set -- 16 64
+declare -A figure
+for clients in "$@"; do
+  $lan up $name $((clients + 1))
+  for loss in ${LOSSES:-0 1 5 20}; do
+    echo "$clients clients, $loss% loss"
+    for tool in ${TOOLS:-repnet uftp udpcast}; do measure "$tool"; done
+    judge
+  done
+  $lan down $name
+done
+
+$lan up $name 2
+build/bench/transfer/unpaced_bench $name
+exit "$missed"
