@@ -69,7 +69,8 @@ class ByteWriter {
   void append(ByteView bytes) {
     const std::size_t start = out_->size();
     pad(bytes.size());
-    std::ranges::copy(bytes, out_->data() + start);
+    // GCC 12 turns std::ranges::copy into a loop over single bytes here.
+    std::copy_n(bytes.data(), bytes.size(), out_->data() + start);
   }
 
   void pad(std::size_t zeros) { out_->resize(out_->size() + zeros); }

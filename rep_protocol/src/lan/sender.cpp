@@ -96,7 +96,7 @@ Time Sender::advance(Time now) {
   next_send_ = std::max(next_send_, now - burst);
   // Bounded, so that even an unpaced sender goes back to listening.
   constexpr int max_batch = 256;
-  for (int sent = 0; sent < max_batch && is_busy() && next_send_ <= now; ++sent) {
+  for (int sent = 0; sent < max_batch && is_busy() && next_sending() <= now; ++sent) {
     send_next_symbol(now);
   }
   if (now >= next_sweep_) {
@@ -106,7 +106,13 @@ Time Sender::advance(Time now) {
     next_sweep_ = now + 1s;
   }
   if (!is_busy()) return objects_.empty() ? never : next_sweep_;
-  return next_send_ <= now ? now : std::max(next_send_, now + least_sleep);
+  return next_sending() <= now ? now : std::max(next_send_, now + least_sleep);
+}
+
+Time Sender::next_sending() const {
+  // Bulk leaves nothing to make up, so a first picture takes its burst on credit.
+  const bool has_picture = !fresh_.empty() && fresh_.begin()->kind == ObjectId::Kind::picture;
+  return has_picture ? next_send_ - burst : next_send_;
 }
 
 ObjectId Sender::next_object() {

@@ -61,6 +61,7 @@ class Sender {
   };
 
   void owe(const ObjectId& id, Outgoing& object, std::size_t block, std::size_t symbols);
+  [[nodiscard]] Time next_sending() const;
   [[nodiscard]] ObjectId next_object();
   void requeue(const ObjectId& id, const Outgoing& object);
   void send_next_symbol(Time now);
