@@ -68,6 +68,10 @@ TEST_F(Simulation, GatewaysInARingDoNotWaitOnEachOther) {
   for (const std::uint32_t seed : {160, 630, 1110}) run_seed(seed);
 }
 
+TEST_F(Simulation, TwoGatewaysDoNotWaitOnEachOtherForABlobThatTwoModelsShare) {
+  run_seed(2190);
+}
+
 TEST_F(Simulation, SitesDoNotKeepEachOtherLookingForWhatNobodyWants) {
   for (const std::uint32_t seed :
        {350, 819, 980, 1050, 1148, 1239, 1260, 1379, 1400, 1519, 1540, 1659, 1757, 1960})

@@ -10,8 +10,7 @@ namespace repnet::gateway {
 class Download {
  public:
   /// A picture's size is 0 until its first chunk tells it.
-  Download(Ticket ticket, const Thing& thing, std::size_t size)
-      : ticket_{ticket}, thing_{thing}, size_{size} {}
+  Download(Ticket ticket, std::size_t size) : ticket_{ticket}, size_{size} {}
 
   /// Starts from what an earlier run had saved.
   void resume(Bytes saved);
@@ -19,7 +18,7 @@ class Download {
   /// False if the chunk does not fit what is known, or makes it larger than `max_bytes`.
   [[nodiscard]] bool add(const Chunk& chunk, std::size_t max_bytes);
 
-  [[nodiscard]] Want want() const;
+  [[nodiscard]] Want want(const Thing& thing) const;
   [[nodiscard]] bool is_whole() const noexcept { return size_ > 0 && front_.size() == size_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   /// All that has come with no gap before it.
@@ -30,7 +29,6 @@ class Download {
   [[nodiscard]] std::uint32_t first_missing() const noexcept;
 
   Ticket ticket_;
-  Thing thing_;
   std::size_t size_;
   Bytes front_;
   std::map<std::uint32_t, Bytes> beyond_gap_;

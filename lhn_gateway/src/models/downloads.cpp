@@ -30,7 +30,7 @@ Downloads::Downloads(lan::Node& node, Links& links, const Store& store, Listener
 Downloads::Item& Downloads::add(const Thing& thing, std::size_t size) {
   const Ticket ticket{++last_ticket_};
   by_thing_.emplace(thing, ticket);
-  return items_.emplace(ticket, Item{{ticket, thing, size}, thing}).first->second;
+  return items_.emplace(ticket, Item{{ticket, size}, thing}).first->second;
 }
 
 void Downloads::pull_picture(Checksum checksum, std::uint32_t appearance,
@@ -57,9 +57,23 @@ void Downloads::pull_blobs(const Root& root, const lan::BlobSet& blobs,
   }
   for (const BlobIndex row : blobs.members()) {
     const BlobEntry& entry = root.description().blobs[at(row)];
-    if (by_digest_.contains(entry.digest)) continue;
-    add_blob({checksum, false, static_cast<std::uint32_t>(row)}, entry, peer);
+    const Thing thing{checksum, false, static_cast<std::uint32_t>(row)};
+    if (const auto pulled = by_digest_.find(entry.digest); pulled == by_digest_.end()) {
+      add_blob(thing, entry, peer);
+    } else if (peer) {
+      share_blob(pulled->second, thing, *peer);
+    }
   }
+}
+
+/// A blob of several representations goes by the way of the lowest checksum. Were gateways to
+/// differ on that, two could each wait for the other to get it.
+void Downloads::share_blob(Ticket ticket, const Thing& thing, const Endpoint& peer) {
+  Item& item = items_.at(ticket);
+  if (item.peer && item.thing.checksum <= thing.checksum) return;
+  by_thing_.erase(std::exchange(item.thing, thing));
+  by_thing_.emplace(thing, ticket);
+  item.peer = peer;
 }
 
 void Downloads::add_blob(const Thing& thing, const BlobEntry& entry, std::optional<Endpoint> peer) {
@@ -105,21 +119,22 @@ void Downloads::on_chunk(const Endpoint& peer, const Chunk& chunk, Time now) {
 
 void Downloads::finish(Ticket ticket, Item& item, const Endpoint& peer) {
   item.is_active = false;
-  const Checksum checksum = item.thing.checksum;
   const auto conclude = [=, this](const auto& checked) -> lan::Continuation {
     return [=, this](Time now) {
       if (!items_.contains(ticket)) return;
       if (!checked) return fail(ticket, peer, now);
+      const Checksum checksum = items_.at(ticket).thing.checksum;
       erase(ticket);
       listener_.on_downloaded(checksum, *checked, now);
     };
   };
   if (item.thing.is_picture) {
-    node_.defer(lan::Lane::urgent, [=, this, bytes = item.download.take()] {
-      const Result<FirstPicture> picture = decode_first_picture(bytes, node_.limits());
-      const bool is_right = picture && picture->root.checksum() == checksum;
-      return conclude(is_right ? std::optional{*picture} : std::nullopt);
-    });
+    node_.defer(lan::Lane::urgent,
+                [=, this, bytes = item.download.take(), checksum = item.thing.checksum] {
+                  const Result<FirstPicture> picture = decode_first_picture(bytes, node_.limits());
+                  const bool is_right = picture && picture->root.checksum() == checksum;
+                  return conclude(is_right ? std::optional{*picture} : std::nullopt);
+                });
     return;
   }
   // On the lane of its partial file's writes, so that the removal comes after them.
@@ -169,7 +184,7 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
   std::size_t frame_bytes = 0;
   std::uint64_t bytes_ahead = 0;
   for (Item* item : queue) {
-    Want want = item->download.want();
+    Want want = item->download.want(item->thing);
     look_in_store(want.ticket, *item);
     if (!item->is_active) continue;
     want.relays = listener_.relays_of(item->thing.checksum);

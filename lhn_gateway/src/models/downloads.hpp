@@ -57,6 +57,7 @@ class Downloads {
 
   Item& add(const Thing& thing, std::size_t size);
   void add_blob(const Thing& thing, const BlobEntry& entry, std::optional<Endpoint> peer);
+  void share_blob(Ticket ticket, const Thing& thing, const Endpoint& peer);
   void erase(Ticket ticket);
   void finish(Ticket ticket, Item& item, const Endpoint& peer);
   void fail(Ticket ticket, const Endpoint& peer, Time now);
