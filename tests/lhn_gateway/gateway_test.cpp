@@ -7,6 +7,7 @@
 
 #include "io/tunnels.hpp"
 #include "link/packet.hpp"
+#include "models/notice.hpp"
 #include "relay/screen.hpp"
 #include "repnet/capture.hpp"
 #include "repnet/dis/pdu.hpp"
@@ -70,6 +71,16 @@ TEST(Packet, HasTheBytesOfVersionOneAndSurvivesAnyDamage) {
     const std::optional<Packet> decoded = decode_packet(damaged);
     RC_ASSERT(decoded.value_or(Packet{}).frames.size() <= damaged.size() / 3);
   }));
+}
+
+TEST(Packet, ARelayedWantAndANoticeHaveTheBytesOfVersionOne) {
+  Bytes frame;
+  append(Wants{5, std::nullopt, {{Ticket{7}, {{8}, true, 9}, 0, {}, 3}}}, frame);
+  EXPECT_EQ(to_hex(frame),
+            "010020000000050000000000000000070000000000000008070000000900000000"
+            "0000");
+  const Notice notice{Notice::Kind::has_type, {8}, {1, 1, 222}, {1, 1, 225}};
+  EXPECT_EQ(to_hex(notice.encode()), "020000000000000008010100de00000000010100e100000000");
 }
 
 TEST(LinkKey, OfTextIsTheSameHoweverItIsSavedAndAShortOneIsRefused) {
