@@ -1,6 +1,6 @@
 #include <deque>
 
-#include "delivery/programs.hpp"
+#include "delivery/sites.hpp"
 #include "support/ballast.hpp"
 #include "support/expect.hpp"
 #include "support/made_up.hpp"
@@ -147,6 +147,48 @@ TEST_F(Flood, OfTransfersThatNeverFinishLeavesRoomForWhatIsNeeded) {
   EXPECT_GT(client.traffic().dropped_over_limit, 0);
 
   expect_the_tank_arrives(client);
+}
+
+class FloodBetweenSites : public Flood {
+ protected:
+  void start(std::uint64_t bits_per_second) {
+    sites.join(0, 1, {.bits_per_second = static_cast<double>(bits_per_second), .delay = 20ms});
+    sites.start_all({.link_bits_per_second = bits_per_second});
+    client.emplace(sites.at(1));
+    lan.run_for(2s);
+  }
+
+  void expect_a_small_model_crosses() {
+    const Representation model = ballasted_tank({{20'000}});
+    VirtualHost host{sites.at(0)};
+    const dis::EntityId id = host.show(model).id;
+    EXPECT_TRUE(lan.run_until([&] { return client->level_of(id).has_value(); }, 1s));
+    EXPECT_TRUE(lan.run_until([&] { return client->has_whole(model.checksum()); }, 4s));
+  }
+
+  Sites sites{lan, 2};
+  std::optional<VirtualClient> client;
+};
+
+TEST_F(FloodBetweenSites, OfRequestsForWhatNobodyHasTakesLittleOfTheLink) {
+  start(256'000);
+  const Flooder flooder{
+      sites.at(1), lan::Port::transfer, 1000, [](std::uint32_t number) {
+        return datagram_of(lan::Request{.subject = Checksum{number}, .insistent = true});
+      }};
+  lan.run_for(10s);
+  EXPECT_LT(sites.wire(1, 0).bytes, 10 * 256'000 / 8 / 10);
+
+  expect_a_small_model_crosses();
+}
+
+TEST_F(FloodBetweenSites, OfChecksumsThatNobodyServesKeepsNoRealModelFromCrossing) {
+  start(1'000'000);
+  const Flooder flooder{sites.at(0), lan::Port::dis, 200,
+                        [](std::uint32_t i) { return made_up_entity(i, true); }};
+  lan.run_for(21s);  // Enough to fill every table.
+
+  expect_a_small_model_crosses();
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ Courier::Errand* Courier::errand_for(Checksum checksum, Time now) {
     ++node_.traffic().dropped_over_limit;
     return nullptr;
   }
-  const auto [entry, is_new] = errands_.try_emplace(checksum);
+  const auto [entry, is_new] = errands_.try_emplace(checksum, Errand{.opened = now});
   if (is_new) collector_.want(checksum, {});
   entry->second.last_asked = now;
   return &entry->second;
@@ -207,6 +207,7 @@ Time Courier::advance(Time now) {
 
 void Courier::sweep(Time now) {
   next_sweep_ = now + sweep_interval;
+  keep_room_for_newcomers(now);
   for (auto next = errands_.begin(); next != errands_.end();) {
     const Checksum checksum = next->first;
     Errand& errand = next++->second;
@@ -226,6 +227,18 @@ void Courier::sweep(Time now) {
   }
   std::erase_if(refusals_, [now](const auto& one) { return now - one.second > refusal_lifetime; });
   promise_what_is_coming();
+}
+
+/// Gives up the oldest of the errands that have brought nothing.
+void Courier::keep_room_for_newcomers(Time now) {
+  if (errands_.size() < max_errands * 7 / 8) return;
+  std::multimap<Time, Checksum> fruitless;
+  for (const auto& [checksum, errand] : errands_) {
+    if (!holds(checksum)) fruitless.emplace(errand.opened, checksum);
+  }
+  for (const auto& [opened, checksum] : fruitless) {
+    if (errands_.size() > max_errands * 3 / 4) give_up(checksum, now);
+  }
 }
 
 void Courier::promise_what_is_coming() {

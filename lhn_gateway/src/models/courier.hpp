@@ -56,6 +56,7 @@ class Courier final : private lan::Library,
     Wish of_peers;
     std::map<Endpoint, Asker> askers;  ///< Peers that are asking for it now.
     std::set<Endpoint> lacking;        ///< Peers that have lately refused it.
+    Time opened{};
     Time last_asked{};
     Time refused_at = long_ago;
     Time searching_since = never;  ///< The first refusal after the last thing that came.
@@ -75,6 +76,7 @@ class Courier final : private lan::Library,
   void note_progress(Checksum checksum);
   void give_up(Checksum checksum, Time now);
   void sweep(Time now);
+  void keep_room_for_newcomers(Time now);
   void promise_what_is_coming();
 
   std::optional<lan::Holding> find(Checksum checksum) override;

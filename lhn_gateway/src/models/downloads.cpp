@@ -10,6 +10,10 @@ using namespace std::chrono_literals;
 
 /// Things that become wanted together go in one frame.
 constexpr Duration least_wants_gap = 15ms;
+/// And a long list is repeated the less often.
+constexpr Duration gap_per_want = 3ms;
+/// Leaves room in the frame for blobs, however many pictures are wanted that do not exist.
+constexpr std::size_t max_pictures = 44;
 constexpr std::size_t max_wants_bytes = 1250;
 constexpr std::size_t want_overhead = 23;
 /// Every Wants repeats its list, so it names only what could come in about this many intervals.
@@ -159,11 +163,15 @@ void Downloads::fail(Ticket ticket, const Endpoint& peer, Time now) {
 
 Time Downloads::advance(Time now) {
   if (items_.empty()) return never;
-  const Time due = last_wants_ + (has_news_ ? least_wants_gap : wants_interval);
+  const Duration least_gap =
+      std::clamp<Duration>(gap_per_want * last_wants_count_, least_wants_gap, wants_interval);
+  const Time due = last_wants_ + (has_news_ ? least_gap : wants_interval);
   if (now < due) return due;
+  last_wants_count_ = 0;
   for (auto& [address, link] : links_) {
     if (!link.is_up(now)) continue;
     std::vector<Want> wants = wants_of(address, std::exchange(bytes_since_wants_[address], 0));
+    last_wants_count_ = std::max(last_wants_count_, wants.size());
     if (!wants.empty()) link.send_wants(std::move(wants), now);
   }
   last_wants_ = now;
@@ -171,19 +179,30 @@ Time Downloads::advance(Time now) {
   return now + wants_interval;
 }
 
-std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent_bytes) {
-  std::vector<Item*> queue;
+std::vector<Downloads::Item*> Downloads::queue_for(const Endpoint& peer) {
+  std::vector<Item*> pictures;
+  std::vector<Item*> blobs;
   for (auto& [ticket, item] : items_) {
-    if (item.is_active && item.peer == peer) queue.push_back(&item);
+    if (item.is_active && item.peer == peer)
+      (item.thing.is_picture ? pictures : blobs).push_back(&item);
   }
-  std::ranges::stable_sort(queue, {}, [](const Item* item) {
-    return item->thing.is_picture ? 0 : item->download.size() - item->download.front().size();
+  // Those that have begun to come, and then the newest, as the likelier to exist.
+  std::ranges::reverse(pictures);
+  std::ranges::stable_partition(pictures,
+                                [](const Item* item) { return item->download.size() > 0; });
+  pictures.resize(std::min(pictures.size(), max_pictures));
+  std::ranges::stable_sort(blobs, {}, [](const Item* item) {
+    return item->download.size() - item->download.front().size();
   });
+  pictures.insert(pictures.end(), blobs.begin(), blobs.end());
+  return pictures;
+}
 
+std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent_bytes) {
   std::vector<Want> wants;
   std::size_t frame_bytes = 0;
   std::uint64_t bytes_ahead = 0;
-  for (Item* item : queue) {
+  for (Item* item : queue_for(peer)) {
     Want want = item->download.want(item->thing);
     look_in_store(want.ticket, *item);
     if (!item->is_active) continue;

@@ -63,6 +63,8 @@ class Downloads {
   void fail(Ticket ticket, const Endpoint& peer, Time now);
   void look_in_store(Ticket ticket, Item& item);
   void save_progress(Item& item);
+  /// What is being pulled from a peer, most urgent first.
+  [[nodiscard]] std::vector<Item*> queue_for(const Endpoint& peer);
   [[nodiscard]] std::vector<Want> wants_of(const Endpoint& peer, std::uint64_t recent_bytes);
 
   lan::Node& node_;
@@ -77,6 +79,7 @@ class Downloads {
   std::map<Endpoint, std::uint64_t> bytes_since_wants_;
   Time last_progress_ = long_ago;
   Time last_wants_ = long_ago;
+  std::size_t last_wants_count_ = 0;  ///< In the longest of the frames last sent.
   bool has_news_ = false;
 };
 

@@ -31,8 +31,8 @@ void Enquiries::Question::ask(Time now) {
   askings_left = askings;
 }
 
-bool Enquiries::Question::is_due(Time now) {
-  if (askings_left == 0 || now < next_asking) return false;
+bool Enquiries::Question::is_due(lan::RateLimit& pace, Time now) {
+  if (askings_left == 0 || now < next_asking || !pace.admit(now)) return false;
   --askings_left;
   next_asking = now + asking_gap;
   return true;
@@ -121,10 +121,11 @@ Time Enquiries::advance(Time now) {
 
 void Enquiries::ask_what_is_due(Time now) {
   for (auto& [type, question] : our_types_) {
-    if (question.is_due(now)) send({.kind = Notice::Kind::seeks_type, .wanted = type}, now);
+    if (question.is_due(type_pace_, now))
+      send({.kind = Notice::Kind::seeks_type, .wanted = type}, now);
   }
   for (auto& [checksum, question] : our_checksums_) {
-    if (question.is_due(now)) send({Notice::Kind::seeks_checksum, checksum}, now);
+    if (question.is_due(checksum_pace_, now)) send({Notice::Kind::seeks_checksum, checksum}, now);
   }
   if (now < next_sending_ahead_) return;
   next_sending_ahead_ = now + sending_ahead_interval;

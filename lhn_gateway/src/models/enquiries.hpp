@@ -33,7 +33,7 @@ class Enquiries {
     int askings_left = 0;
 
     void ask(Time now);
-    [[nodiscard]] bool is_due(Time now);
+    [[nodiscard]] bool is_due(lan::RateLimit& pace, Time now);
   };
   struct TypeQuestion : Question {
     std::optional<Match> local;   ///< What our own server answers.
@@ -54,6 +54,10 @@ class Enquiries {
 
   std::map<EntityType, TypeQuestion> our_types_;
   std::map<Checksum, Question> our_checksums_;
+  /// So that a flood of requests on the LAN takes little of the link.
+  static constexpr std::uint64_t questions_per_second = 40;
+  lan::RateLimit type_pace_{questions_per_second};
+  lan::RateLimit checksum_pace_{questions_per_second};
   /// What other sites have asked, and when.
   std::map<EntityType, Time> their_types_;
   std::map<Checksum, Time> their_checksums_;
