@@ -43,15 +43,21 @@ void LinkAudit::on_want(int site, gateway::GatewayId gateway, const gateway::Wan
       << "site " << site << " asks for a blob that it has held for "
       << to_seconds(lan_.now() - held->second) << " s";
 
-  // A gateway may give up one download of a blob and start another, but never go back to the first.
-  const Asking asking{want.ticket, peer, lan_.now()};
-  const auto [known, is_new] = asked_.try_emplace({gateway, digest}, asking);
-  const Asking last = std::exchange(known->second, asking);
-  const bool is_earlier = gateway::is_after(static_cast<std::uint32_t>(last.ticket),
-                                            static_cast<std::uint32_t>(want.ticket));
-  const bool is_at_once = !is_new && last.time == asking.time && last.peer != peer;
-  EXPECT_FALSE(is_at_once || (is_earlier && last.peer == peer))
-      << "site " << site << " asks for a blob that it is already fetching";
+  // A download may be started afresh, or handed to another peer. Then the old one must stop, but
+  // for a frame that was already waiting.
+  std::vector<Asking>& askings = asked_[{gateway, digest}];
+  const Time now = lan_.now();
+  std::erase_if(askings,
+                [now](const Asking& one) { return now - one.last > 2 * gateway::wants_interval; });
+  auto ours = std::ranges::find_if(
+      askings, [&](const Asking& one) { return one.ticket == want.ticket && one.peer == peer; });
+  if (ours == askings.end()) ours = askings.insert(ours, {want.ticket, peer, now});
+  ours->last = now;
+  for (const Asking& other : askings) {
+    const Duration overlap = other.last - std::max(other.first, ours->first);
+    EXPECT_TRUE(&other == &*ours || overlap <= packing_time)
+        << "site " << site << " asks for a blob that it is already fetching";
+  }
 }
 
 }  // namespace repnet::test

@@ -21,7 +21,8 @@ class LinkAudit {
   struct Asking {
     gateway::Ticket ticket{};
     int peer = 0;
-    Time time = long_ago;
+    Time first{};
+    Time last{};
   };
 
   void on_want(int site, gateway::GatewayId gateway, const gateway::Want& want, int peer);
@@ -30,7 +31,7 @@ class LinkAudit {
   std::vector<Store> stores_;
   std::map<Checksum, std::vector<BlobEntry>> tables_;
   std::map<std::pair<int, Digest>, Time> held_since_;
-  std::map<std::pair<gateway::GatewayId, Digest>, Asking> asked_;
+  std::map<std::pair<gateway::GatewayId, Digest>, std::vector<Asking>> asked_;
   std::uint64_t model_frames_ = 0;
 };
 

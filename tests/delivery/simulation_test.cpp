@@ -69,7 +69,7 @@ TEST_F(Simulation, GatewaysInARingDoNotWaitOnEachOther) {
 }
 
 TEST_F(Simulation, TwoGatewaysDoNotWaitOnEachOtherForABlobThatTwoModelsShare) {
-  run_seed(2190);
+  for (const std::uint32_t seed : {2190, 4970}) run_seed(seed);
 }
 
 TEST_F(Simulation, SitesDoNotKeepEachOtherLookingForWhatNobodyWants) {
