@@ -10,6 +10,7 @@
 
 #include "common/kit.hpp"
 #include "repnet/client.hpp"
+#include "repnet/files.hpp"
 #include "repnet/publisher.hpp"
 #include "repnet/try.hpp"
 #include "support/heap_calls.hpp"
@@ -85,12 +86,13 @@ double cores_used(const Endpoint& to, std::span<const Bytes> updates, int durati
   return (cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_before - senders_cpu) / duration_s;
 }
 
-double cores_to_only_receive(const Endpoint& endpoint, std::span<const Bytes> updates) {
+Result<double> cores_to_only_receive(const Endpoint& endpoint, std::span<const Bytes> updates) {
   const int socket = open_socket(SO_REUSEADDR);
   const timeval patience{.tv_usec = 100'000};
   ::setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
   const sockaddr_in address = address_of(endpoint);
-  static_cast<void>(::bind(socket, reinterpret_cast<const sockaddr*>(&address), sizeof address));
+  if (::bind(socket, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+    return file_error(to_string(endpoint), "listen there", errno);
   Bytes buffer(1500);
   const double cores = cores_used(endpoint, updates, seconds,
                                   [&] { ::recv(socket, buffer.data(), buffer.size(), 0); });
@@ -102,7 +104,7 @@ Result<bool> meets_targets(Arguments /*arguments*/) {
   REPNET_TRY(const NetworkOptions network, NetworkOptions::private_loopback());
   REPNET_TRY(const Representation model, make_model({}));
   const std::vector<Bytes> updates = make_updates(model.checksum());
-  const double plain_cores = cores_to_only_receive(*network.dis, updates);
+  REPNET_TRY(const double plain_cores, cores_to_only_receive(*network.dis, updates));
 
   REPNET_TRY(Client client, Client::open({.network = network}));
   const auto draw_frame = [&client] {

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # 4 MiB at 50 Mbit/s to many clients, beside uftp and udpcast; docs/performance.md has the method.
 # usage: bench/transfer/run.sh [CLIENTS]...      RUNS, LOSSES and TOOLS narrow it down.
+# shellcheck disable=SC2317  # The by_ functions are called by name.
 set -euo pipefail
 source bench/common/functions.sh
 need_root
@@ -20,16 +21,15 @@ on() { exec ip netns exec "$name-$1" "${@:2}"; }
 # Each of these three sends the payload to hosts 1 to $clients. It sets `start`, and leaves a file
 # out/HOST/done for each, last changed when that host finished.
 
-# shellcheck disable=SC2317  # Called by name.
 by_repnet() {
   local i waiting=()
   for ((i = 1; i <= clients; i++)); do
-    on $i "$repnet" watch --interface eth0 --cache "$work/out/$i/cache" --json --until-complete 1 \
+    on "$i" "$repnet" watch --interface eth0 --cache "$work/out/$i/cache" --json --until-complete 1 \
       --seconds 30 >"$work/out/$i/done" &
     waiting+=($!)
   done
   until (($(cat "$work"/out/*/done | wc -l) == clients)); do sleep 0.1; done 2>/dev/null
-  on 0 "$repnet" host "$work/payload.rep" --interface eth0 --rate $bits_per_second 2>/dev/null &
+  on 0 "$repnet" host "$work/payload.rep" --interface eth0 --rate "$bits_per_second" 2>/dev/null &
   for i in "${waiting[@]}"; do wait "$i" || return; done
   # When the first client heard of the vehicle: the last line's time, less how long before it was.
   start=$(for file in "$work"/out/*/done; do
@@ -37,12 +37,11 @@ by_repnet() {
   done | awk '{ printf "%.6f\n", $1 - $2 }' | sort -g | head -1)
 }
 
-# shellcheck disable=SC2317
 by_uftp() {
   local i ids=()
   for ((i = 1; i <= clients; i++)); do
-    ids+=("$(printf '0x%08X' $i)")
-    on $i uftpd -d -I eth0 -U "${ids[-1]}" -B 4194304 -D "$work/out/$i" >/dev/null 2>&1 &
+    ids+=("$(printf '0x%08X' "$i")")
+    on "$i" uftpd -d -I eth0 -U "${ids[-1]}" -B 4194304 -D "$work/out/$i" >/dev/null 2>&1 &
   done
   sleep 1
   start=$EPOCHREALTIME
@@ -50,17 +49,16 @@ by_uftp() {
     -r 0.01:0.005:0.1 -s 50 -H "$(IFS=, && echo "${ids[*]}")" -D 'done' "$work/payload" >/dev/null 2>&1)
 }
 
-# shellcheck disable=SC2317
 by_udpcast() {
   local i
   for ((i = 1; i <= clients; i++)); do
-    on $i udp-receiver --interface eth0 --nokbd --nosync --no-progress --rcvbuf 4194304 \
+    on "$i" udp-receiver --interface eth0 --nokbd --nosync --no-progress --rcvbuf 4194304 \
       --file "$work/out/$i/done" >/dev/null 2>&1 &
   done
   sleep 1
   start=$EPOCHREALTIME
   (on 0 timeout -s KILL 30 udp-sender --interface eth0 --nokbd --no-progress --full-duplex \
-    --max-bitrate $bits_per_second --min-receivers "$clients" --rexmit-hello-interval 50 \
+    --max-bitrate "$bits_per_second" --min-receivers "$clients" --rexmit-hello-interval 50 \
     --retries-until-drop 30 --file "$work/payload" >/dev/null 2>&1)
   sleep 0.2
 }

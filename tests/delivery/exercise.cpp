@@ -66,7 +66,7 @@ void Exercise::cast() {
     unused.erase(chosen);
   }
   // There may be more hosts than models, and then two of them have the same one.
-  const std::size_t host_count = models_.size() + lan_.one_of(2);
+  const auto host_count = static_cast<std::uint16_t>(models_.size() + lan_.one_of(2));
   for (std::uint16_t number = 1; number <= host_count; ++number) {
     add(hosts_, "host");
     const Representation& model = models_[number % models_.size()];

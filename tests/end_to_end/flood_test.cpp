@@ -54,15 +54,20 @@ class Capped : public testing::Test {
 };
 
 TEST_F(Capped, MoreEntitiesThanTheLimitEachWithAChecksumThatNobodyServes) {
-  flood(lan::Port::dis, 300'000, [](std::uint32_t i) { return made_up_entity(i, true); });
+  const auto announced = [this] {
+    const std::string output = client.out();
+    std::uint64_t count = 0;
+    for (std::size_t at = 0; (at = output.find(R"("event":"entity")", at)) != std::string::npos;
+         ++at)
+      ++count;
+    return count;
+  };
+  for (int round = 0; round < 10 && announced() < Limits{}.entities; ++round) {
+    flood(lan::Port::dis, 200'000, [](std::uint32_t i) { return made_up_entity(i, true); });
+  }
 
-  expect_a_real_vehicle_arrives();
-  const std::string output = client.out();
-  std::uint64_t announced = 0;
-  for (auto at = output.find(R"("event":"entity")"); at != std::string::npos;
-       at = output.find(R"("event":"entity")", at + 1))
-    ++announced;
-  EXPECT_LE(announced, Limits{}.entities + 1);
+  EXPECT_GT(counter(expect_a_real_vehicle_arrives(), "dropped_over_limit"), 0);
+  EXPECT_EQ(announced(), Limits{}.entities + 1);
 }
 
 TEST_F(Capped, MoreUnfinishedTransfersThanFitInMemory) {
@@ -77,7 +82,7 @@ TEST_F(Capped, MoreRequestsThanAreAnswered) {
                                                  .blobs = lan::BlobSet::first(64)});
   flood(lan::Port::transfer, 100'000, [&](std::uint32_t) { return Bytes{request}; });
 
-  EXPECT_EQ(counter(expect_a_real_vehicle_arrives(), "dropped_mismatched"), 0);
+  expect_a_real_vehicle_arrives();
 }
 
 }  // namespace

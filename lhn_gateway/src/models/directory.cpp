@@ -62,15 +62,16 @@ bool Directory::is_remote(Checksum checksum) const {
 }
 
 std::optional<Endpoint> Directory::next_hop(Checksum checksum, const std::set<Endpoint>& shunned,
-                                            Time now) const {
+                                            std::optional<Endpoint> preferred, Time now) const {
   if (!is_remote(checksum)) return std::nullopt;
   const std::map<GatewayId, Time>& origins = entries_.at(checksum).origins;
   Time latest = long_ago;
   for (const auto& [origin, heard] : origins) latest = std::max(latest, heard);
-  std::optional<std::tuple<bool, int, Endpoint>> best;
+  std::optional<std::tuple<bool, bool, int, Endpoint>> best;
   for (const auto& [origin, heard] : origins) {
     for (const Flood::Route& route : flood_.routes_to(origin, now)) {
-      const std::tuple candidate{latest - heard > stale_origin, route.hops, route.peer};
+      const std::tuple candidate{route.peer != preferred, latest - heard > stale_origin, route.hops,
+                                 route.peer};
       if (!shunned.contains(route.peer) && (!best || candidate < *best)) best = candidate;
     }
   }

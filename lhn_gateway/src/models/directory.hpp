@@ -22,8 +22,10 @@ class Directory {
   [[nodiscard]] bool is_remote(Checksum checksum) const;
 
   /// The peer on the way to the nearest site that has it, unless that peer is one of `shunned`.
+  /// `preferred` wins over nearer ones, so long as it is on the way to such a site at all.
   [[nodiscard]] std::optional<Endpoint> next_hop(Checksum checksum,
-                                                 const std::set<Endpoint>& shunned, Time now) const;
+                                                 const std::set<Endpoint>& shunned,
+                                                 std::optional<Endpoint> preferred, Time now) const;
 
  private:
   struct Entry {
