@@ -69,7 +69,11 @@ TEST_F(Simulation, GatewaysInARingDoNotWaitOnEachOther) {
 }
 
 TEST_F(Simulation, TwoGatewaysDoNotWaitOnEachOtherForABlobThatTwoModelsShare) {
-  for (const std::uint32_t seed : {2190, 4970}) run_seed(seed);
+  run_seed(2190);
+}
+
+TEST_F(Simulation, AGatewayDoesNotAskTwoPeersForOneBlobByTurns) {
+  for (const std::uint32_t seed : {4970, 5120, 5309, 7620}) run_seed(seed);
 }
 
 TEST_F(Simulation, SitesDoNotKeepEachOtherLookingForWhatNobodyWants) {

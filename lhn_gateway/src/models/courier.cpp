@@ -21,6 +21,8 @@ constexpr Duration refusal_lifetime = 45s;
 /// After a refusal other peers are tried for this long. Each may try its own, and in a mesh that
 /// would otherwise never end.
 constexpr Duration longest_search = 15s;
+/// Ways of like length change places often, and each change wastes the bytes in flight.
+constexpr Duration shortest_stay = 3s;
 constexpr std::size_t max_errands = 4096;
 /// No way is this long, so a Want that has come so far is going round in a loop.
 constexpr std::uint8_t max_relays = 32;
@@ -81,7 +83,7 @@ void Courier::serve_peer(const Endpoint& peer, Time now) {
     Errand* errand = errand_for(thing.checksum, now);
     const bool is_plausible = thing.is_picture || thing.selector < node_.limits().blobs;
     if (errand == nullptr || upload.content || !is_plausible) continue;
-    if (upload.want.relays >= max_relays && errand->is_coming) {
+    if (upload.want.relays >= max_relays && errand->peer) {
       links_.at(peer).send(Refusal{upload.want.ticket}, now);
       continue;
     }
@@ -114,9 +116,10 @@ void Courier::obtain(Checksum checksum, Errand& errand, Time now) {
   std::set<Endpoint> shunned = errand.lacking;
   for (const auto& [address, asker] : errand.askers) shunned.insert(address);
   const std::optional<dis::EntityId> owner = directory_.local_owner(checksum, now);
+  const auto preferred = now - errand.peer_chosen_at < shortest_stay ? errand.peer : std::nullopt;
   const std::optional<Endpoint> peer =
-      owner ? std::nullopt : directory_.next_hop(checksum, shunned, now);
-  errand.is_coming = peer.has_value();
+      owner ? std::nullopt : directory_.next_hop(checksum, shunned, preferred, now);
+  if (std::exchange(errand.peer, peer) != peer) errand.peer_chosen_at = now;
 
   // Our own LAN is no source of what it asks us for itself.
   const bool tries_lan = !peer && !errand.of_peers.is_empty();
@@ -212,12 +215,12 @@ void Courier::sweep(Time now) {
     const Checksum checksum = next->first;
     Errand& errand = next++->second;
     errand.forget_silent_askers(now);
-    if (errand.is_coming && !errand.of_lan.is_empty()) errand.last_asked = now;
+    if (errand.peer && !errand.of_lan.is_empty()) errand.last_asked = now;
     if (now - errand.refused_at > idle_lifetime) errand.lacking.clear();
     const bool awaits_link = !errand.of_lan.is_empty() && errand.refused_at == long_ago;
     const Duration lifetime = awaits_link ? longest_cut : idle_lifetime;
     const bool has_searched_enough =
-        errand.is_coming &&
+        errand.peer &&
         std::max(errand.searching_since, downloads_.last_progress()) < now - longest_search;
     if (errand.is_hopeless || has_searched_enough || now - errand.last_asked > lifetime) {
       give_up(checksum, now);
@@ -244,7 +247,7 @@ void Courier::keep_room_for_newcomers(Time now) {
 void Courier::promise_what_is_coming() {
   std::vector<lan::Offer::Item> items;
   for (const auto& [checksum, errand] : errands_) {
-    if (!errand.is_coming || errand.of_lan.is_empty() || refusals_.contains(checksum)) continue;
+    if (!errand.peer || errand.of_lan.is_empty() || refusals_.contains(checksum)) continue;
     items.push_back({.checksum = checksum,
                      .picture = errand.of_lan.picture.has_value(),
                      .blobs = errand.of_lan.blobs,
@@ -328,7 +331,7 @@ void Courier::on_failed(Checksum checksum, const Endpoint& peer, Time now) {
                    to_string(checksum), to_string(peer)));
   review(checksum, now);
   // The LAN will ask again if it still wants it.
-  if (!errand.is_coming) errand.of_lan = {};
+  if (!errand.peer) errand.of_lan = {};
 }
 
 }  // namespace repnet::gateway

@@ -59,9 +59,10 @@ class Courier final : private lan::Library,
     Time opened{};
     Time last_asked{};
     Time refused_at = long_ago;
-    Time searching_since = never;  ///< The first refusal after the last thing that came.
-    bool is_hopeless = false;      ///< Our LAN was asked, and did not answer.
-    bool is_coming = false;        ///< From a peer whose link is up.
+    Time searching_since = never;    ///< The first refusal after the last thing that came.
+    bool is_hopeless = false;        ///< Our LAN was asked, and did not answer.
+    std::optional<Endpoint> peer{};  ///< It is coming from this one, whose link is up.
+    Time peer_chosen_at = long_ago;
 
     void forget_silent_askers(Time now);
   };
