@@ -11,6 +11,7 @@ option(REPNET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJEC
 
 include(GNUInstallDirs)
 include(cmake/toolchain.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
 find_package(PkgConfig REQUIRED)

@@ -61,3 +61,5 @@ target_include_directories(delivery_tests PRIVATE ../rep_client_lib/src ../rep_s
 # Every simulated datagram passes through these.
 set_source_files_properties(delivery/virtual_lan.cpp delivery/sites.cpp delivery/link_audit.cpp
                             PROPERTIES COMPILE_OPTIONS -O2)
+
+add_subdirectory(fuzz)

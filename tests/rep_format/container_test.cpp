@@ -67,6 +67,11 @@ TEST_F(RepFile, OpensAfterGnuTarHasUnpackedAndRepackedIt) {
   EXPECT_EQ(must(read_rep(folder / "b.rep")).checksum(), tank.checksum());
 }
 
+TEST_F(RepFile, WithASparseEntryIsReadNoFurtherThanItsStatedSize) {
+  const auto sparse = test::source_path("tests/fuzz/findings/rep/hole_beyond_the_entrys_size");
+  EXPECT_TRUE(fails(read_rep(sparse), Errc::malformed, "longer than its header says"));
+}
+
 TEST(FirstPicture, CutShortOrAlteredIsRefusedOrHasAnotherChecksum) {
   const Representation tank = ballasted_tank({});
   const Bytes whole =

@@ -33,8 +33,9 @@ Error unreadable(archive* tar) {
       fmt::format("it is cut short or damaged ({})", reason != nullptr ? reason : "bad tar"));
 }
 
-/// Grows with the bytes that are really there, whatever size the header claims.
-Result<Bytes> read_entry(archive* tar) {
+/// Grows with the bytes that are really there, up to the size that the header claims. The holes of
+/// a sparse entry can lie beyond that size, and libarchive would fill them all.
+Result<Bytes> read_entry(archive* tar, std::uint64_t claimed_size) {
   constexpr std::size_t chunk = 1 << 16;
   Bytes bytes;
   for (la_ssize_t count = 1; count > 0;) {
@@ -43,6 +44,7 @@ Result<Bytes> read_entry(archive* tar) {
     count = archive_read_data(tar, bytes.data() + before, chunk);
     if (count < 0) return unreadable(tar);
     bytes.resize(before + count);
+    if (bytes.size() > claimed_size) return damaged("it has an entry longer than its header says");
   }
   bytes.shrink_to_fit();
   return bytes;
@@ -69,7 +71,7 @@ Result<Layout> read_layout(archive* tar, Pass pass, const Limits& limits) {
     REPNET_CHECK(limits.check(&Limits::blob_bytes, size, "a blob's size"));
     REPNET_CHECK(limits.check(&Limits::representation_bytes, total += size, "the file's content"));
     if (pass == Pass::headers) continue;
-    REPNET_TRY(Bytes bytes, read_entry(tar));
+    REPNET_TRY(Bytes bytes, read_entry(tar, size));
     if (!digest) {
       layout.index = as_text(bytes);
       continue;

@@ -1,0 +1,50 @@
+# The ordinary build replays each target inside delivery_tests, whose virtual network some of them
+# use. With REPNET_SANITIZE=fuzz each becomes a libFuzzer program. docs/faults.md says more.
+if(REPNET_SANITIZE STREQUAL "fuzz")
+  add_compile_options(-O1)
+endif()
+
+add_library(fuzz_support STATIC seed_models.cpp target.cpp)
+target_link_libraries(fuzz_support PUBLIC test_support)
+add_library(fuzz_network STATIC script.cpp)
+target_link_libraries(fuzz_network PUBLIC fuzz_support rep_client_lib lhn_gateway
+                      PRIVATE PkgConfig::repnet_protocol_deps)
+target_include_directories(fuzz_network PUBLIC ${PROJECT_SOURCE_DIR}/rep_client_lib/src
+                           ${PROJECT_SOURCE_DIR}/rep_server/src ${PROJECT_SOURCE_DIR}/lhn_gateway/src)
+add_library(fuzz_entry OBJECT libfuzzer_entry.cpp)
+target_link_libraries(fuzz_entry PUBLIC fuzz_support)
+foreach(library fuzz_support fuzz_network fuzz_entry)
+  repnet_configure(${library})
+endforeach()
+
+if(REPNET_SANITIZE STREQUAL "fuzz")
+  target_sources(fuzz_network PRIVATE ../delivery/programs.cpp ../delivery/virtual_lan.cpp)
+else()
+  target_sources(delivery_tests PRIVATE replay_test.cpp)
+endif()
+
+# repnet_fuzz_target(NAME libraries...), for NAME_target.cpp.
+function(repnet_fuzz_target name)
+  add_library(${name}_target OBJECT ${name}_target.cpp)
+  repnet_configure(${name}_target)
+  target_link_libraries(${name}_target PUBLIC fuzz_support ${ARGN})
+  if(REPNET_SANITIZE STREQUAL "fuzz")
+    add_executable(fuzz_${name})
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_entry ${name}_target)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_link_libraries(delivery_tests PRIVATE ${name}_target)
+  endif()
+endfunction()
+
+repnet_fuzz_target(description ir_acoustic_models)
+repnet_fuzz_target(dis fuzz_network)
+repnet_fuzz_target(first_picture)
+repnet_fuzz_target(glb)
+repnet_fuzz_target(http rep_server)
+target_include_directories(http_target PRIVATE ${PROJECT_SOURCE_DIR}/rep_server/src)
+repnet_fuzz_target(link fuzz_network)
+repnet_fuzz_target(manifest)
+repnet_fuzz_target(pcap rep_protocol)
+repnet_fuzz_target(rep)
+repnet_fuzz_target(transfer fuzz_network)
