@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Levels of detail beside gltfpack, meshoptimizer and OpenSceneGraph; docs/levels.md has the method.
+# Levels of detail beside gltfpack, meshoptimizer and OpenSceneGraph; docs/performance.md has the method.
 # usage: bench/lod/run.sh [outline|bytes|speed|scale|sheets]...
 # LOD_SET=other runs the second set of models.
 set -euo pipefail
