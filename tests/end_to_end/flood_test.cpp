@@ -1,3 +1,4 @@
+#include <sstream>
 #include <thread>
 
 #include "end_to_end/outsider.hpp"
@@ -54,20 +55,23 @@ class Capped : public testing::Test {
 };
 
 TEST_F(Capped, MoreEntitiesThanTheLimitEachWithAChecksumThatNobodyServes) {
-  const auto announced = [this] {
-    const std::string output = client.out();
-    std::uint64_t count = 0;
-    for (std::size_t at = 0; (at = output.find(R"("event":"entity")", at)) != std::string::npos;
-         ++at)
-      ++count;
-    return count;
+  // A newcomer takes the place of some of the flooder's, so more are announced than ever live.
+  const auto most_live = [this] {
+    std::istringstream output{client.out()};
+    std::uint64_t live = 0;
+    std::uint64_t most = 0;
+    for (std::string line; std::getline(output, line);) {
+      if (line.find(R"("event":"entity")") != std::string::npos) most = std::max(most, ++live);
+      if (line.find(R"("event":"removed")") != std::string::npos) --live;
+    }
+    return most;
   };
-  for (int round = 0; round < 10 && announced() < Limits{}.entities; ++round) {
+  for (int round = 0; round < 10 && most_live() < Limits{}.entities; ++round) {
     flood(lan::Port::dis, 200'000, [](std::uint32_t i) { return made_up_entity(i, true); });
   }
 
   EXPECT_GT(counter(expect_a_real_vehicle_arrives(), "dropped_over_limit"), 0);
-  EXPECT_EQ(announced(), Limits{}.entities + 1);
+  EXPECT_EQ(most_live(), Limits{}.entities);
 }
 
 TEST_F(Capped, MoreUnfinishedTransfersThanFitInMemory) {
