@@ -18,6 +18,10 @@ trap 'stop_jobs -KILL; $lan down $name; rm -rf "$work"' EXIT
 # on HOST COMMAND...: replaces the calling subshell, so that $! is the command's own ID.
 on() { exec ip netns exec "$name-$1" "${@:2}"; }
 
+# as_sender COMMAND...: likewise on host 0, and ahead of the clients for the cores, since it stands
+# for a machine of its own.
+as_sender() { on 0 chrt --rr 1 "$@"; }
+
 # Each of these three sends the payload to hosts 1 to $clients. It sets `start`, and leaves a file
 # out/HOST/done for each, last changed when that host finished.
 
@@ -29,7 +33,7 @@ by_repnet() {
     waiting+=($!)
   done
   until (($(cat "$work"/out/*/done | wc -l) == clients)); do sleep 0.1; done 2>/dev/null
-  on 0 "$repnet" host "$work/payload.rep" --interface eth0 --rate "$bits_per_second" 2>/dev/null &
+  as_sender "$repnet" host "$work/payload.rep" --interface eth0 --rate "$bits_per_second" 2>/dev/null &
   for i in "${waiting[@]}"; do wait "$i" || return; done
   # When the first client heard of the vehicle: the last line's time, less how long before it was.
   start=$(for file in "$work"/out/*/done; do
@@ -45,7 +49,7 @@ by_uftp() {
   done
   sleep 1
   start=$EPOCHREALTIME
-  (on 0 timeout -s KILL 30 uftp -I eth0 -Y none -R $((bits_per_second / 1000)) -b 1400 -B 4194304 \
+  (as_sender timeout -s KILL 30 uftp -I eth0 -Y none -R $((bits_per_second / 1000)) -b 1400 -B 4194304 \
     -r 0.01:0.005:0.1 -s 50 -H "$(IFS=, && echo "${ids[*]}")" -D 'done' "$work/payload" >/dev/null 2>&1)
 }
 
@@ -57,7 +61,7 @@ by_udpcast() {
   done
   sleep 1
   start=$EPOCHREALTIME
-  (on 0 timeout -s KILL 30 udp-sender --interface eth0 --nokbd --no-progress --full-duplex \
+  (as_sender timeout -s KILL 30 udp-sender --interface eth0 --nokbd --no-progress --full-duplex \
     --max-bitrate "$bits_per_second" --min-receivers "$clients" --rexmit-hello-interval 50 \
     --retries-until-drop 30 --file "$work/payload" >/dev/null 2>&1)
   sleep 0.2

@@ -14,25 +14,27 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TEST(ErasureCode, AnyDistinctSymbolsOfTheRightNumberRebuildABlock) {
-  EXPECT_TRUE(rc::check([](std::uint32_t seed) {
+TEST(ErasureCode, EnoughDistinctSymbolsOfEachBlockRebuildTheObjectInAnyOrder) {
+  EXPECT_TRUE(rc::check([](std::uint32_t seed, std::uint8_t parities) {
     const Bytes object = test::random_bytes(1 + seed * 7919 % 400'000, seed);
     const Layout layout{object.size()};
-    std::array<std::uint8_t, Layout::distinct_symbols> order{};
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::shuffle(order, std::minstd_rand{seed});
-
-    Bytes rebuilt;
-    Bytes scratch;
+    std::vector<std::pair<std::size_t, std::uint8_t>> symbols;
     for (std::size_t block = 0; block < layout.blocks(); ++block) {
-      BlockDecoder decoder{layout.symbols_in(block)};
-      for (const std::uint8_t index : std::span{order}.first(layout.symbols_in(block))) {
-        RC_ASSERT(decoder.add(index, make_symbol(object, block, index, scratch)));
-      }
-      rebuilt.insert(rebuilt.end(), decoder.bytes().begin(), decoder.bytes().end());
+      // Beyond 255 the indices come round again, as duplicates.
+      for (std::size_t index = 0; index < layout.symbols_in(block) + parities; ++index)
+        symbols.emplace_back(block, static_cast<std::uint8_t>(index));
     }
-    rebuilt.resize(object.size());
-    RC_ASSERT(rebuilt == object);
+    std::ranges::shuffle(symbols, std::minstd_rand{seed});
+
+    ObjectDecoder decoder{object.size()};
+    Bytes scratch;
+    for (const auto& [block, index] : symbols) {
+      const std::size_t missing = decoder.missing(block);
+      const bool added = decoder.add(block, index, make_symbol(object, block, index, scratch));
+      RC_ASSERT(decoder.missing(block) == missing - (added ? 1U : 0U));
+    }
+    RC_ASSERT(decoder.is_whole());
+    RC_ASSERT(decoder.take() == object);
   }));
 }
 

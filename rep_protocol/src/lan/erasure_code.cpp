@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
+#include <utility>
 
 #include "repnet/byte_io.hpp"
 
@@ -72,54 +74,91 @@ ByteView make_symbol(ByteView object, std::size_t block, std::uint8_t index, Byt
   return ByteView{scratch}.last(length);
 }
 
-bool BlockDecoder::add(std::uint8_t index, ByteView symbol) {
-  if (missing() == 0 || seen_[index]) return false;
-  seen_[index] = true;
-  indices_.push_back(index);
-  ByteWriter{rows_}.append(symbol);
-  if (missing() == 0) solve();
+bool ObjectDecoder::add(std::size_t block, std::uint8_t index, ByteView symbol) {
+  Block& entry = blocks_[block];
+  const std::size_t needed = layout_.symbols_in(block);
+  if (entry.symbols.size() == needed || entry.seen[index]) return false;
+  entry.seen[index] = true;
+  entry.symbols.push_back({static_cast<std::uint32_t>(slots_.size() / symbol.size()), index});
+  make_room();
+  ByteWriter{slots_}.append(symbol);
+  if (entry.symbols.size() == needed) solve(entry);
   return true;
 }
 
-void BlockDecoder::solve() {
-  if (indices_.back() < needed_ && std::ranges::is_sorted(indices_)) return;
-  const std::size_t length = rows_.size() / needed_;
-  Bytes ordered(rows_.size());
-  std::vector<std::size_t> parity_rows;
-  for (std::size_t row = 0; row < needed_; ++row) {
-    if (indices_[row] >= needed_) {
-      parity_rows.push_back(row);
-    } else {
-      std::copy_n(&rows_[row * length], length, &ordered[indices_[row] * length]);
-    }
+std::size_t ObjectDecoder::missing(std::size_t block) const {
+  const auto found = blocks_.find(block);
+  return layout_.symbols_in(block) - (found == blocks_.end() ? 0 : found->second.symbols.size());
+}
+
+void ObjectDecoder::make_room() {
+  const std::size_t wanted = slots_.size() + layout_.symbol_bytes();
+  if (wanted <= slots_.capacity()) return;
+  // The size is only the sender's claim, so it is believed once an eighth has come. That is also
+  // the most that growing ever moves.
+  const std::size_t eighth = padded_size() / 8;
+  slots_.reserve(wanted > eighth ? padded_size() : std::min(2 * wanted, eighth));
+}
+
+void ObjectDecoder::solve(Block& block) {
+  const std::size_t sources = block.symbols.size();
+  const std::size_t length = layout_.symbol_bytes();
+  std::ranges::sort(block.symbols, {}, &Held::index);
+  const std::span parities{std::ranges::lower_bound(block.symbols, sources, {}, &Held::index),
+                           block.symbols.end()};
+  if (parities.empty()) return;
+
+  std::vector<std::uint8_t*> known;
+  for (const Held& source : std::span{block.symbols}.first(sources - parities.size()))
+    known.push_back(slot(source.slot));
+  Bytes on_known;
+  Bytes on_lost;
+  Bytes scratch(parities.size() * length);
+  std::vector<std::uint8_t*> remainders;
+  std::vector<std::uint8_t*> lost;
+  for (const Held& parity : parities) {
+    remainders.push_back(&scratch[remainders.size() * length]);
+    lost.push_back(slot(parity.slot));
+    for (std::size_t source = 0; source < sources; ++source)
+      (block.seen[source] ? on_known : on_lost).push_back(coefficient(parity.index, source));
   }
 
   // First take the sources that arrived out of each parity symbol. What is left is a system in
   // the lost sources alone, which is far smaller than the block.
-  std::vector<std::uint8_t*> known;
-  std::vector<std::uint8_t*> lost;
-  for (std::size_t source = 0; source < needed_; ++source) {
-    (seen_[source] ? known : lost).push_back(&ordered[source * length]);
+  if (!known.empty()) multiply(on_known, known, remainders, length);
+  for (std::size_t i = 0; i < lost.size(); ++i)
+    std::transform(lost[i], lost[i] + length, remainders[i], remainders[i], std::bit_xor{});
+  Bytes inverse(on_lost.size());
+  gf_invert_matrix(on_lost.data(), inverse.data(), static_cast<int>(lost.size()));
+  multiply(inverse, remainders, lost, length);
+
+  auto recovered = parities.begin();
+  for (std::size_t source = 0; source < sources; ++source) {
+    if (!block.seen[source]) (recovered++)->index = static_cast<std::uint8_t>(source);
   }
-  if (!lost.empty()) {
-    Bytes on_known;
-    Bytes on_lost;
-    std::vector<std::uint8_t*> parities;
-    for (const std::size_t row : parity_rows) {
-      parities.push_back(&rows_[row * length]);
-      for (std::size_t source = 0; source < needed_; ++source) {
-        (seen_[source] ? on_known : on_lost).push_back(coefficient(indices_[row], source));
-      }
-    }
-    if (!known.empty()) multiply(on_known, known, lost, length);
-    for (std::size_t i = 0; i < lost.size(); ++i) {
-      std::transform(parities[i], parities[i] + length, lost[i], parities[i], std::bit_xor{});
-    }
-    Bytes inverse(on_lost.size());
-    gf_invert_matrix(on_lost.data(), inverse.data(), static_cast<int>(lost.size()));
-    multiply(inverse, parities, lost, length);
+}
+
+Bytes ObjectDecoder::take() {
+  const std::size_t length = layout_.symbol_bytes();
+  std::vector<std::size_t> slot_for_place(slots_.size() / length);
+  for (const auto& [number, block] : blocks_) {
+    for (const Held& held : block.symbols)
+      slot_for_place[layout_.offset_of(number) / length + held.index] = held.slot;
   }
-  rows_ = std::move(ordered);
+
+  // Round each cycle of that permutation, so that a symbol moves once at most.
+  Bytes displaced(length);
+  for (std::size_t start = 0; start < slot_for_place.size(); ++start) {
+    if (slot_for_place[start] == start) continue;
+    std::copy_n(slot(start), length, displaced.data());
+    for (std::size_t place = start; slot_for_place[place] != place;) {
+      const std::size_t from = std::exchange(slot_for_place[place], place);
+      std::copy_n(from == start ? displaced.data() : slot(from), length, slot(place));
+      place = from;
+    }
+  }
+  slots_.resize(layout_.size());
+  return std::move(slots_);
 }
 
 }  // namespace repnet::lan

@@ -17,7 +17,7 @@ constexpr Duration arrival_gap = 250ms;
 /// How often to check on things that are on their way.
 constexpr Duration check_interval = 50ms;
 constexpr std::size_t max_promises = 16;
-/// Joining and hashing a larger blob would keep first pictures waiting.
+/// Ordering and hashing a larger blob would keep first pictures waiting.
 constexpr std::size_t largest_to_check_at_once = 256 << 10;
 
 }  // namespace
@@ -185,13 +185,14 @@ void Fetcher::on_arrival(Arrival arrival, Time now) {
   if (interest_in(arrival.id) == Interest::none) return;
   if (arrival.id.kind == ObjectId::Kind::picture) return on_picture(std::move(arrival), now);
   if (arrival.id.size > largest_to_check_at_once) return check_elsewhere(std::move(arrival));
-  if (!accept(Blob{arrival.join()}, now)) receiver_.reject(arrival.sender, arrival.id, now);
+  if (!accept(Blob{arrival.content.take()}, now)) receiver_.reject(arrival.sender, arrival.id, now);
 }
 
 void Fetcher::check_elsewhere(Arrival arrival) {
   checking_.insert(arrival.id);
   node_.defer(Lane::bulk, [this, arrival = std::move(arrival)]() mutable -> Continuation {
-    return [this, id = arrival.id, sender = arrival.sender, blob = Blob{arrival.join()}](Time now) {
+    return [this, id = arrival.id, sender = arrival.sender,
+            blob = Blob{arrival.content.take()}](Time now) {
       checking_.erase(id);
       if (!is_known(id) || interest_in(id) == Interest::none) return;
       if (!accept(blob, now)) receiver_.reject(sender, id, now);
@@ -201,7 +202,7 @@ void Fetcher::check_elsewhere(Arrival arrival) {
 
 void Fetcher::on_picture(Arrival arrival, Time now) {
   const Checksum checksum{arrival.id.name};
-  Result<FirstPicture> picture = decode_first_picture(arrival.join(), node_.limits());
+  Result<FirstPicture> picture = decode_first_picture(arrival.content.take(), node_.limits());
   if (picture && picture->root.checksum() != checksum) {
     picture = Error{.code = Errc::conflict,
                     .cause = "other content was sent under this checksum, and was refused",

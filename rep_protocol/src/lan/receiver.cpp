@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "repnet/byte_io.hpp"
-
 namespace repnet::lan {
 namespace {
 
@@ -24,15 +22,6 @@ constexpr std::size_t max_peers = 4096;
 
 }  // namespace
 
-Bytes Arrival::join() {
-  Bytes object;
-  object.reserve(id.size + Layout::max_symbol_bytes);
-  while (!blocks.empty())
-    ByteWriter{object}.append(blocks.extract(blocks.begin()).mapped().bytes());
-  object.resize(id.size);
-  return object;
-}
-
 std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, Time now) {
   if (!is_plausible(symbol)) return std::nullopt;
   const Interest interest = interest_(symbol.object);
@@ -50,17 +39,13 @@ std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, 
   }
 
   const auto [entry, is_new] =
-      incoming_.try_emplace({symbol.object, sender}, Incoming{Layout{symbol.object.size}});
+      incoming_.try_emplace({symbol.object, sender}, Incoming{ObjectDecoder{symbol.object.size}});
   if (is_new) charge(entry, object_overhead);
   Incoming& incoming = entry->second;
-  BlockDecoder& block =
-      incoming.blocks.try_emplace(symbol.block, incoming.layout.symbols_in(symbol.block))
-          .first->second;
-  if (block.add(symbol.index, symbol.bytes)) {
+  if (incoming.content.add(symbol.block, symbol.index, symbol.bytes)) {
     charge(entry, symbol.bytes.size() + symbol_overhead);
     incoming.last_progress = now;
-    if (block.missing() == 0 && ++incoming.blocks_done == incoming.layout.blocks())
-      return finish(entry);
+    if (incoming.content.is_whole()) return finish(entry);
   }
 
   const Duration until_last =
@@ -99,17 +84,15 @@ bool Receiver::make_room(NodeId sender, Interest interest) {
 }
 
 Arrival Receiver::finish(Entry entry) {
-  Arrival arrival{entry->first.first, entry->first.second, std::move(entry->second.blocks)};
+  Arrival arrival{entry->first.first, entry->first.second, std::move(entry->second.content)};
   drop(entry);
   return arrival;
 }
 
 RepairRequest Receiver::repair_request(const Key& key, const Incoming& incoming) {
   RepairRequest request{key.second, key.first, incoming.last_serial};
-  for (std::size_t number = 0; number < incoming.layout.blocks(); ++number) {
-    const auto block = incoming.blocks.find(static_cast<std::uint16_t>(number));
-    const std::size_t missing = block == incoming.blocks.end() ? incoming.layout.symbols_in(number)
-                                                               : block->second.missing();
+  for (std::size_t number = 0; number < incoming.content.layout().blocks(); ++number) {
+    const std::size_t missing = incoming.content.missing(number);
     if (missing == 0) continue;
     request.shortfalls.push_back(
         {static_cast<std::uint16_t>(number), static_cast<std::uint8_t>(missing)});

@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "repnet/bytes.hpp"
@@ -40,28 +41,50 @@ class Layout {
 [[nodiscard]] ByteView make_symbol(ByteView object, std::size_t block, std::uint8_t index,
                                    Bytes& scratch);
 
-/// Rebuilds one block from any `needed` distinct symbols. Its memory grows as they arrive.
-class BlockDecoder {
+/// Rebuilds an object from enough distinct symbols of each block. They are kept in order of arrival
+/// in the buffer that becomes the object, so memory grows as they come, and little work is left
+/// when the last one does.
+class ObjectDecoder {
  public:
-  explicit BlockDecoder(std::size_t needed) noexcept : needed_{needed} {}
+  /// @pre `size` is not 0.
+  explicit ObjectDecoder(std::size_t size) noexcept : layout_{size} {}
 
   /// False if the symbol adds nothing.
-  /// @pre All symbols are of one size.
-  bool add(std::uint8_t index, ByteView symbol);
+  /// @pre The block and the symbol's size fit the layout.
+  bool add(std::size_t block, std::uint8_t index, ByteView symbol);
 
-  [[nodiscard]] std::size_t missing() const noexcept { return needed_ - indices_.size(); }
+  [[nodiscard]] const Layout& layout() const noexcept { return layout_; }
+  /// How many more symbols the block needs.
+  [[nodiscard]] std::size_t missing(std::size_t block) const;
+  [[nodiscard]] bool is_whole() const noexcept { return slots_.size() == padded_size(); }
 
-  /// The source symbols, end to end.
-  /// @pre None is missing.
-  [[nodiscard]] ByteView bytes() const noexcept { return rows_; }
+  /// Puts the symbols in order, and gives up the object.
+  /// @pre It is whole.
+  [[nodiscard]] Bytes take();
 
  private:
-  void solve();
+  struct Held {
+    std::uint32_t slot;
+    std::uint8_t index;
+  };
+  struct Block {
+    std::bitset<Layout::distinct_symbols> seen;
+    std::vector<Held> symbols;
+  };
 
-  std::size_t needed_;
-  std::bitset<Layout::distinct_symbols> seen_;
-  std::vector<std::uint8_t> indices_;  ///< Of the rows, in their order.
-  Bytes rows_;
+  [[nodiscard]] std::size_t padded_size() const noexcept {
+    return layout_.offset_of(layout_.blocks());
+  }
+  [[nodiscard]] std::uint8_t* slot(std::size_t number) noexcept {
+    return slots_.data() + number * layout_.symbol_bytes();
+  }
+  void make_room();
+  /// Turns each parity symbol into one of the source symbols that were lost.
+  void solve(Block& block);
+
+  Layout layout_;
+  std::map<std::size_t, Block> blocks_;
+  Bytes slots_;
 };
 
 }  // namespace repnet::lan

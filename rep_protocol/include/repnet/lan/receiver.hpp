@@ -14,14 +14,11 @@ enum class Interest : std::uint8_t {
   need,
 };
 
-/// An object that has arrived whole, and has been neither joined up nor checked.
+/// An object that has arrived whole, and has been neither put in order nor checked.
 struct Arrival {
   ObjectId id;
   NodeId sender{};
-  std::map<std::uint16_t, BlockDecoder> blocks;
-
-  /// Frees the blocks as it goes.
-  [[nodiscard]] Bytes join();
+  ObjectDecoder content;
 };
 
 /// Reassembles objects from symbols, apart for each sender, and asks for repairs. It knows nothing
@@ -57,9 +54,7 @@ class Receiver {
  private:
   using Key = std::pair<ObjectId, NodeId>;
   struct Incoming {
-    Layout layout;
-    std::map<std::uint16_t, BlockDecoder> blocks;
-    std::size_t blocks_done = 0;
+    ObjectDecoder content;
     std::uint64_t held_bytes = 0;
     std::uint16_t last_serial = 0;
     Time last_heard{};
