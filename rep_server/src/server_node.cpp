@@ -13,6 +13,8 @@ using namespace std::chrono_literals;
 
 /// Longer than the heartbeat of a DIS 7 entity that stands still.
 constexpr Duration longest_silence = 150s;
+/// For what only another site wants. Its gateway asks again for as long as that is so.
+constexpr Duration longest_favour = 30s;
 constexpr Duration sweep_interval = 1s;
 constexpr std::size_t max_collecting = 4096;
 /// A client asks for four seconds. It gets our own best answer before that, if upstream is slow.
@@ -173,7 +175,8 @@ void ServerNode::sweep(Time now) {
   const bool is_full = wanted_.size() >= max_collecting;
   for (auto next = wanted_.begin(); next != wanted_.end();) {
     const auto [checksum, wanted] = *next++;
-    const bool is_stale = is_full || now - wanted.last >= longest_silence;
+    const Duration lifetime = wanted.lead.stays_on_site ? longest_favour : longest_silence;
+    const bool is_stale = is_full || now - wanted.last >= lifetime;
     if (is_stale && !collector_.is_busy(checksum)) forget(checksum);
   }
 }

@@ -32,7 +32,8 @@ class Simulation : public testing::Test {
     } else {
       EXPECT_EQ(exercise.unmet_want_after(120s), "");
     }
-    // A server seeks a model for 150 s after it was last wanted, and so does one that it asks.
+    // A server seeks a model for 150 s after it was last wanted, and one that it asks for 30 s
+    // more.
     EXPECT_TRUE(exercise.falls_quiet_within(6min));
     exercise.expect_only_right_bytes();
   }
@@ -74,6 +75,14 @@ TEST_F(Simulation, TwoGatewaysDoNotWaitOnEachOtherForABlobThatTwoModelsShare) {
 
 TEST_F(Simulation, AGatewayDoesNotAskTwoPeersForOneBlobByTurns) {
   for (const std::uint32_t seed : {4970, 5120, 5309, 7620}) run_seed(seed);
+}
+
+TEST_F(Simulation, ABlobIsNotAskedOfANewPeerWhileTheOldOneMayBeSendingIt) {
+  for (const std::uint32_t seed : {2710, 3038, 5950, 6260}) run_seed(seed);
+}
+
+TEST_F(Simulation, AServerSoonStopsLookingForWhatOnlyAnotherSiteWanted) {
+  run_seed(2100);
 }
 
 TEST_F(Simulation, SitesDoNotKeepEachOtherLookingForWhatNobodyWants) {

@@ -12,8 +12,6 @@ constexpr Duration keep_alive_interval = 1s;
 constexpr Duration longest_silence = 3500ms;
 /// Our idea of the rate may be too low, and that must not hold DIS back.
 constexpr Duration longest_packing = 50ms;
-/// Chunks stop this soon after the Wants do, so that a cut wastes little.
-constexpr Duration wants_lifetime = wants_interval * 3 / 2;
 constexpr Duration uploads_lifetime = 10s;
 /// The pace may be this far behind and still be made up, since timers fire late.
 constexpr Duration catch_up = 4ms;

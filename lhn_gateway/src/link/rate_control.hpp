@@ -9,6 +9,8 @@ namespace repnet::gateway {
 
 /// How often a gateway that wants something says so, which is also how often delay is reported.
 inline constexpr Duration wants_interval = std::chrono::milliseconds{160};
+/// Chunks stop this soon after the Wants do, so that a cut wastes little.
+inline constexpr Duration wants_lifetime = wants_interval * 3 / 2;
 
 /// Finds what a link can carry from its one-way delay, after LEDBAT (RFC 6817): delay above the
 /// least that has been seen is a queue. Loss is no sign, since radio links lose packets when idle.

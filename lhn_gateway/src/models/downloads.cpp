@@ -170,7 +170,7 @@ Time Downloads::advance(Time now) {
   last_wants_count_ = 0;
   for (auto& [address, link] : links_) {
     if (!link.is_up(now)) continue;
-    std::vector<Want> wants = wants_of(address, std::exchange(bytes_since_wants_[address], 0));
+    std::vector<Want> wants = wants_of(address, std::exchange(bytes_since_wants_[address], 0), now);
     last_wants_count_ = std::max(last_wants_count_, wants.size());
     if (!wants.empty()) link.send_wants(std::move(wants), now);
   }
@@ -179,12 +179,17 @@ Time Downloads::advance(Time now) {
   return now + wants_interval;
 }
 
-std::vector<Downloads::Item*> Downloads::queue_for(const Endpoint& peer) {
+std::vector<Downloads::Item*> Downloads::queue_for(const Endpoint& peer, Time now) {
   std::vector<Item*> pictures;
   std::vector<Item*> blobs;
   for (auto& [ticket, item] : items_) {
-    if (item.is_active && item.peer == peer)
-      (item.thing.is_picture ? pictures : blobs).push_back(&item);
+    if (!item.is_active || item.peer != peer) continue;
+    if (item.thing.is_picture) {
+      pictures.push_back(&item);
+    } else if (item.last_asked_of == peer || now - item.last_asked > wants_lifetime) {
+      // Until then, the peer that was asked before may still be sending it.
+      blobs.push_back(&item);
+    }
   }
   // Those that have begun to come, and then the newest, as the likelier to exist.
   std::ranges::reverse(pictures);
@@ -198,11 +203,11 @@ std::vector<Downloads::Item*> Downloads::queue_for(const Endpoint& peer) {
   return pictures;
 }
 
-std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent_bytes) {
+std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent_bytes, Time now) {
   std::vector<Want> wants;
   std::size_t frame_bytes = 0;
   std::uint64_t bytes_ahead = 0;
-  for (Item* item : queue_for(peer)) {
+  for (Item* item : queue_for(peer, now)) {
     Want want = item->download.want(item->thing);
     look_in_store(want.ticket, *item);
     if (!item->is_active) continue;
@@ -210,6 +215,8 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
     frame_bytes += want_overhead + want.held.bitmap().size();
     if (frame_bytes > max_wants_bytes) break;
     wants.push_back(std::move(want));
+    item->last_asked_of = peer;
+    item->last_asked = now;
     save_progress(*item);
     bytes_ahead += item->download.size() - item->download.front().size();
     if (!item->thing.is_picture &&

@@ -50,6 +50,8 @@ class Downloads {
     Thing thing;
     Digest digest;  ///< Of a blob.
     std::optional<Endpoint> peer;
+    Endpoint last_asked_of;
+    Time last_asked = long_ago;
     bool is_active = false;  ///< Not while its saved part is being read, or its digest checked.
     bool was_sought_in_store = false;
     std::size_t saved_bytes = 0;
@@ -64,8 +66,9 @@ class Downloads {
   void look_in_store(Ticket ticket, Item& item);
   void save_progress(Item& item);
   /// What is being pulled from a peer, most urgent first.
-  [[nodiscard]] std::vector<Item*> queue_for(const Endpoint& peer);
-  [[nodiscard]] std::vector<Want> wants_of(const Endpoint& peer, std::uint64_t recent_bytes);
+  [[nodiscard]] std::vector<Item*> queue_for(const Endpoint& peer, Time now);
+  [[nodiscard]] std::vector<Want> wants_of(const Endpoint& peer, std::uint64_t recent_bytes,
+                                           Time now);
 
   lan::Node& node_;
   Links& links_;
