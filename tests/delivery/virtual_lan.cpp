@@ -27,17 +27,17 @@ void VirtualLan::Station::send(lan::Port port, ByteView datagram) {
 
 void VirtualLan::Station::hear(lan::Port port, const Endpoint& source,
                                std::shared_ptr<const Bytes> datagram) {
-  const Faults& faults = network_.faults;
-  if (network_.happens(faults.bursts)) deaf_until_ = network_.now_ + network_.up_to(longest_burst);
-  if (network_.now_ < deaf_until_ || network_.happens(faults.loss)) return;
-  if (network_.happens(faults.corruption) && port == lan::Port::transfer) {
+  const Faults& current = network_.faults;
+  if (network_.happens(current.bursts)) deaf_until_ = network_.now_ + network_.up_to(longest_burst);
+  if (network_.now_ < deaf_until_ || network_.happens(current.loss)) return;
+  if (network_.happens(current.corruption) && port == lan::Port::transfer) {
     Bytes damaged = *datagram;
     damaged[network_.one_of(damaged.size())] ^= 0x20;
     datagram = std::make_shared<const Bytes>(std::move(damaged));
   }
-  for (int copies = network_.happens(faults.duplication) ? 2 : 1; copies > 0; --copies) {
+  for (int copies = network_.happens(current.duplication) ? 2 : 1; copies > 0; --copies) {
     post([=, this](Time now) { machine_->on_datagram(port, source, *datagram, now); },
-         latency + network_.up_to(faults.jitter));
+         latency + network_.up_to(current.jitter));
   }
 }
 
