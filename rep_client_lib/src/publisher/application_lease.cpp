@@ -16,7 +16,7 @@ ApplicationLease::ApplicationLease(std::uint16_t site)
   constexpr std::uint16_t highest_number = 0xFFFD;
   for (; number_ < highest_number; ++number_) {
     sockaddr_un name{.sun_family = AF_UNIX};
-    // Not format_to: Clang 18 and later cannot link that against Debian 12's libfmt.
+    // Not format_to: Clang 22 cannot link that against Debian 12's libfmt.
     fmt::format("repnet-application-{}-{}", site, number_)
         .copy(&name.sun_path[1], sizeof name.sun_path - 1);
     if (::bind(socket_, reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0 ||
