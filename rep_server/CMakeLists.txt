@@ -10,7 +10,7 @@ repnet_library(rep_server
   PUBLIC rep_protocol
   PRIVATE ir_acoustic_models text_files Boost::headers nlohmann_json::nlohmann_json OpenSSL::SSL
           SQLite::SQLite3 Threads::Threads)
-set_source_files_properties(src/site/console.cpp PROPERTIES
+set_source_files_properties(src/routes/console.cpp PROPERTIES
   COMPILE_DEFINITIONS REPNET_THREE_FOLDER="${REPNET_THREE_FOLDER}"
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -54,7 +54,7 @@ Result<Framing> frame_points(std::span<const osg::Vec3d> points, const PortraitO
                  .remedy = fmt::format("give a range of {} m or more", least)};
   }
 
-  Shot shot{
+  CameraPose shot{
       .eye = sphere.center() + direction_of(options.azimuth_deg, options.elevation_deg) * range,
       .target = sphere.center(),
       .up = direction_of(options.azimuth_deg, options.elevation_deg + 90),

@@ -6,7 +6,7 @@
 
 #include "repnet/ig/portrait.hpp"
 #include "repnet/mesh.hpp"
-#include "stage.hpp"
+#include "render_scene.hpp"
 
 namespace repnet::ig {
 
@@ -15,7 +15,7 @@ void gather_points(const Mesh& mesh, std::span<const glm::mat4> pose,
                    std::vector<osg::Vec3d>& points);
 
 struct Framing {
-  Shot shot;
+  CameraPose shot;
   Ground ground;
 };
 

@@ -116,7 +116,7 @@ void label_zones(const scene::Shape& shape, const Model& model, std::span<const 
 }
 
 double paint_heat(osg::StateSet& state, const Heat& heat, const Imager& imager,
-                  TextureShelf& masks) {
+                  TextureCache& masks) {
   static const Zone body = infrared::body_zone();
   constexpr double least_radiance = 1e-9;  // The shader divides by it.
   float brightest = 0;

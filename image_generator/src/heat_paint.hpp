@@ -8,7 +8,7 @@
 #include "imager.hpp"
 #include "repnet/entity.hpp"
 #include "repnet/scene/shape.hpp"
-#include "textures.hpp"
+#include "texture_cache.hpp"
 
 namespace repnet::ig {
 
@@ -36,6 +36,6 @@ struct Heat {
 
 /// Sets a vehicle's own state. Returns the radiance that leaves its brightest surface.
 double paint_heat(osg::StateSet& state, const Heat& heat, const Imager& imager,
-                  TextureShelf& masks);
+                  TextureCache& masks);
 
 }  // namespace repnet::ig

@@ -16,10 +16,10 @@ constexpr float letters_per_vehicle = 26;  ///< Letter heights along its longest
 constexpr float max_slope = 1.2F;
 
 /// How far out one side of the vehicle stands, on a grid over its length and height.
-class Relief {
+class HeightField {
  public:
   /// `side` is 1 for the left and -1 for the right.
-  Relief(const Mesh& mesh, std::span<const Part> parts, const Bounds& bounds, float side,
+  HeightField(const Mesh& mesh, std::span<const Part> parts, const Bounds& bounds, float side,
          float cell_m)
       : origin_{bounds.min.z, bounds.min.y},
         cell_m_{cell_m},
@@ -148,7 +148,7 @@ std::vector<Marking> guess_marking_places(const Mesh& mesh, std::span<const Part
     // Where letters of the usual size fit nowhere, smaller ones may.
     for (const float scale : {1.0F, 0.6F}) {
       const float cell_m = scale * longest_m / (letters_per_vehicle * letter_cells);
-      if (const auto place = Relief{mesh, parts, bounds, side, cell_m}.flattest_patch()) {
+      if (const auto place = HeightField{mesh, parts, bounds, side, cell_m}.flattest_patch()) {
         places.push_back(*place);
         break;
       }

@@ -55,7 +55,7 @@ double loudest_loop_pascals(const Description& description) {
 
 }  // namespace
 
-Result<Tape> record(const Representation& representation, const PassBy& pass) {
+Result<StereoRecording> record(const Representation& representation, const PassBy& pass) {
   if (representation.description().sounds.empty()) {
     return Error{.code = Errc::not_found,
                  .cause = "the vehicle has no sound",
@@ -69,7 +69,7 @@ Result<Tape> record(const Representation& representation, const PassBy& pass) {
 
   const auto frames = static_cast<std::size_t>(std::llround(pass.seconds * Clip::rate_hz));
   constexpr std::size_t block = sound::Mixer::block_frames;
-  Tape tape{std::vector<float>(2 * frames), loudest_loop_pascals(representation.description())};
+  StereoRecording recording{std::vector<float>(2 * frames), loudest_loop_pascals(representation.description())};
   for (std::size_t frame = 0; frame < frames; frame += block) {
     const Time now = Time{} + from_seconds(static_cast<double>(frame) / Clip::rate_hz);
     std::vector<Event> events;
@@ -80,14 +80,14 @@ Result<Tape> record(const Representation& representation, const PassBy& pass) {
     }
     const std::span entities{&entity, 1};
     soundscape.update({entities, events, effects.update(entities, events, now)}, listener, now);
-    mixer.mix(std::span{tape.pascals}.subspan(2 * frame, 2 * std::min(block, frames - frame)));
+    mixer.mix(std::span{recording.pascals}.subspan(2 * frame, 2 * std::min(block, frames - frame)));
   }
-  if (std::ranges::all_of(tape.pascals, [](float sample) { return sample == 0; })) {
+  if (std::ranges::all_of(recording.pascals, [](float sample) { return sample == 0; })) {
     return Error{.code = Errc::not_found,
                  .cause = "none of the vehicle's sounds reaches the listener in that time",
                  .remedy = "record for longer, give it a speed, or have it fire"};
   }
-  return tape;
+  return recording;
 }
 
 }  // namespace repnet::ig

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "canvas.hpp"
-#include "figure.hpp"
+#include "entity_node.hpp"
 #include "font.hpp"
 #include "framing.hpp"
 #include "heat_paint.hpp"
@@ -49,9 +49,9 @@ Result<std::vector<Setting>> settings_of_parts(std::vector<Setting> settings,
 }
 
 /// Photographs levels of one vehicle, all in one pose and from one place.
-class Studio {
+class PortraitRenderer {
  public:
-  Studio(const Representation& representation, const PortraitOptions& options,
+  PortraitRenderer(const Representation& representation, const PortraitOptions& options,
          bool measures = false)
       : representation_{representation}, options_{options}, measures_{measures} {}
 
@@ -76,9 +76,9 @@ class Studio {
     }
     REPNET_TRY(canvas_,
                Canvas::create(options_.width, options_.height, measures_ ? 1 : oversampling));
-    stage_.emplace(canvas_->viewer());
-    stage_->subjects().addChild(&figure_.node());
-    stage_->compose(framing_.shot, framing_.ground);
+    render_scene_.emplace(canvas_->viewer());
+    render_scene_->subjects().addChild(&node_.node());
+    render_scene_->compose(framing_.shot, framing_.ground);
     return {};
   }
 
@@ -90,15 +90,15 @@ class Studio {
   Result<Image> photograph(const State& state, std::size_t level) {
     REPNET_TRY(const Model model, decode(state, level));
     const scene::Shape shape = builder_.build(model);
-    figure_.dress(shape, shows_infrared_skin(state, options_.band));
+    node_.choose_shape(shape, shows_infrared_skin(state, options_.band));
     if (options_.band != Band::visual) warm(state, shape, model);
     if (marking_font_) {
       const Description& description = representation_.description();
-      figure_.mark(builder_.build(
+      node_.mark(builder_.build(
           paint_markings(description.markings, guess_marking_places(*model.mesh, description.parts),
                          options_.marking, *marking_font_)));
     }
-    figure_.pose(pose_);
+    node_.pose(pose_);
     return canvas_->draw();
   }
 
@@ -122,10 +122,10 @@ class Studio {
     }
     Imager imager{options_.band, options_.thermal};
     const double brightest =
-        paint_heat(*figure_.node().getOrCreateStateSet(),
+        paint_heat(*node_.node().getOrCreateStateSet(),
                    {zones, kelvin, activity, &assets_, is_skin}, imager, masks_);
     imager.expose_for(brightest, (framing_.shot.eye - framing_.shot.target).length());
-    imager.apply(*stage_->root().getOrCreateStateSet(), measures_);
+    imager.apply(*render_scene_->root().getOrCreateStateSet(), measures_);
   }
 
   Result<Model> decode(const State& state, std::size_t level) const {
@@ -139,11 +139,11 @@ class Studio {
   std::vector<glm::mat4> pose_;
   Framing framing_;
   std::unique_ptr<Canvas> canvas_;  ///< Before the nodes, which must not outlive its context.
-  std::optional<Stage> stage_;
+  std::optional<RenderScene> render_scene_;
   scene::ShapeBuilder builder_{scene::Shading::linear};
   std::optional<Font> marking_font_;  ///< Absent if there is no marking to paint.
-  TextureShelf masks_{osg::Texture::REPEAT};
-  Figure figure_;
+  TextureCache masks_{osg::Texture::REPEAT};
+  EntityNode node_;
 };
 
 /// The portraits of a sheet in a grid, under a title, each with a caption below it.
@@ -208,12 +208,12 @@ Result<Image> take_portrait(const Representation& representation, const Portrait
   const std::span<const Level> levels = levels_for(state, options.band);
   REPNET_TRY(std::size_t level, scene::select_level(levels, options.selection));
 
-  Studio studio{representation, options, measures};
-  REPNET_CHECK(studio.prepare({&state, 1}));
+  PortraitRenderer renderer{representation, options, measures};
+  REPNET_CHECK(renderer.prepare({&state, 1}));
   if (options.range_m && !options.selection.level) {
-    level = choose_level(levels, studio.optics(), *options.range_m);
+    level = choose_level(levels, renderer.optics(), *options.range_m);
   }
-  return studio.photograph(state, level);
+  return renderer.photograph(state, level);
 }
 
 }  // namespace
@@ -247,13 +247,13 @@ Result<Image> render_sheet(const Representation& representation, const PortraitO
   const std::size_t columns = options.selection.level ? 1 : depth(deepest);
 
   REPNET_TRY(Sheet sheet, Sheet::create(columns, states.size(), options, description.name));
-  Studio studio{representation, options};
-  REPNET_CHECK(studio.prepare(states));
+  PortraitRenderer renderer{representation, options};
+  REPNET_CHECK(renderer.prepare(states));
   for (std::size_t row = 0; row < states.size(); ++row) {
     const State& state = states[row];
     for (std::size_t i = first; i < std::min(first + columns, depth(state)); ++i) {
       const Level& level = levels_for(state, options.band)[i];
-      REPNET_TRY(const Image portrait, studio.photograph(state, i));
+      REPNET_TRY(const Image portrait, renderer.photograph(state, i));
       sheet.place(i - first, row, portrait, describe_look(state, i),
                   fmt::format("{} triangles, error {:.3f} m", level.triangles, level.error_m));
     }

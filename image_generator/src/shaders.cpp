@@ -223,7 +223,7 @@ varying vec2 uv;
 void main() { gl_FragColor = ink * texture2D(skin, uv); }
 )";
 
-constexpr const char* puff_fragment = R"(
+constexpr const char* particle_fragment = R"(
 uniform sampler2D skin;
 uniform bool infrared;
 varying vec4 tint;
@@ -261,8 +261,8 @@ osg::ref_ptr<osg::Program> backdrop_program() {
   return link(backdrop_vertex, {daylight, Imager::shader, backdrop_fragment});
 }
 
-osg::ref_ptr<osg::Program> puff_program() {
-  return link(vehicle_vertex, {puff_fragment});
+osg::ref_ptr<osg::Program> particle_program() {
+  return link(vehicle_vertex, {particle_fragment});
 }
 
 osg::ref_ptr<osg::Program> overlay_program() {

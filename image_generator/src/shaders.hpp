@@ -18,7 +18,7 @@ inline constexpr int sky_map_side = 128;
 [[nodiscard]] osg::ref_ptr<osg::Program> backdrop_program();
 
 /// Draws a texture, unlit, times the vertex colour. In infrared only its alpha counts.
-[[nodiscard]] osg::ref_ptr<osg::Program> puff_program();
+[[nodiscard]] osg::ref_ptr<osg::Program> particle_program();
 
 /// Draws a texture, unlit, times the uniform `vec4 ink`.
 [[nodiscard]] osg::ref_ptr<osg::Program> overlay_program();

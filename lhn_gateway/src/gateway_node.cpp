@@ -55,7 +55,7 @@ void GatewayNode::on_pdu(const dis::Pdu& pdu, const Endpoint& /*source*/, Time n
 
 void GatewayNode::on_message(const lan::Message& message, Time now) {
   if (const auto* answer = std::get_if<lan::TypeAnswer>(&message.payload)) {
-    enquiries_.on_type_answer(message.from, *answer, now);
+    lookup_.on_type_answer(message.from, *answer, now);
   } else {
     courier_.on_message(message, now);
   }
@@ -63,16 +63,16 @@ void GatewayNode::on_message(const lan::Message& message, Time now) {
 
 void GatewayNode::on_request(const lan::Request& request, const Endpoint& source, Time now) {
   const auto* checksum = std::get_if<Checksum>(&request.subject);
-  if (checksum == nullptr) return enquiries_.on_type_request(request, source, now);
+  if (checksum == nullptr) return lookup_.on_type_request(request, source, now);
   courier_.on_request(request, source, now);
   // Our own cache takes a client's insistent request for one of its own, and keeps quiet.
-  const bool is_for_us = request.from_server || (request.insistent && !options_.behind_server);
+  const bool is_for_us = request.from_server || (request.ask_owner && !options_.behind_server);
   if (!is_for_us || request.stays_on_site) return;
   const bool is_announced_here = directory_.local_owner(*checksum, now).has_value();
   if (directory_.is_remote(*checksum) && !is_announced_here) {
     courier_.serve_lan(request, now);
-  } else if (request.insistent && !is_announced_here) {
-    enquiries_.seek(*checksum, now);
+  } else if (request.ask_owner && !is_announced_here) {
+    lookup_.seek(*checksum, now);
   }
 }
 
@@ -83,7 +83,7 @@ bool GatewayNode::on_packet(const Endpoint& peer, ByteView bytes, Time now) {
   Link& link = link_to(peer);
   if (!link.is_up(now) || link.peer() != packet->header.from) {
     next_tending_ = long_ago;
-    enquiries_.repeat_soon();
+    lookup_.repeat_soon();
   }
   link.on_packet(*packet, bytes.size(), now);
 
@@ -102,9 +102,9 @@ bool GatewayNode::on_packet(const Endpoint& peer, ByteView bytes, Time now) {
 }
 
 void GatewayNode::on_arrival(const Flood::Arrival& arrival, Time now) {
-  if (arrival.content == Flooded::Content::notice) {
-    if (const auto notice = Notice::decode(arrival.bytes))
-      enquiries_.on_notice(arrival.origin, *notice, now);
+  if (arrival.content == Flooded::Content::lookup) {
+    if (const auto message = LookupMessage::decode(arrival.bytes))
+      lookup_.on_lookup_message(arrival.origin, *message, now);
   } else if (arrival.content == Flooded::Content::dis) {
     const Bytes datagram =
         screen(arrival.bytes, network().numbering, options_.only_exercise).datagram;
@@ -132,7 +132,7 @@ void GatewayNode::note_remote_models(ByteView datagram, GatewayId origin, Time n
 }
 
 void GatewayNode::count_saving(Checksum checksum) {
-  defer(lan::Lane::survey, [this, checksum]() -> lan::Continuation {
+  defer(lan::WorkQueue::scan, [this, checksum]() -> lan::Continuation {
     const Result<Root> root = store_.get_root(checksum);
     if (!root) return {};
     std::uint64_t held = root->json().size();
@@ -144,7 +144,7 @@ void GatewayNode::count_saving(Checksum checksum) {
 
 Time GatewayNode::advance(Time now) {
   if (now >= next_tending_) tend_links(now);
-  Time due = std::min(next_tending_, enquiries_.advance(now));
+  Time due = std::min(next_tending_, lookup_.advance(now));
   due = std::min(due, courier_.advance(now));
   for (auto& [address, link] : links_) due = std::min(due, link.advance(now));
   return due;

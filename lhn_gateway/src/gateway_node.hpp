@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/enquiries.hpp"
+#include "models/remote_lookup.hpp"
 #include "repnet/dis/tag_finder.hpp"
 #include "repnet/gateway.hpp"
 
@@ -14,7 +14,7 @@ class GatewayNode final : public lan::Node {
   GatewayNode(lan::Environment& environment, const lan::NodeSettings& settings,
               const GatewayOptions& options, const Store& store, Trust trust, SendToPeer send);
 
-  void send_ahead(std::vector<Checksum> checksums) { enquiries_.send_ahead(std::move(checksums)); }
+  void send_ahead(std::vector<Checksum> checksums) { lookup_.send_ahead(std::move(checksums)); }
 
   /// Packets can now reach this peer.
   void on_connected(const Endpoint& peer) { link_to(peer).greet(); }
@@ -47,7 +47,7 @@ class GatewayNode final : public lan::Node {
   Flood flood_{self(), links_};
   Directory directory_{flood_};
   Courier courier_;
-  Enquiries enquiries_{*this, flood_, directory_, courier_};
+  RemoteLookup lookup_{*this, flood_, directory_, courier_};
   dis::TagFinder tags_{network().numbering};
   GatewayStatus counts_;
   bool has_warned_of_exercise_ = false;

@@ -6,10 +6,10 @@
 
 #include "budgets.hpp"
 #include "collapser.hpp"
-#include "dress.hpp"
+#include "transfer_attributes.hpp"
 #include "fold_parts.hpp"
-#include "gauge.hpp"
-#include "mend/mend.hpp"
+#include "error_metric.hpp"
+#include "repair/repair.hpp"
 #include "repnet/lod/clean.hpp"
 #include "repnet/try.hpp"
 
@@ -101,7 +101,7 @@ std::size_t faces_to_watch(std::size_t faces, bool best_effort) {
 std::vector<Mesh> simplify(const Source& source, std::span<const std::size_t> budgets,
                            bool ends_chain, bool best_effort) {
   const Surface& surface = source.surface;
-  Collapser collapser{surface, source.survey, faces_to_watch(surface.faces.size(), best_effort)};
+  Collapser collapser{surface, source.visibility, faces_to_watch(surface.faces.size(), best_effort)};
   std::vector<Mesh> meshes;
   for (const std::size_t budget : budgets) {
     if (ends_chain && meshes.size() + 1 == budgets.size()) collapser.make_two_sided();
@@ -111,7 +111,7 @@ std::vector<Mesh> simplify(const Source& source, std::span<const std::size_t> bu
     tether_strays(shape, source);
     lift_decals(shape, source);
     seal_holes(shape, source);
-    Mesh mesh = dress(shape, surface, collapser.merged_wedges());
+    Mesh mesh = transfer_attributes(shape, surface, collapser.merged_wedges());
     // Only if the last few faces fell into a line.
     if (mesh.primitives.empty()) mesh = meshes.empty() ? *surface.mesh : meshes.back();
     meshes.push_back(std::move(mesh));
@@ -147,9 +147,9 @@ Result<std::vector<ChainLevel>> build_chain(std::span<const Mesh> own_levels,
   }
   chain.back().mesh = fold_parts(std::move(chain.back().mesh), parts, coarsest_moving_parts);
 
-  const Gauge gauge{finest};
+  const ErrorMetric error_metric{finest};
   for (std::size_t i = 1; i < chain.size(); ++i) {
-    chain[i].error_m = std::max(chain[i - 1].error_m, gauge.error_m(chain[i].mesh));
+    chain[i].error_m = std::max(chain[i - 1].error_m, error_metric.error_m(chain[i].mesh));
   }
   return chain;
 }

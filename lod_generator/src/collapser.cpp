@@ -35,12 +35,12 @@ bool Collapser::Candidate::operator<(const Candidate& other) const {
   return std::tie(kept, lost) < std::tie(other.kept, other.lost);
 }
 
-Collapser::Collapser(const Surface& surface, const Survey& survey, std::size_t watched_faces)
+Collapser::Collapser(const Surface& surface, const Visibility& visibility, std::size_t watched_faces)
     : surface_{surface},
-      survey_{survey},
+      visibility_{visibility},
       watched_faces_{watched_faces},
       shape_{surface},
-      quadrics_{point_quadrics(surface, survey)},
+      quadrics_{point_quadrics(surface, visibility)},
       wedges_{surface.wedge_vertices.size()},
       face_count_{surface.faces.size()} {
   compact();
@@ -52,7 +52,7 @@ void Collapser::reduce_to(std::size_t budget) {
   while (face_count_ > budget) {
     // A collapse takes about two faces. Rounds shorten near the budget, where order matters most.
     const std::size_t before = face_count_;
-    if (!coverage_ && before <= watched_faces_) coverage_.emplace(shape_, survey_);
+    if (!coverage_ && before <= watched_faces_) coverage_.emplace(shape_, visibility_);
     const std::size_t wanted =
         std::max<std::size_t>(std::min(before / faces_a_candidate, (before - budget) / 2), 1);
     const bool tries_all = wanted * breadth >= 3 * before;

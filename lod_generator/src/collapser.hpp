@@ -17,8 +17,8 @@ class Collapser {
  public:
   /// Once `watched_faces` or fewer are left, each collapse is also drawn, and pays for what it does
   /// to the outlines.
-  /// @pre `surface` and `survey` outlive this. The surface has a face.
-  Collapser(const Surface& surface, const Survey& survey, std::size_t watched_faces);
+  /// @pre `surface` and `visibility` outlive this. The surface has a face.
+  Collapser(const Surface& surface, const Visibility& visibility, std::size_t watched_faces);
 
   /// Goes on from the last call until 1 to `budget` faces are left.
   void reduce_to(std::size_t budget);
@@ -74,7 +74,7 @@ class Collapser {
   void compact();
 
   const Surface& surface_;
-  const Survey& survey_;
+  const Visibility& visibility_;
   std::size_t watched_faces_;
   Shape shape_;
   std::vector<Quadric> quadrics_;

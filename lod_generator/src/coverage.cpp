@@ -3,7 +3,7 @@
 namespace repnet::lod {
 namespace {
 
-/// Odd, so that the middle of each of our pixels is the middle of one of the survey's.
+/// Odd, so that the middle of each of our pixels is the middle of one of the source's.
 constexpr int coarseness = 3;
 constexpr std::size_t views_a_canvas = 3;
 /// Sky seen through a wing is noticed sooner than a wing that is a little narrow.
@@ -19,10 +19,10 @@ std::int16_t worth_at(const Outline& wanted, int column, int row) {
 
 }  // namespace
 
-Coverage::Coverage(const Shape& shape, const Survey& survey) {
+Coverage::Coverage(const Shape& shape, const Visibility& visibility) {
   float total_area = 0;
-  for (std::size_t i = 0; i < survey.views.size(); i += views_a_canvas) {
-    Canvas& canvas = canvases_.emplace_back(Canvas{.view = survey.views[i]});
+  for (std::size_t i = 0; i < visibility.views.size(); i += views_a_canvas) {
+    Canvas& canvas = canvases_.emplace_back(Canvas{.view = visibility.views[i]});
     const int side = canvas.view.side;
     canvas.view.side /= coarseness;
     canvas.view.scale /= coarseness;
@@ -30,7 +30,7 @@ Coverage::Coverage(const Shape& shape, const Survey& survey) {
     float inside = 1;
     for (int row = coarseness / 2; row < side; row += coarseness) {
       for (int column = coarseness / 2; column < side; column += coarseness) {
-        canvas.pixels.push_back({.worth = worth_at(survey.outlines[i], column, row)});
+        canvas.pixels.push_back({.worth = worth_at(visibility.outlines[i], column, row)});
         if (canvas.pixels.back().worth > 0) ++inside;
       }
     }

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "survey.hpp"
+#include "visibility.hpp"
 
 namespace repnet::lod {
 
@@ -12,9 +12,9 @@ namespace repnet::lod {
 /// Simplification", 2000). Quadrics cannot tell that a panel is all that keeps the sky out.
 class Coverage {
  public:
-  /// Starts from `shape`, and compares it with the survey's outlines.
+  /// Starts from `shape`, and compares it with the source's outlines.
   /// @pre It has under 32,768 faces.
-  Coverage(const Shape& shape, const Survey& survey);
+  Coverage(const Shape& shape, const Visibility& visibility);
 
   /// The area of outline that would go wrong, less that put right, in the average view.
   /// @pre Each of `removed` is there now, with its corners in the same order.

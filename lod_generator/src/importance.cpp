@@ -21,9 +21,9 @@ constexpr float edge_band = 0.005F;
 /// An edge is a rim if its faces make a wedge sharper than 120 degrees.
 constexpr float least_rim_sharpness = 0.25F;
 
-class Weigher {
+class ImportanceEstimator {
  public:
-  Weigher(const Surface& surface, const Survey& survey) : surface_{surface}, survey_{survey} {}
+  ImportanceEstimator(const Surface& surface, const Visibility& visibility) : surface_{surface}, visibility_{visibility} {}
 
   [[nodiscard]] Quadric of_face(std::uint32_t face) const {
     const Triangle triangle = surface_.triangle(surface_.faces[face]);
@@ -42,7 +42,7 @@ class Weigher {
 
  private:
   [[nodiscard]] float visibility(std::uint32_t face) const {
-    return std::max(hidden_weight, survey_.exposure[face]);
+    return std::max(hidden_weight, visibility_.exposure[face]);
   }
 
   /// Face planes alone would let an open or knife edge, or a border between two looks, slide.
@@ -81,10 +81,10 @@ class Weigher {
   /// Wherever a view shows the edge against the sky, adds the plane through the edge and the eye.
   /// A barrel or a mast is all outline, so this keeps it long after its area would.
   void hold_outlines(const Edge& edge, Quadric& quadric) const {
-    const float weight = outline_weight / static_cast<float>(survey_.views.size());
-    for_each_contour(surface_, edge, survey_.views, [&](const Contour& contour) {
-      const View& view = survey_.views[contour.view];
-      const Outline& outline = survey_.outlines[contour.view];
+    const float weight = outline_weight / static_cast<float>(visibility_.views.size());
+    for_each_contour(surface_, edge, visibility_.views, [&](const Contour& contour) {
+      const View& view = visibility_.views[contour.view];
+      const Outline& outline = visibility_.outlines[contour.view];
       const glm::vec3 beside = edge.start + contour.outward / view.scale;
       float against_sky = 0;
       for_each_stretch(contour, view, [&](float along, float length) {
@@ -95,20 +95,20 @@ class Weigher {
   }
 
   const Surface& surface_;
-  const Survey& survey_;
+  const Visibility& visibility_;
 };
 
 }  // namespace
 
-std::vector<Quadric> point_quadrics(const Surface& surface, const Survey& survey) {
-  const Weigher weigher{surface, survey};
+std::vector<Quadric> point_quadrics(const Surface& surface, const Visibility& visibility) {
+  const ImportanceEstimator estimator{surface, visibility};
   std::vector<Quadric> quadrics(surface.points.size());
   for (std::uint32_t face = 0; face < surface.faces.size(); ++face) {
-    const Quadric quadric = weigher.of_face(face);
+    const Quadric quadric = estimator.of_face(face);
     for (const std::uint32_t point : surface.faces[face].points) quadrics[point] += quadric;
   }
   for_each_edge(surface, [&](const Edge& edge) {
-    const Quadric quadric = weigher.of_edge(edge);
+    const Quadric quadric = estimator.of_edge(edge);
     quadrics[edge.from] += quadric;
     quadrics[edge.to] += quadric;
   });

@@ -6,7 +6,7 @@ namespace repnet::lod {
 
 Source::Source(Surface welded, bool thorough)
     : surface{std::move(welded)},
-      survey{surface, thorough},
+      visibility{surface, thorough},
       tree{surface.triangles()},
       pieces{find_pieces(surface)},
       islands{find_islands(surface)},

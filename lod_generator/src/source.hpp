@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "survey.hpp"
+#include "visibility.hpp"
 #include "triangle_tree.hpp"
 
 namespace repnet::lod {
@@ -21,7 +21,7 @@ struct Source {
   }
 
   Surface surface;
-  Survey survey;
+  Visibility visibility;
   TriangleTree tree;  ///< Of the surface's faces.
   std::vector<std::uint32_t> pieces;
   std::vector<std::uint32_t> islands;

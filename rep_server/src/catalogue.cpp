@@ -20,7 +20,7 @@ Blob manifest_of(const Root& root) {
   return Blob{to_bytes(as_bytes(to_manifest_json(root)))};
 }
 
-Stock stock_of(const Root& root) {
+CatalogueEntry stock_of(const Root& root) {
   const Description& description = root.description();
   return {.checksum = root.checksum(),
           .manifest = manifest_of(root).digest(),
@@ -51,21 +51,21 @@ Error not_held(std::string name) {
 
 }  // namespace
 
-void Catalogue::View::add(Stock added) {
+void Catalogue::View::add(CatalogueEntry added) {
   if (const auto known = stock.find(added.checksum); known != stock.end()) {
-    added.standing = known->second.standing;
+    added.retention = known->second.retention;
   }
   by_manifest[added.manifest] = added.checksum;
   if (added.is_whole) cached.add(added.checksum, added.entity_types);
   stock[added.checksum] = std::move(added);
 }
 
-void Catalogue::View::promote(Checksum checksum, Standing standing) {
+void Catalogue::View::promote(Checksum checksum, Retention retention) {
   const auto found = stock.find(checksum);
   if (found == stock.end()) return;
-  found->second.standing = std::max(found->second.standing, standing);
+  found->second.retention = std::max(found->second.retention, retention);
   // Even a damaged one stands for its types, since the rest of it can be served.
-  chosen.add(checksum, found->second.entity_types, standing == Standing::pinned);
+  chosen.add(checksum, found->second.entity_types, retention == Retention::pinned);
 }
 
 Result<std::shared_ptr<Catalogue>> Catalogue::load(const Store& store, const Log& log,
@@ -110,7 +110,7 @@ Result<std::vector<Checksum>> Catalogue::refresh() {
 Result<Record> Catalogue::read_record(Checksum checksum, FileStamp stamp) const {
   REPNET_TRY(const Root root, store_.get_root(checksum));
   Record record{stock_of(root), stamp};
-  record.stock.is_whole = has_all_blobs(store_, root);
+  record.entry.is_whole = has_all_blobs(store_, root);
   return record;
 }
 
@@ -122,14 +122,14 @@ std::vector<Checksum> Catalogue::update_records(std::span<const Checksum> listed
   for (const Checksum checksum : listed) {
     const FileStamp stamp = stamp_of(store_.manifest_path(checksum));
     auto known = before.extract(checksum);
-    const bool was_indexed = known && known.mapped().stock.is_whole;
+    const bool was_indexed = known && known.mapped().entry.is_whole;
     if (was_indexed && known.mapped().stamp == stamp && !suspects.contains(checksum)) {
       records_.insert(std::move(known));
       continue;
     }
     if (was_indexed) gone.push_back(checksum);
     if (Result<Record> record = read_record(checksum, stamp)) {
-      if (record->stock.is_whole) fresh.push_back(*record);
+      if (record->entry.is_whole) fresh.push_back(*record);
       records_.emplace(checksum, *std::move(record));
     } else if (unreadable_.insert(checksum).second) {
       log_(Severity::warning, record.error().message());
@@ -150,16 +150,16 @@ Result<Catalogue::View> Catalogue::make_view(std::span<const Checksum> listed) c
   View view;
   for (const Checksum checksum : listed) {
     const auto record = records_.find(checksum);
-    if (record != records_.end() && trust_.accepts(record->second.stock.signers)) {
-      view.add(record->second.stock);
+    if (record != records_.end() && trust_.accepts(record->second.entry.signers)) {
+      view.add(record->second.entry);
     }
   }
   for (const PushLog::Push& push : push_log_.pushes()) {
-    view.promote(push.checksum, Standing::pushed);
+    view.promote(push.checksum, Retention::pushed);
     view.by_manifest[push.manifest] = push.checksum;
   }
   REPNET_TRY(const std::vector<Checksum> pins, store_.pins());
-  for (const Checksum checksum : pins) view.promote(checksum, Standing::pinned);
+  for (const Checksum checksum : pins) view.promote(checksum, Retention::pinned);
   for (const PushLog::Tag& tag : push_log_.tags()) {
     if (view.stock.contains(tag.push.checksum)) view.tags.emplace(tag.name, tag.push);
   }
@@ -172,7 +172,7 @@ std::uint64_t Catalogue::revision() const {
 }
 
 void Catalogue::add(const Root& root) {
-  const Stock stock = stock_of(root);
+  const CatalogueEntry stock = stock_of(root);
   const std::lock_guard lock{mutex_};
   view_.add(stock);
   arrivals_[stock.checksum] = stock;
@@ -192,11 +192,11 @@ Result<> Catalogue::add_pushed(const WrappedRoot& pushed, const std::string& tag
   if (!tag.empty()) REPNET_CHECK(push_log_.record({tag, push}));
   store_.touch(push.checksum);
   REPNET_TRY(const Root merged, store_.get_root(push.checksum));
-  Stock stock = stock_of(merged);
+  CatalogueEntry stock = stock_of(merged);
 
   const std::lock_guard lock{mutex_};
   view_.add(std::move(stock));
-  view_.promote(push.checksum, Standing::pushed);
+  view_.promote(push.checksum, Retention::pushed);
   view_.by_manifest[push.manifest] = push.checksum;
   if (!tag.empty()) view_.tags[tag] = push;
   roots_.erase(push.checksum);
@@ -238,21 +238,21 @@ std::size_t Catalogue::size() const {
                                [](const auto& entry) { return entry.second.is_whole; });
 }
 
-std::optional<Stock> Catalogue::find(Checksum checksum) const {
+std::optional<CatalogueEntry> Catalogue::find(Checksum checksum) const {
   const std::lock_guard lock{mutex_};
   const auto found = view_.stock.find(checksum);
   return found == view_.stock.end() ? std::nullopt : std::optional{found->second};
 }
 
-std::vector<Stock> Catalogue::search(std::string_view query) const {
-  std::vector<Stock> found;
+std::vector<CatalogueEntry> Catalogue::search(std::string_view query) const {
+  std::vector<CatalogueEntry> found;
   {
     const std::lock_guard lock{mutex_};
     found.reserve(view_.stock.size());
     for (const auto& [checksum, stock] : view_.stock) found.push_back(stock);
   }
-  std::erase_if(found, [query](const Stock& stock) { return !stock.matches(query); });
-  std::ranges::stable_sort(found, {}, &Stock::name);
+  std::erase_if(found, [query](const CatalogueEntry& stock) { return !stock.matches(query); });
+  std::ranges::stable_sort(found, {}, &CatalogueEntry::name);
   return found;
 }
 

@@ -40,9 +40,9 @@ class Catalogue {
 
   [[nodiscard]] bool holds(Checksum checksum) const;  ///< Whole.
   [[nodiscard]] std::size_t size() const;             ///< Of those held whole.
-  [[nodiscard]] std::optional<Stock> find(Checksum checksum) const;
+  [[nodiscard]] std::optional<CatalogueEntry> find(Checksum checksum) const;
   /// Those that match `query`, by name.
-  [[nodiscard]] std::vector<Stock> search(std::string_view query = {}) const;
+  [[nodiscard]] std::vector<CatalogueEntry> search(std::string_view query = {}) const;
   /// Reads it from the store, unless it was read lately. Fails unless it is trusted.
   Result<Root> root(Checksum checksum);
 
@@ -62,14 +62,14 @@ class Catalogue {
 
  private:
   struct View {
-    std::map<Checksum, Stock> stock;
+    std::map<Checksum, CatalogueEntry> stock;
     std::map<Digest, Checksum> by_manifest;
     std::map<std::string, PushLog::Push> tags;
     lan::TypeIndex chosen;
     lan::TypeIndex cached;
 
-    void add(Stock added);
-    void promote(Checksum checksum, Standing standing);
+    void add(CatalogueEntry added);
+    void promote(Checksum checksum, Retention retention);
   };
   using FolderTimes = std::array<std::filesystem::file_time_type, 2>;
 
@@ -93,7 +93,7 @@ class Catalogue {
   mutable std::mutex mutex_;
   View view_;
   std::uint64_t revision_ = 0;
-  std::map<Checksum, Stock> arrivals_;  ///< Since the last refresh began.
+  std::map<Checksum, CatalogueEntry> arrivals_;  ///< Since the last refresh began.
   std::set<Checksum> suspects_;         ///< Whose records may no longer be true.
   std::set<Checksum> used_;
   std::map<Checksum, Root> roots_;

@@ -40,21 +40,21 @@ bool is_damaged(const Database& database) {
 
 /// A record ends in its own digest, since SQLite does not notice a flipped bit within a value.
 Bytes encode(const Record& record) {
-  const Stock& stock = record.stock;
+  const CatalogueEntry& entry = record.entry;
   Bytes bytes;
   ByteWriter out{bytes};
   for (const std::uint64_t number :
-       {stock.checksum.value, stock.bytes, record.stamp.inode, record.stamp.size}) {
+       {entry.checksum.value, entry.bytes, record.stamp.inode, record.stamp.size}) {
     out.write(number);
   }
-  out.append(stock.manifest.bytes);
-  for (const std::string* text : {&stock.name, &stock.version, &stock.vendor, &stock.licence}) {
+  out.append(entry.manifest.bytes);
+  for (const std::string* text : {&entry.name, &entry.version, &entry.vendor, &entry.licence}) {
     out.write(static_cast<std::uint32_t>(text->size()));
     out.append(as_bytes(*text));
   }
-  out.write(static_cast<std::uint8_t>(stock.signers.size()));
-  for (const PublicKey& key : stock.signers) out.append(key);
-  for (const EntityType& type : stock.entity_types) out.write(type.packed());
+  out.write(static_cast<std::uint8_t>(entry.signers.size()));
+  for (const PublicKey& key : entry.signers) out.append(key);
+  for (const EntityType& type : entry.entity_types) out.write(type.packed());
   out.append(Digest::of(bytes).bytes);
   return bytes;
 }
@@ -65,22 +65,22 @@ std::optional<Record> decode(ByteView sealed) {
   if (!std::ranges::equal(Digest::of(bytes).bytes, sealed.last(sizeof(Digest))))
     return std::nullopt;
   Record record;
-  Stock& stock = record.stock;
+  CatalogueEntry& entry = record.entry;
   ByteReader in{bytes};
   for (std::uint64_t* number :
-       {&stock.checksum.value, &stock.bytes, &record.stamp.inode, &record.stamp.size}) {
+       {&entry.checksum.value, &entry.bytes, &record.stamp.inode, &record.stamp.size}) {
     *number = in.read<std::uint64_t>();
   }
-  stock.manifest.bytes = in.array<sizeof(Digest)>();
-  for (std::string* text : {&stock.name, &stock.version, &stock.vendor, &stock.licence}) {
+  entry.manifest.bytes = in.array<sizeof(Digest)>();
+  for (std::string* text : {&entry.name, &entry.version, &entry.vendor, &entry.licence}) {
     *text = as_text(in.take(in.read<std::uint32_t>()));
   }
-  stock.signers.resize(in.read<std::uint8_t>());
-  for (PublicKey& key : stock.signers) key = in.array<sizeof(PublicKey)>();
+  entry.signers.resize(in.read<std::uint8_t>());
+  for (PublicKey& key : entry.signers) key = in.array<sizeof(PublicKey)>();
   const ByteView types = in.rest();
-  stock.entity_types.resize(types.size() / sizeof(std::uint64_t));
+  entry.entity_types.resize(types.size() / sizeof(std::uint64_t));
   ByteReader packed{types};
-  for (EntityType& type : stock.entity_types)
+  for (EntityType& type : entry.entity_types)
     type = EntityType::unpack(packed.read<std::uint64_t>());
   return in.ok() ? std::optional{std::move(record)} : std::nullopt;
 }
@@ -108,7 +108,7 @@ std::map<Checksum, Record> Index::read() const {
       discard("a record fails its check");
       return {};
     }
-    const Checksum checksum = record->stock.checksum;
+    const Checksum checksum = record->entry.checksum;
     records.emplace(checksum, std::move(*record));
   }
   if (!is_damaged(database)) return records;
@@ -127,7 +127,7 @@ void Index::update(std::span<const Record> fresh, std::span<const Checksum> gone
     const Statement insert = prepare(database, "INSERT OR REPLACE INTO stock_v1 VALUES (?, ?)");
     for (const Checksum checksum : gone) ok = ok && run(remove, checksum);
     for (const Record& record : fresh)
-      ok = ok && run(insert, record.stock.checksum, encode(record));
+      ok = ok && run(insert, record.entry.checksum, encode(record));
   }
   if (ok && execute(database, "COMMIT")) return;
   if (is_damaged(database)) return discard(sqlite3_errmsg(database.get()));

@@ -17,7 +17,7 @@ struct FileStamp {
 
 /// A representation, as it was when its manifest had this stamp.
 struct Record {
-  Stock stock;
+  CatalogueEntry entry;
   FileStamp stamp;
 };
 

@@ -13,15 +13,15 @@
 
 namespace repnet {
 
-std::string_view to_string(Standing standing) noexcept {
+std::string_view to_string(Retention retention) noexcept {
   constexpr std::array<std::string_view, 3> names{"cached", "pushed", "pinned"};
-  return names[at(standing)];
+  return names[at(retention)];
 }
 
-bool Stock::matches(std::string_view query) const {
+bool CatalogueEntry::matches(std::string_view query) const {
   if (query.empty()) return true;
   std::string text = name + " " + version + " " + vendor + " " + licence + " " +
-                     to_string(checksum) + " " + std::string{to_string(standing)};
+                     to_string(checksum) + " " + std::string{to_string(retention)};
   for (const EntityType& type : entity_types) text += " " + to_string(type);
   text = to_lower(text);
   return std::ranges::all_of(split(query, " \t"), [&](std::string_view word) {
@@ -29,7 +29,7 @@ bool Stock::matches(std::string_view query) const {
   });
 }
 
-Result<std::vector<Stock>> list_stock(const Store& store, const Log& log) {
+Result<std::vector<CatalogueEntry>> list_catalogue(const Store& store, const Log& log) {
   REPNET_TRY(const auto catalogue, server::Catalogue::load(store, log));
   return catalogue->search();
 }
@@ -64,8 +64,8 @@ Result<Store::Trimmed> server::evict(const Catalogue& catalogue, std::uint64_t q
                                      std::span<const Checksum> live) {
   const Store& store = catalogue.store();
   std::vector<Checksum> chosen;
-  for (const Stock& stock : catalogue.search()) {
-    if (stock.standing != Standing::cached) chosen.push_back(stock.checksum);
+  for (const CatalogueEntry& entry : catalogue.search()) {
+    if (entry.retention != Retention::cached) chosen.push_back(entry.checksum);
   }
   std::vector<Checksum> spared = chosen;
   spared.insert(spared.end(), live.begin(), live.end());

@@ -1,10 +1,10 @@
 #include "repnet/server.hpp"
 
 #include "http/listener.hpp"
-#include "keeper.hpp"
+#include "store_maintenance.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/try.hpp"
-#include "site/site.hpp"
+#include "routes/router.hpp"
 
 namespace repnet {
 namespace {
@@ -30,23 +30,23 @@ struct Server::State {
         upstream{std::move(source)},
         driver{std::move(opened)},
         node{*driver, {driver->network(), options.limits}, options, catalogue, upstream},
-        depot{.options = options,
+        context{.options = options,
               .catalogue = *catalogue,
               .upstream = upstream.get(),
               .driver = *driver,
               .node = node,
-              .meters = node.meters(),
+              .metrics = node.metrics(),
               // Room for the largest push, and for another beside it.
               .uploads = {options.store, 2 * options.limits.representation_bytes}} {
     driver->start(node);
-    keeper.emplace(depot);
+    maintenance.emplace(context);
   }
   State(const State&) = delete;
   State& operator=(const State&) = delete;
   ~State() {
     if (upstream) upstream->cancel();
     listener.reset();
-    keeper.reset();
+    maintenance.reset();
     driver->stop();
   }
 
@@ -54,8 +54,8 @@ struct Server::State {
   std::shared_ptr<Upstream> upstream;
   std::unique_ptr<lan::Driver> driver;
   server::ServerNode node;
-  server::Depot depot;
-  std::optional<server::Keeper> keeper;
+  server::ServerContext context;
+  std::optional<server::StoreMaintenance> maintenance;
   std::unique_ptr<server::http::Listener> listener;
 };
 
@@ -74,8 +74,8 @@ Result<Server> Server::open(const ServerOptions& options) {
   auto state = std::make_unique<State>(options, std::move(driver), catalogue, std::move(upstream));
   if (options.http.address) {
     REPNET_TRY(state->listener,
-               server::http::Listener::open(options.http, server::site::make_handler(state->depot),
-                                            state->depot.meters, options.log));
+               server::http::Listener::open(options.http, server::routes::make_handler(state->context),
+                                            state->context.metrics, options.log));
   }
   return Server{std::move(state)};
 }

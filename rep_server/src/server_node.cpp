@@ -31,7 +31,7 @@ ServerNode::ServerNode(lan::Environment& environment, const lan::NodeSettings& s
       catalogue_{std::move(catalogue)},
       announced_revision_{catalogue_->revision()},
       cache_{catalogue_->store()},
-      collector_{*this, cache_, *this, {catalogue_->trust(), upstream}, /*is_server=*/true},
+      coordinator_{*this, cache_, *this, {catalogue_->trust(), upstream}, /*is_server=*/true},
       responder_{*this, *this, lan::Responder::Role::server, options.bits_per_second},
       upstream_types_{*this, upstream, std::bind_front(&ServerNode::on_upstream_answer, this)} {}
 
@@ -71,8 +71,8 @@ void ServerNode::on_update(const dis::EntityId& entity, std::uint32_t appearance
 
 void ServerNode::on_message(const lan::Message& message, Time now) {
   // A probe is a host starting, and it may have what we gave up on.
-  if (std::holds_alternative<lan::Probe>(message.payload)) collector_.revive(now);
-  collector_.on_message(message, now);
+  if (std::holds_alternative<lan::Probe>(message.payload)) coordinator_.revive(now);
+  coordinator_.on_message(message, now);
   responder_.on_message(message, now);
 }
 
@@ -88,14 +88,14 @@ void ServerNode::on_request(const lan::Request& request, const Endpoint& source,
     collect(std::get<Checksum>(request.subject),
             {request.owner, request.appearance, source, request.stays_on_site}, now);
   }
-  collector_.on_request(request, source, now);
+  coordinator_.on_request(request, source, now);
   responder_.on_request(request, source, now);
 }
 
 void ServerNode::count(Checksum checksum, const lan::Request& request) {
-  if (request.insistent || request.wish == lan::Request::Wish::name) return;
+  if (request.ask_owner || request.kind == lan::Request::Kind::name) return;
   catalogue_->note_use(checksum);
-  ++(catalogue_->holds(checksum) ? meters_.lan_hits : meters_.lan_misses);
+  ++(catalogue_->holds(checksum) ? metrics_.lan_hits : metrics_.lan_misses);
 }
 
 void ServerNode::ask_upstream(const EntityType& type, Time now) {
@@ -118,25 +118,25 @@ void ServerNode::collect(Checksum checksum, Time now) {
   collect(checksum, {.appearance = 0}, now);
 }
 
-void ServerNode::collect(Checksum checksum, const lan::Lead& lead, Time now) {
+void ServerNode::collect(Checksum checksum, const lan::FetchHint& hint, Time now) {
   if (catalogue_->holds(checksum)) return;
   if (const auto known = wanted_.find(checksum); known != wanted_.end()) {
     Wanted& wanted = known->second;
     // What another site asks of us must not keep us asking the other sites.
-    if (lead.stays_on_site && !wanted.lead.stays_on_site) return;
+    if (hint.stays_on_site && !wanted.hint.stays_on_site) return;
     wanted.last = now;
-    if (std::exchange(wanted.lead.stays_on_site, lead.stays_on_site) != lead.stays_on_site)
-      collector_.want(checksum, lead);
+    if (std::exchange(wanted.hint.stays_on_site, hint.stays_on_site) != hint.stays_on_site)
+      coordinator_.want(checksum, hint);
     return;
   }
-  if (wanted_.size() >= max_collecting) make_room_for(lead.source);
+  if (wanted_.size() >= max_collecting) make_room_for(hint.source);
   if (wanted_.size() >= max_collecting) {
     ++traffic().dropped_over_limit;
     return;
   }
-  wanted_.emplace(checksum, Wanted{now, lead});
-  shares_.add(lead.source);
-  collector_.want(checksum, lead);
+  wanted_.emplace(checksum, Wanted{now, hint});
+  shares_.add(hint.source);
+  coordinator_.want(checksum, hint);
 }
 
 void ServerNode::make_room_for(const Endpoint& newcomer) {
@@ -145,7 +145,7 @@ void ServerNode::make_room_for(const Endpoint& newcomer) {
   const std::size_t target = wanted_.size() - shares_.batch();
   for (auto next = wanted_.begin(); next != wanted_.end() && wanted_.size() > target;) {
     const auto [checksum, wanted] = *next++;
-    if (wanted.lead.source == *greediest && collector_.holding(checksum) == nullptr)
+    if (wanted.hint.source == *greediest && coordinator_.partial(checksum) == nullptr)
       forget(checksum);
   }
 }
@@ -153,13 +153,13 @@ void ServerNode::make_room_for(const Endpoint& newcomer) {
 void ServerNode::forget(Checksum checksum) {
   const auto forgotten = wanted_.extract(checksum);
   if (!forgotten) return;
-  shares_.remove(forgotten.mapped().lead.source);
-  collector_.forget(checksum);
+  shares_.remove(forgotten.mapped().hint.source);
+  coordinator_.forget(checksum);
 }
 
 Time ServerNode::advance(Time now) {
   if (now >= next_sweep_) sweep(now);
-  const Time next_request = collector_.advance(now);
+  const Time next_request = coordinator_.advance(now);
   if (const std::uint64_t revision = catalogue_->revision(); revision != announced_revision_) {
     announced_revision_ = revision;
     responder_.announce_news();
@@ -175,9 +175,9 @@ void ServerNode::sweep(Time now) {
   const bool is_full = wanted_.size() >= max_collecting;
   for (auto next = wanted_.begin(); next != wanted_.end();) {
     const auto [checksum, wanted] = *next++;
-    const Duration lifetime = wanted.lead.stays_on_site ? longest_favour : longest_silence;
+    const Duration lifetime = wanted.hint.stays_on_site ? longest_favour : longest_silence;
     const bool is_stale = is_full || now - wanted.last >= lifetime;
-    if (is_stale && !collector_.is_busy(checksum)) forget(checksum);
+    if (is_stale && !coordinator_.is_busy(checksum)) forget(checksum);
   }
 }
 
@@ -190,14 +190,14 @@ Snapshot ServerNode::snapshot() {
     if (is_new) entry->second = match(entity.type);
   }
   for (const auto& [checksum, wanted] : wanted_) {
-    if (!collector_.is_busy(checksum)) continue;
+    if (!coordinator_.is_busy(checksum)) continue;
     Transfer& transfer = snapshot.transfers.emplace_back(Transfer{checksum});
-    const lan::Holding* holding = collector_.holding(checksum);
-    if (holding == nullptr) continue;
-    transfer.name = holding->root.description().name;
-    transfer.held_bytes = transfer.total_bytes = holding->root.total_bytes();
-    for (const BlobIndex index : holding->missing().members()) {
-      transfer.held_bytes -= holding->root.description().blobs[at(index)].size;
+    const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
+    if (partial == nullptr) continue;
+    transfer.name = partial->root.description().name;
+    transfer.held_bytes = transfer.total_bytes = partial->root.total_bytes();
+    for (const BlobIndex index : partial->missing().members()) {
+      transfer.held_bytes -= partial->root.description().blobs[at(index)].size;
     }
   }
   return snapshot;
@@ -214,20 +214,20 @@ std::vector<Checksum> ServerNode::live() {
     if (const auto found = match(type)) checksums.insert(found->checksum);
   }
   for (const auto& [checksum, wanted] : wanted_) {
-    if (collector_.is_busy(checksum)) checksums.insert(checksum);
+    if (coordinator_.is_busy(checksum)) checksums.insert(checksum);
   }
   return {checksums.begin(), checksums.end()};
 }
 
-std::optional<lan::Holding> ServerNode::find(Checksum checksum) {
+std::optional<lan::PartialRepresentation> ServerNode::find(Checksum checksum) {
   if (catalogue_->holds(checksum)) {
     const Result<Root> root = catalogue_->root(checksum);
-    if (root) return lan::Holding::whole(*root);
+    if (root) return lan::PartialRepresentation::whole(*root);
     log_(Severity::warning, root.error().message());
     catalogue_->mark_damaged(checksum);
     forget(checksum);
   }
-  const lan::Holding* partial = collector_.holding(checksum);
+  const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
   return partial != nullptr ? std::optional{*partial} : std::nullopt;
 }
 
@@ -238,21 +238,21 @@ std::optional<lan::TypeAnswer::Match> ServerNode::match(const EntityType& type) 
   return lan::closer(type, chosen, catalogue_->match_cached(type));
 }
 
-lan::Library::Reader ServerNode::reader(const Root& root, BlobIndex index) {
+lan::BlobSource::Reader ServerNode::reader(const Root& root, BlobIndex index) {
   const BlobEntry& entry = root.description().blobs[at(index)];
-  if (catalogue_->holds(root.checksum())) meters_.saved_bytes += entry.size;
+  if (catalogue_->holds(root.checksum())) metrics_.saved_bytes += entry.size;
   return [&cache = cache_, digest = entry.digest] { return cache.get(digest); };
 }
 
 void ServerNode::on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) {
   on_fault(error, now);
-  if (error.code == Errc::digest_mismatch) ++meters_.damaged_files;
+  if (error.code == Errc::digest_mismatch) ++metrics_.damaged_files;
   catalogue_->mark_damaged(root.checksum());
-  collector_.lose(root.description().blobs[at(index)]);
+  coordinator_.lose(root.description().blobs[at(index)]);
 }
 
-void ServerNode::on_progress(const lan::Holding& holding, Time /*now*/) {
-  collector_.want_blobs(holding.root.checksum(), lan::Holding::whole(holding.root).held);
+void ServerNode::on_progress(const lan::PartialRepresentation& partial, Time /*now*/) {
+  coordinator_.want_blobs(partial.root.checksum(), lan::PartialRepresentation::whole(partial.root).held);
 }
 
 void ServerNode::on_complete(const Root& root, bool /*from_cache*/, Time /*now*/) {

@@ -4,9 +4,9 @@
 #include <unordered_map>
 
 #include "catalogue.hpp"
-#include "meters.hpp"
+#include "metrics.hpp"
 #include "repnet/dis/tag_finder.hpp"
-#include "repnet/lan/collector.hpp"
+#include "repnet/lan/fetch_coordinator.hpp"
 #include "repnet/lan/responder.hpp"
 #include "repnet/lan/shares.hpp"
 #include "repnet/lan/upstream_types.hpp"
@@ -41,7 +41,7 @@ struct Snapshot {
 
 /// A server's presence on the LAN: it collects what is announced or asked for, and answers from
 /// whatever it has, whole or not.
-class ServerNode final : public lan::Node, private lan::Library, private lan::Collector::Listener {
+class ServerNode final : public lan::Node, private lan::BlobSource, private lan::FetchCoordinator::Listener {
  public:
   ServerNode(lan::Environment& environment, const lan::NodeSettings& settings,
              const ServerOptions& options, std::shared_ptr<Catalogue> catalogue,
@@ -58,7 +58,7 @@ class ServerNode final : public lan::Node, private lan::Library, private lan::Co
   /// What entities are drawn with now, and what is being collected.
   [[nodiscard]] std::vector<Checksum> live();
   [[nodiscard]] const Catalogue& catalogue() const noexcept { return *catalogue_; }
-  [[nodiscard]] Meters& meters() noexcept { return meters_; }
+  [[nodiscard]] Metrics& metrics() noexcept { return metrics_; }
 
  private:
   void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;
@@ -67,25 +67,25 @@ class ServerNode final : public lan::Node, private lan::Library, private lan::Co
 
   struct Wanted {
     Time last{};
-    lan::Lead lead;
+    lan::FetchHint hint;
   };
 
   void on_state(const dis::EntityState& state);
   void on_update(const dis::EntityId& entity, std::uint32_t appearance_bits, Time now);
-  void collect(Checksum checksum, const lan::Lead& lead, Time now);
+  void collect(Checksum checksum, const lan::FetchHint& hint, Time now);
   void make_room_for(const Endpoint& newcomer);
   void count(Checksum checksum, const lan::Request& request);
   void ask_upstream(const EntityType& type, Time now);
   void on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now);
   void sweep(Time now);
 
-  std::optional<lan::Holding> find(Checksum checksum) override;
+  std::optional<lan::PartialRepresentation> find(Checksum checksum) override;
   std::optional<lan::TypeAnswer::Match> match(const EntityType& type) override;
   Reader reader(const Root& root, BlobIndex index) override;
   void on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) override;
   [[nodiscard]] bool owns(const dis::EntityId& /*entity*/) const override { return false; }
 
-  void on_progress(const lan::Holding& holding, Time now) override;
+  void on_progress(const lan::PartialRepresentation& partial, Time now) override;
   void on_complete(const Root& root, bool from_cache, Time now) override;
   void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
   void on_fault(const Error& error, Time now) override;
@@ -93,13 +93,13 @@ class ServerNode final : public lan::Node, private lan::Library, private lan::Co
   Log log_;
   std::shared_ptr<Catalogue> catalogue_;
   std::uint64_t announced_revision_;
-  Meters meters_;
+  Metrics metrics_;
   lan::BlobCache cache_;
-  lan::Collector collector_;
+  lan::FetchCoordinator coordinator_;
   lan::Responder responder_;
   lan::UpstreamTypes upstream_types_;
   Time last_upstream_warning_ = long_ago;
-  std::map<Checksum, Wanted> wanted_;  ///< Each that the collector has in hand.
+  std::map<Checksum, Wanted> wanted_;  ///< Each that the coordinator has in hand.
   lan::Shares shares_;
   std::unordered_map<dis::EntityId, LiveEntity> entities_;
   Time next_sweep_ = long_ago;

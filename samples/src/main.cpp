@@ -3,21 +3,21 @@
 #include "repnet/files.hpp"
 #include "repnet/try.hpp"
 #include "sounds.hpp"
-#include "workshop.hpp"
+#include "model_builder.hpp"
 
 namespace repnet::samples {
 namespace {
 
 Result<> make_sample(std::string_view name, const std::filesystem::path& file) {
-  const std::map<std::string_view, void (*)(Workshop&)> builders{
+  const std::map<std::string_view, void (*)(ModelBuilder&)> builders{
       {"tank", build_tank}, {"helicopter", build_helicopter}, {"ship", build_ship}};
   if (!builders.contains(name)) {
     return Error{.cause = fmt::format("there is no sample '{}'", name),
                  .remedy = "ask for tank, helicopter or ship"};
   }
-  Workshop shop;
-  builders.at(name)(shop);
-  REPNET_TRY(const Bytes glb, shop.to_glb(name));
+  ModelBuilder builder;
+  builders.at(name)(builder);
+  REPNET_TRY(const Bytes glb, builder.to_glb(name));
   REPNET_CHECK(write_sounds(name, file.parent_path()));
   return write_file(file, glb);
 }

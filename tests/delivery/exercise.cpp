@@ -47,17 +47,17 @@ std::optional<lan::Payload> request_in(ByteView datagram) {
 
 Exercise::Exercise(std::uint32_t seed)
     : lan_{seed}, site_count_{site_count_for(seed)}, sites_{lan_, site_count_} {
-  cast();
+  place_programs();
   if (site_count_ > 1) lay_links();
-  watch_the_wires();
+  tap_traffic();
 }
 
-void Exercise::cast() {
-  const auto add = [this](auto& seats, std::string_view kind) -> auto& {
-    auto& seat = seats.emplace_back();
-    seat.site = lan_.one_of(site_count_);
-    seat.folder = folder_ / fmt::format("{}{}", kind, seats.size());
-    return seat;
+void Exercise::place_programs() {
+  const auto add = [this](auto& slots, std::string_view kind) -> auto& {
+    auto& slot = slots.emplace_back();
+    slot.site = lan_.one_of(site_count_);
+    slot.folder = folder_ / fmt::format("{}{}", kind, slots.size());
+    return slot;
   };
   std::vector<Representation> unused = model_pool();
   for (int left = 1 + lan_.one_of(3); left > 0; --left) {
@@ -104,7 +104,7 @@ void Exercise::lay_links() {
   lan_.on_write = [this](int site) { audit_->on_write(site); };
 }
 
-void Exercise::watch_the_wires() {
+void Exercise::tap_traffic() {
   lan_.tamper = [this](lan::Port port, Bytes& datagram) {
     if (port == lan::Port::dis) {
       const std::optional<lan::Payload> request = request_in(datagram);
@@ -129,8 +129,8 @@ void Exercise::watch_the_wires() {
   };
 }
 
-void Exercise::start(Seat<VirtualHost>& host) {
-  const auto position = std::ranges::find(hosts_, host.folder, &Seat<VirtualHost>::folder);
+void Exercise::start(ProgramSlot<VirtualHost>& host) {
+  const auto position = std::ranges::find(hosts_, host.folder, &ProgramSlot<VirtualHost>::folder);
   const auto number = static_cast<std::uint16_t>(1 + position - hosts_.begin());
   host.program.emplace(sites_.at(host.site), number);
   for (const Vehicle& vehicle : vehicles_) {
@@ -140,35 +140,35 @@ void Exercise::start(Seat<VirtualHost>& host) {
   }
 }
 
-void Exercise::start(Seat<VirtualServer>& server) {
+void Exercise::start(ProgramSlot<VirtualServer>& server) {
   server.program.emplace(sites_.at(server.site), must(Store::open(server.folder)));
 }
 
-void Exercise::start(Seat<VirtualClient>& client) {
+void Exercise::start(ProgramSlot<VirtualClient>& client) {
   client.program.emplace(
       sites_.at(client.site),
       ClientOptions{.cache = client.folder, .fetch_everything = client.fetches_everything});
 }
 
 template <class Kind>
-void Exercise::upset(std::deque<Seat<Kind>>& seats) {
-  if (seats.empty()) return;
-  Seat<Kind>& seat = seats[lan_.one_of(seats.size())];
-  if (!seat.program) return start(seat);
+void Exercise::disrupt(std::deque<ProgramSlot<Kind>>& slots) {
+  if (slots.empty()) return;
+  ProgramSlot<Kind>& slot = slots[lan_.one_of(slots.size())];
+  if (!slot.program) return start(slot);
   if (lan_.happens(0.5)) {
-    seat.program->station().island = lan_.one_of(3);
+    slot.program->station().island = lan_.one_of(3);
     return;
   }
-  if constexpr (std::is_same_v<Kind, VirtualClient>) expect_right_drawables(*seat.program);
-  seat.program.reset();
+  if constexpr (std::is_same_v<Kind, VirtualClient>) expect_right_drawables(*slot.program);
+  slot.program.reset();
 }
 
-void Exercise::strike() {
-  const int blow = lan_.one_of(links_.empty() ? 4 : 7);
-  if (blow == 0) upset(hosts_);
-  if (blow == 1) upset(servers_);
-  if (blow == 2) upset(clients_);
-  if (blow == 3) {
+void Exercise::inject_fault() {
+  const int fault = lan_.one_of(links_.empty() ? 4 : 7);
+  if (fault == 0) disrupt(hosts_);
+  if (fault == 1) disrupt(servers_);
+  if (fault == 2) disrupt(clients_);
+  if (fault == 3) {
     lan_.faults = {.loss = 0.1 * lan_.one_of(5),
                    .duplication = 0.1 * lan_.one_of(2),
                    .corruption = 0.02 * lan_.one_of(2),
@@ -177,7 +177,7 @@ void Exercise::strike() {
                    .disk_jitter = 20ms * lan_.one_of(3)};
     forgery_ = lan_.happens(0.3) ? 0.03 : 0;
   }
-  if (blow == 4) {
+  if (fault == 4) {
     const int site = lan_.one_of(site_count_);
     if (dead_gateways_.insert(site).second) sites_.stop(site);
     if (lan_.happens(0.7)) {
@@ -185,7 +185,7 @@ void Exercise::strike() {
       dead_gateways_.erase(site);
     }
   }
-  if (blow >= 5) {
+  if (fault >= 5) {
     auto [from, to] = links_[lan_.one_of(links_.size())];
     if (lan_.happens(0.5)) std::swap(from, to);
     Wire& wire = sites_.wire(from, to);
@@ -197,21 +197,21 @@ void Exercise::strike() {
   }
 }
 
-void Exercise::suffer() {
-  for (int i = 0; i < 8; ++i) strike();
-  const auto start_most = [this](auto& seats) {
-    for (auto& seat : seats) {
-      if (!seat.program && lan_.happens(0.7)) start(seat);
+void Exercise::run_with_faults() {
+  for (int i = 0; i < 8; ++i) inject_fault();
+  const auto start_most = [this](auto& slots) {
+    for (auto& slot : slots) {
+      if (!slot.program && lan_.happens(0.7)) start(slot);
     }
   };
   start_most(servers_);
   start_most(clients_);
   start_most(hosts_);
   // Blows fall thickest at first, while transfers are under way.
-  const int blows = 10 + lan_.one_of(30);
-  for (int i = 1; i <= blows; ++i) {
+  const int faults = 10 + lan_.one_of(30);
+  for (int i = 1; i <= faults; ++i) {
     lan_.run_for(lan_.up_to(i * (links_.empty() ? 15ms : 60ms)));
-    strike();
+    inject_fault();
   }
 }
 
@@ -225,10 +225,10 @@ void Exercise::heal() {
     }
   }
   for (const int site : std::exchange(dead_gateways_, {})) sites_.start(site);
-  const auto restore = [this](auto& seats) {
-    for (auto& seat : seats) {
-      if (!seat.program) start(seat);
-      seat.program->station().island = 0;
+  const auto restore = [this](auto& slots) {
+    for (auto& slot : slots) {
+      if (!slot.program) start(slot);
+      slot.program->station().island = 0;
     }
   };
   restore(hosts_);
@@ -241,7 +241,7 @@ void Exercise::abandon() {
   for (auto& client : clients_) client.program.reset();
 }
 
-std::string Exercise::unmet_want(Seat<VirtualClient>& client) const {
+std::string Exercise::unmet_want(ProgramSlot<VirtualClient>& client) const {
   for (const Vehicle& vehicle : vehicles_) {
     const Checksum checksum = vehicle.model.checksum();
     const Entity* entity = client.program->find(vehicle.id);
@@ -259,7 +259,7 @@ std::string Exercise::unmet_want(Seat<VirtualClient>& client) const {
 
 std::string Exercise::unmet_want_after(Duration patience) {
   const Time deadline = lan_.now() + patience;
-  for (Seat<VirtualClient>& client : clients_) {
+  for (ProgramSlot<VirtualClient>& client : clients_) {
     while (!unmet_want(client).empty()) {
       if (lan_.now() >= deadline) return unmet_want(client);
       lan_.run_for(500ms);

@@ -14,7 +14,7 @@ class Exercise {
 
   /// Runs for some seconds, while programs join, crash and restart, and the network loses,
   /// reorders, repeats, forges and partitions.
-  void suffer();
+  void run_with_faults();
   /// Ends all faults, and starts whatever is not running.
   void heal();
   /// Kills the hosts and the clients for good, so that what was being fetched may never come.
@@ -32,7 +32,7 @@ class Exercise {
  private:
   /// A program that can be killed and started again.
   template <class Kind>
-  struct Seat {
+  struct ProgramSlot {
     int site = 0;
     std::filesystem::path folder;
     bool fetches_everything = false;
@@ -45,17 +45,17 @@ class Exercise {
   };
 
   void lay_links();
-  void cast();
-  void watch_the_wires();
-  void strike();
+  void place_programs();
+  void tap_traffic();
+  void inject_fault();
 
-  void start(Seat<VirtualHost>& host);
-  void start(Seat<VirtualServer>& server);
-  void start(Seat<VirtualClient>& client);
+  void start(ProgramSlot<VirtualHost>& host);
+  void start(ProgramSlot<VirtualServer>& server);
+  void start(ProgramSlot<VirtualClient>& client);
   template <class Kind>
-  void upset(std::deque<Seat<Kind>>& seats);
+  void disrupt(std::deque<ProgramSlot<Kind>>& slots);
   void expect_right_drawables(VirtualClient& client) const;
-  [[nodiscard]] std::string unmet_want(Seat<VirtualClient>& client) const;
+  [[nodiscard]] std::string unmet_want(ProgramSlot<VirtualClient>& client) const;
 
   VirtualLan lan_;
   int site_count_;
@@ -65,9 +65,9 @@ class Exercise {
   std::set<int> dead_gateways_;
   std::vector<Representation> models_;
   std::vector<Vehicle> vehicles_;
-  std::deque<Seat<VirtualHost>> hosts_;
-  std::deque<Seat<VirtualServer>> servers_;
-  std::deque<Seat<VirtualClient>> clients_;
+  std::deque<ProgramSlot<VirtualHost>> hosts_;
+  std::deque<ProgramSlot<VirtualServer>> servers_;
+  std::deque<ProgramSlot<VirtualClient>> clients_;
   std::optional<LinkAudit> audit_;
   double forgery_ = 0;  ///< That a piece of a model is changed under a valid CRC.
   std::uint64_t lan_chatter_ = 0;

@@ -75,7 +75,7 @@ TEST_F(Flood, OfRequestsFromManyPeersIsAnsweredWithinTheLimitsAndOthersAreStillS
     flooders.emplace_back(lan, lan::Port::transfer, 1000, [&](std::uint32_t number) {
       return datagram_of(lan::Request{
           .subject = models[1 + number % 12].checksum(),
-          .wish = number % 5 < 3 ? lan::Request::Wish::first_picture : lan::Request::Wish::blobs,
+          .kind = number % 5 < 3 ? lan::Request::Kind::first_picture : lan::Request::Kind::blobs,
           .blobs = lan::BlobSet::first(64)});
     });
   }
@@ -174,7 +174,7 @@ TEST_F(FloodBetweenSites, OfRequestsForWhatNobodyHasTakesLittleOfTheLink) {
   start(256'000);
   const Flooder flooder{
       sites.at(1), lan::Port::transfer, 1000, [](std::uint32_t number) {
-        return datagram_of(lan::Request{.subject = Checksum{number}, .insistent = true});
+        return datagram_of(lan::Request{.subject = Checksum{number}, .ask_owner = true});
       }};
   lan.run_for(10s);
   EXPECT_LT(sites.wire(1, 0).bytes, 10 * 256'000 / 8 / 10);

@@ -118,7 +118,7 @@ TEST_F(Interest, APrefetchedTypeNeedsNoBlobWhenItsVehicleAppears) {
   const VirtualServer server{lan, store};
   VirtualClient& client = viewer({at(20)});
   client.call([&](client::ClientNode& node, Time now) {
-    node.outfitter().prefetch(tank.description().entity_types.front(), now);
+    node.model_manager().prefetch(tank.description().entity_types.front(), now);
   });
   ASSERT_TRUE(lan.run_until([&] { return client.has_whole(tank.checksum()); }));
   const std::uint64_t requests = client.traffic().requests_sent;

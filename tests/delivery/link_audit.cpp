@@ -36,8 +36,8 @@ void LinkAudit::on_packet(int from, int to, const gateway::Packet& packet) {
 }
 
 void LinkAudit::on_want(int site, gateway::GatewayId gateway, const gateway::Want& want, int peer) {
-  if (want.thing.is_picture) return;
-  const Digest digest = tables_.at(want.thing.checksum).at(want.thing.selector).digest;
+  if (want.object.is_picture) return;
+  const Digest digest = tables_.at(want.object.checksum).at(want.object.selector).digest;
   const auto held = held_since_.find({site, digest});
   EXPECT_TRUE(held == held_since_.end() || lan_.now() - held->second <= packing_time)
       << "site " << site << " asks for a blob that it has held for "

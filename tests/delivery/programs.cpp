@@ -84,7 +84,7 @@ std::optional<std::size_t> VirtualClient::level_of(const dis::EntityId& id) {
 }
 
 void VirtualClient::look_from(std::vector<Viewpoint> viewpoints) {
-  node_.outfitter().set_viewpoints(std::move(viewpoints));
+  node_.model_manager().set_viewpoints(std::move(viewpoints));
 }
 
 void VirtualClient::call(std::function<void(client::ClientNode&, Time)> task) {

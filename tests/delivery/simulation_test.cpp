@@ -24,7 +24,7 @@ class Simulation : public testing::Test {
   static void run_seed(std::uint32_t seed) {
     SCOPED_TRACE(fmt::format("REPNET_SEEDS={}", seed));
     Exercise exercise{seed};
-    exercise.suffer();
+    exercise.run_with_faults();
     exercise.heal();
 
     if (seed % 7 == 0) {

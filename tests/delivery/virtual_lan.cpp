@@ -41,20 +41,20 @@ void VirtualLan::Station::hear(lan::Port port, const Endpoint& source,
   }
 }
 
-void VirtualLan::Station::defer(lan::Lane lane, std::function<lan::Continuation()> work) {
-  Time& done = lane_idle_at_[at(lane)];
+void VirtualLan::Station::defer(lan::WorkQueue queue, std::function<lan::Continuation()> work) {
+  Time& done = queue_idle_at_[at(queue)];
   done = std::max(done, network_.now_ + work_time + network_.up_to(network_.faults.disk_jitter));
   post(
-      [this, lane, work = std::move(work)](Time now) {
+      [this, queue, work = std::move(work)](Time now) {
         const lan::Continuation continuation = work();
-        if (lane == lan::Lane::write && network_.on_write) network_.on_write(site_);
+        if (queue == lan::WorkQueue::write && network_.on_write) network_.on_write(site_);
         if (continuation) continuation(now);
       },
       done - network_.now_);
 }
 
 void VirtualLan::Station::post(lan::Continuation task, Duration delay) {
-  network_.agenda_.emplace(network_.now_ + delay, [this, task = std::move(task)] {
+  network_.events_.emplace(network_.now_ + delay, [this, task = std::move(task)] {
     if (machine_ == nullptr) return;
     task(network_.now_);
     step();
@@ -89,8 +89,8 @@ bool VirtualLan::run_until(const std::function<bool()>& is_done, Duration patien
 
 void VirtualLan::run_for(Duration duration) {
   const Time end = now_ + duration;
-  while (!agenda_.empty() && agenda_.begin()->first <= end) {
-    const auto next = agenda_.extract(agenda_.begin());
+  while (!events_.empty() && events_.begin()->first <= end) {
+    const auto next = events_.extract(events_.begin());
     now_ = next.key();
     next.mapped()();
   }

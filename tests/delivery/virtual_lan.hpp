@@ -23,7 +23,7 @@ class VirtualLan {
     void run(lan::Machine* machine);
 
     void send(lan::Port port, ByteView datagram) override;
-    void defer(lan::Lane lane, std::function<lan::Continuation()> work) override;
+    void defer(lan::WorkQueue queue, std::function<lan::Continuation()> work) override;
 
     /// Runs `task` on the machine, now or after `delay`.
     void post(lan::Continuation task, Duration delay = {});
@@ -40,7 +40,7 @@ class VirtualLan {
     lan::Machine* machine_ = nullptr;
     Time wake_ = never;
     Time deaf_until_ = long_ago;
-    std::array<Time, lan::lane_count> lane_idle_at_{};
+    std::array<Time, lan::work_queue_count> queue_idle_at_{};
   };
 
   /// What happens to each datagram on its way to each receiver.
@@ -80,7 +80,7 @@ class VirtualLan {
  private:
   std::mt19937 random_;
   Time now_ = Time{} + std::chrono::hours{1};
-  std::multimap<Time, std::function<void()>> agenda_;
+  std::multimap<Time, std::function<void()>> events_;
   std::map<int, std::list<Station>> sites_;
   std::uint32_t last_address_ = 0x0A000000;
 };

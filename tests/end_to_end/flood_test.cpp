@@ -82,7 +82,7 @@ TEST_F(Capped, MoreUnfinishedTransfersThanFitInMemory) {
 
 TEST_F(Capped, MoreRequestsThanAreAnswered) {
   const Bytes request = datagram_of(lan::Request{.subject = tank.checksum(),
-                                                 .wish = lan::Request::Wish::blobs,
+                                                 .kind = lan::Request::Kind::blobs,
                                                  .blobs = lan::BlobSet::first(64)});
   flood(lan::Port::transfer, 100'000, [&](std::uint32_t) { return Bytes{request}; });
 

@@ -67,7 +67,7 @@ class View : public testing::Test {
  protected:
   View() {
     feed.entities.reserve(2000);  // Tests keep references.
-    director().follow("1:1:1");
+    camera_controller().follow("1:1:1");
   }
 
   /// An opposing land vehicle with no model, facing north.
@@ -88,7 +88,7 @@ class View : public testing::Test {
     return tank;
   }
 
-  Director& director() { return rig.view().director(); }
+  CameraController& camera_controller() { return rig.view().camera_controller(); }
 
   Image look(Time now = start) {
     rig.run_until([] { return true; }, now);
@@ -97,7 +97,7 @@ class View : public testing::Test {
 
   Image look_from(double azimuth_deg, double elevation_deg, Time now = start) {
     rig.view().prepare(now);
-    director().set_angles(azimuth_deg, elevation_deg);
+    camera_controller().set_angles(azimuth_deg, elevation_deg);
     return look(now);
   }
 
@@ -157,9 +157,9 @@ TEST_F(View, AVehicleIsUprightAndDrivesTheWayItFacesAtAnyLatitude) {
     SCOPED_TRACE(latitude);
     tank.motion = driving(latitude, longitude, heading);
     post.motion = {.pose = tank.motion.pose};
-    director().follow("1:1:1");
+    camera_controller().follow("1:1:1");
     rig.view().prepare(start);
-    director().zoom(20);
+    camera_controller().zoom(20);
 
     const Image before = look_from(180, 90, start - 500ms);
     const Image after = look_from(180, 90, start + 500ms);
@@ -182,7 +182,7 @@ TEST_F(View, AFastReplayIsDeadReckonedAsFast) {
   rig.view().prepare(start + 2s);
 
   EXPECT_NEAR(
-      glm::distance(rig.view().sightings()[0].origin(), feed.entities[0].motion.pose.position), 80,
+      glm::distance(rig.view().drawn_entities()[0].origin(), feed.entities[0].motion.pose.position), 80,
       0.01);
 }
 
@@ -217,24 +217,24 @@ TEST_F(View, StepsThroughTheVehiclesAndLeavesOutMunitions) {
   add(50).type.kind = 2;
   add(100).marking = "C3";
   const auto after_step = [&](int direction) {
-    director().step(direction);
+    camera_controller().step(direction);
     rig.view().prepare(start);
-    return director().subject()->entity->id.entity;
+    return camera_controller().subject()->entity->id.entity;
   };
 
-  director().follow("");
+  camera_controller().follow("");
   EXPECT_EQ(after_step(1), 1);
   EXPECT_EQ(after_step(1), 3);
   EXPECT_EQ(after_step(1), 1);
   EXPECT_EQ(after_step(-1), 3);
-  director().follow("C3");
+  camera_controller().follow("C3");
   EXPECT_EQ(after_step(0), 3);
 }
 
 TEST_F(View, AnEntityThatLeavesIsNoLongerDrawn) {
   add(10).force = 3;
   add();
-  director().follow("");
+  camera_controller().follow("");
   EXPECT_GT(find(look(), Hue::red).pixels, 100);
 
   feed.entities.pop_back();
@@ -255,7 +255,7 @@ TEST_F(View, TheOverviewTakesInAnyGroupAndIgnoresEntitiesFarOffOrNowhere) {
     add().motion.pose.position = glm::dvec3{0};
     add().motion.pose.position *= -1;
     add().motion.pose.position.x = std::numeric_limits<double>::quiet_NaN();
-    director().follow("");
+    camera_controller().follow("");
 
     const Image picture = look();
 
@@ -269,7 +269,7 @@ TEST_F(View, AShipIsAtSeaWhileAVehicleNearItIsOnLand) {
   add().type.domain = 3;
   add(400);
   const auto ground_is_blue = [&](const char* id) {
-    director().follow(id);
+    camera_controller().follow(id);
     const Image picture = look();
     const ByteView ground = pixel(picture, Rig::width / 2, Rig::height - 1);
     return ground[2] > ground[0];
@@ -284,7 +284,7 @@ TEST_F(View, AShipIsAtSeaWhileAVehicleNearItIsOnLand) {
 TEST_F(View, TheOverlayLabelsABoxAndShowsHowFarAFetchHasGot) {
   add().marking = "A21";
   rig.view().prepare(start);
-  director().zoom(4);
+  camera_controller().zoom(4);
   const auto count = [](const Image& picture, std::uint32_t rows, auto wanted) {
     int found = 0;
     for (std::size_t at = 0; at < 4 * rows * picture.width; at += 4) {
@@ -305,7 +305,7 @@ TEST_F(View, TheOverlayLabelsABoxAndShowsHowFarAFetchHasGot) {
   EXPECT_EQ(count(look(), above_the_status, is_lettering), 0);
   rig.view().settings().shows_overlay = true;
   EXPECT_GT(count(look(), above_the_status, is_lettering), 50);
-  EXPECT_EQ(label_of(rig.view().sightings()[0]), "A21  1.1.222.1.2.1.0");
+  EXPECT_EQ(label_of(rig.view().drawn_entities()[0]), "A21  1.1.222.1.2.1.0");
   EXPECT_GT(bar_at(250), 50);
   EXPECT_NEAR(bar_at(750), 3 * bar_at(250), 8);
 }

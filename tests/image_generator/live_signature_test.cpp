@@ -30,7 +30,7 @@ class Watcher {
                               .shows_overlay = false,
                               .thermal = {.extinction_per_km = 0},
                               .measures = true};
-    rig_.view().director().follow("A1");
+    rig_.view().camera_controller().follow("A1");
   }
 
   /// Waits for the host's present state. `keep_hosting` sends it again.
@@ -38,11 +38,11 @@ class Watcher {
     ExerciseView& view = rig_.view();
     rig_.run_until([&] {
       keep_hosting();
-      const Sighting* tank = view.director().subject();
+      const DrawnEntity* tank = view.camera_controller().subject();
       return tank != nullptr && tank->shown != nullptr && view.is_sharp() &&
              std::abs(tank->entity->channels.at(0).value - engine_k) < 0.001;
     });
-    view.director().set_angles(90, 25);
+    view.camera_controller().set_angles(90, 25);
     return radiance_in(rig_.draw(Clock::now()));
   }
 
@@ -132,7 +132,7 @@ TEST(LiveSignature, AFlashIsSeenInItsColourAndAsHeatAndThenIsGone) {
   const auto feed =
       must(open_showroom(toy_vehicle(grey, {}, {.effects = {flash}}), {}, [](const Error&) {}));
   Rig rig{*feed};
-  rig.view().director().follow(to_string(showroom_entity));
+  rig.view().camera_controller().follow(to_string(showroom_entity));
   const Time start = Clock::now();
   rig.run_until([] { return true; }, start);
   EXPECT_EQ(find(rig.draw(start), Hue::green).pixels, 0);

@@ -28,7 +28,7 @@ TEST(LiveView, ABoxBecomesAVehicleThatSharpensAsTheCameraNearsAndIsAWreckAfterAK
   const NetworkOptions network = must(NetworkOptions::private_loopback());
   const std::unique_ptr<Feed> feed = watch({.network = network});
   Rig rig{*feed};
-  Director& director = rig.view().director();
+  CameraController& camera_controller = rig.view().camera_controller();
   Publisher host = must(Publisher::open({.network = network, .heartbeat = 200ms}));
   EntityReport tank{.id = host.id(1),
                     .type = {1, 1, 222, 1, 2, 1, 0},
@@ -38,18 +38,18 @@ TEST(LiveView, ABoxBecomesAVehicleThatSharpensAsTheCameraNearsAndIsAWreckAfterAK
   const auto picture_once = [&](const std::function<bool(const Drawable*)>& is_shown) {
     rig.run_until([&] {
       must(host.update(tank));
-      return director.subject() != nullptr && is_shown(director.subject()->shown);
+      return camera_controller.subject() != nullptr && is_shown(camera_controller.subject()->shown);
     });
     return rig.draw(Clock::now());
   };
 
-  director.follow("A21");
+  camera_controller.follow("A21");
   const Image box = picture_once([](const Drawable* shown) { return shown == nullptr; });
-  director.zoom(16);
+  camera_controller.zoom(16);
   rig.view().prepare(Clock::now());
   tank.checksum = host.publish(toy_tank());
   const Image far = picture_once([](const Drawable* shown) { return shown && shown->level == 1; });
-  director.zoom(1.0 / 16);
+  camera_controller.zoom(1.0 / 16);
   const Image near = picture_once([](const Drawable* shown) { return shown->level == 0; });
   tank.appearance = appearance::destroyed;
   const Image wreck = picture_once([](const Drawable* shown) { return shown->state == 1; });
@@ -84,18 +84,18 @@ TEST(LiveView, TheConvoyOfAnotherVendorsCaptureIsDrawnWithStandIns) {
   rig.run_until([&] { return view.situation().is_over; });
 
   const auto close_up = [&](const std::string& marking) {
-    view.director().follow(marking);
-    rig.run_until([&] { return view.director().subject() != nullptr && view.is_sharp(); });
-    EXPECT_TRUE(view.director().subject()->entity->stand_in) << marking;
-    return rig.draw(view.director().subject()->entity->updated);
+    view.camera_controller().follow(marking);
+    rig.run_until([&] { return view.camera_controller().subject() != nullptr && view.is_sharp(); });
+    EXPECT_TRUE(view.camera_controller().subject()->entity->stand_in) << marking;
+    return rig.draw(view.camera_controller().subject()->entity->updated);
   };
   for (const char* helicopter : {"O1:3001_0", "O1:3001_1", "O1:3001_2"}) {
     EXPECT_GT(find(close_up(helicopter), Hue::cyan).pixels, 2000) << helicopter;
   }
-  EXPECT_EQ(label_of(*view.director().subject()), "O1:3001_2  Toy aircraft (stand-in)");
+  EXPECT_EQ(label_of(*view.camera_controller().subject()), "O1:3001_2  Toy aircraft (stand-in)");
   for (const char* vehicle : {"O1:3001_3", "O1:3001_4", "O1:3001_5", "O1:3001_6"}) {
     const Image picture = close_up(vehicle);
-    const bool is_dead = (view.director().subject()->entity->appearance &
+    const bool is_dead = (view.camera_controller().subject()->entity->appearance &
                           appearance::damage_mask) == appearance::destroyed;
     EXPECT_GT(find(picture, is_dead ? Hue::magenta : Hue::green).pixels, 3000) << vehicle;
   }

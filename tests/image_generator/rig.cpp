@@ -16,14 +16,14 @@ Rig::Rig(ig::Feed& feed)
 }
 
 void Rig::run_until(const std::function<bool()>& condition, std::optional<Time> frozen_at) {
-  const auto is_dressed = [&](const ig::Sighting& sighting) {
-    const Entity& entity = *sighting.entity;
+  const auto is_dressed = [&](const ig::DrawnEntity& drawn) {
+    const Entity& entity = *drawn.entity;
     const bool wants_skin = view_->settings().band != ig::Band::visual && entity.infrared;
-    return sighting.shown == (wants_skin ? entity.infrared : entity.drawable).get();
+    return drawn.shown == (wants_skin ? entity.infrared : entity.drawable).get();
   };
   for (const Time deadline = Clock::now() + 1min; Clock::now() < deadline;) {
     view_->prepare(frozen_at.value_or(Clock::now()));
-    if (std::ranges::all_of(view_->sightings(), is_dressed) && condition()) return;
+    if (std::ranges::all_of(view_->drawn_entities(), is_dressed) && condition()) return;
     canvas_->idle();
     std::this_thread::sleep_for(2ms);
   }

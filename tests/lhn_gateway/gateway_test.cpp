@@ -7,7 +7,7 @@
 
 #include "io/tunnels.hpp"
 #include "link/packet.hpp"
-#include "models/notice.hpp"
+#include "models/lookup_message.hpp"
 #include "relay/screen.hpp"
 #include "repnet/capture.hpp"
 #include "repnet/dis/pdu.hpp"
@@ -79,8 +79,8 @@ TEST(Packet, ARelayedWantAndANoticeHaveTheBytesOfVersionOne) {
   EXPECT_EQ(to_hex(frame),
             "010020000000050000000000000000070000000000000008070000000900000000"
             "0000");
-  const Notice notice{Notice::Kind::has_type, {8}, {1, 1, 222}, {1, 1, 225}};
-  EXPECT_EQ(to_hex(notice.encode()), "020000000000000008010100de00000000010100e100000000");
+  const LookupMessage message{LookupMessage::Kind::has_type, {8}, {1, 1, 222}, {1, 1, 225}};
+  EXPECT_EQ(to_hex(message.encode()), "020000000000000008010100de00000000010100e100000000");
 }
 
 TEST(LinkKey, OfTextIsTheSameHoweverItIsSavedAndAShortOneIsRefused) {

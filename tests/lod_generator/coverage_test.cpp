@@ -13,7 +13,7 @@ using test::must;
 TEST(Coverage, LosingAFaceHarmsOnlyOnceNothingElseCoversIt) {
   const Mesh mesh = must(clean(mesh_of({test::sheet({0, 0, 0}, {1, 0, 0}, {0, 1, 0}, 1)})));
   const Surface surface{mesh};
-  Coverage coverage{surface, Survey{surface, false}};
+  Coverage coverage{surface, Visibility{surface, false}};
   const std::vector half{surface.triangle(surface.faces[0])};
 
   const float harm = coverage.harm_of(half, {});
@@ -35,7 +35,7 @@ TEST(Coverage, SwellingABallHarmsByTheAreaThatItsShadowGains) {
   Surface small{mesh};
   const std::vector<Triangle> swollen = small.triangles();
   for (glm::vec3& point : small.points) point *= 0.5F;
-  Coverage coverage{small, Survey{small, false}};
+  Coverage coverage{small, Visibility{small, false}};
 
   float surface_area = 0;
   for (const Triangle& triangle : swollen) surface_area += area(triangle);

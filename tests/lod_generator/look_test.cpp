@@ -5,7 +5,7 @@
 #include <random>
 
 #include "lod_generator/shapes.hpp"
-#include "mend/mend.hpp"
+#include "repair/repair.hpp"
 #include "pieces.hpp"
 #include "repnet/lod/bake.hpp"
 #include "repnet/lod/chain.hpp"

@@ -79,7 +79,7 @@ std::vector<Frozen> frozen_messages() {
           {Probe{}, "04"},
           {TypeAnswer{t72, {{t72, checksum}}, true},
            "05010100de01020100010100de010201001f3c5a7896b4d2f003"},
-          {Request{checksum, Request::Wish::blobs, 0x18, BlobSet::first(3), {1, 2, 3}, false, true},
+          {Request{checksum, Request::Kind::blobs, 0x18, BlobSet::first(3), {1, 2, 3}, false, true},
            "060001000200031f3c5a7896b4d2f0010401000000001807"},
           {Request{.subject = t72, .from_server = true, .stays_on_site = true},
            "06ffffffffffff010100de01020100010b000000000000"}};

@@ -42,19 +42,19 @@ Command store_command(Command command, const std::shared_ptr<StoreArguments>& ar
   return command;
 }
 
-std::string label(const Stock& stock) {
-  return fmt::format("{} ({})", to_string(stock.checksum), printable(stock.name));
+std::string label(const CatalogueEntry& entry) {
+  return fmt::format("{} ({})", to_string(entry.checksum), printable(entry.name));
 }
 
 /// Each word is a name, or a checksum or at least its first four digits. All must be found.
-Result<std::vector<Stock>> choose(const Store& store, const std::vector<std::string>& words) {
+Result<std::vector<CatalogueEntry>> choose(const Store& store, const std::vector<std::string>& words) {
   constexpr std::size_t min_digits = 4;
-  REPNET_TRY(const std::vector<Stock> held, list_stock(store));
-  std::vector<Stock> chosen;
+  REPNET_TRY(const std::vector<CatalogueEntry> held, list_catalogue(store));
+  std::vector<CatalogueEntry> chosen;
   for (const std::string& word : words) {
-    const auto is_meant = [&word](const Stock& stock) {
-      return stock.name == word ||
-             (word.size() >= min_digits && to_string(stock.checksum).starts_with(to_lower(word)));
+    const auto is_meant = [&word](const CatalogueEntry& entry) {
+      return entry.name == word ||
+             (word.size() >= min_digits && to_string(entry.checksum).starts_with(to_lower(word)));
     };
     const auto count = std::ranges::count_if(held, is_meant);
     if (count != 1) {
@@ -67,50 +67,50 @@ Result<std::vector<Stock>> choose(const Store& store, const std::vector<std::str
   return chosen;
 }
 
-Json to_json(const Stock& stock) {
+Json to_json(const CatalogueEntry& entry) {
   Json types = Json::array();
-  for (const EntityType& type : stock.entity_types) types.push_back(to_string(type));
+  for (const EntityType& type : entry.entity_types) types.push_back(to_string(type));
   Json signers = Json::array();
-  for (const PublicKey& key : stock.signers) signers.push_back(fingerprint(key));
-  return {{"checksum", to_string(stock.checksum)},
-          {"name", stock.name},
-          {"version", stock.version},
-          {"vendor", stock.vendor},
+  for (const PublicKey& key : entry.signers) signers.push_back(fingerprint(key));
+  return {{"checksum", to_string(entry.checksum)},
+          {"name", entry.name},
+          {"version", entry.version},
+          {"vendor", entry.vendor},
           {"entity_types", types},
-          {"bytes", stock.bytes},
-          {"whole", stock.is_whole},
-          {"standing", to_string(stock.standing)},
+          {"bytes", entry.bytes},
+          {"whole", entry.is_whole},
+          {"standing", to_string(entry.retention)},
           {"signers", signers}};
 }
 
 Result<> run_ls(const Store& store, const StoreArguments& arguments) {
-  REPNET_TRY(std::vector<Stock> held, list_stock(store, console_log()));
+  REPNET_TRY(std::vector<CatalogueEntry> held, list_catalogue(store, console_log()));
   for (const std::string& word : arguments.words) {
-    std::erase_if(held, [&word](const Stock& stock) { return !stock.matches(word); });
+    std::erase_if(held, [&word](const CatalogueEntry& entry) { return !entry.matches(word); });
   }
   if (arguments.json) {
     Json rows = Json::array();
-    for (const Stock& stock : held) rows.push_back(to_json(stock));
+    for (const CatalogueEntry& entry : held) rows.push_back(to_json(entry));
     print_json(rows, 2);
     return {};
   }
   constexpr const char* row = "{:16}  {:>9}  {:7}  {:16}  {:21}  {}{}\n";
   fmt::print(row, "CHECKSUM", "SIZE", "HELD AS", "SIGNER", "ENTITY TYPE", "NAME", "");
-  for (const Stock& stock : held) {
-    fmt::print(row, to_string(stock.checksum), format_bytes(stock.bytes), to_string(stock.standing),
-               stock.signers.empty() ? "-" : fingerprint(stock.signers.front()),
-               stock.entity_types.empty() ? "-" : to_string(stock.entity_types.front()),
-               printable(trim(stock.name + " " + stock.version)),
-               stock.is_whole ? "" : " (in part)");
+  for (const CatalogueEntry& entry : held) {
+    fmt::print(row, to_string(entry.checksum), format_bytes(entry.bytes), to_string(entry.retention),
+               entry.signers.empty() ? "-" : fingerprint(entry.signers.front()),
+               entry.entity_types.empty() ? "-" : to_string(entry.entity_types.front()),
+               printable(trim(entry.name + " " + entry.version)),
+               entry.is_whole ? "" : " (in part)");
   }
   return {};
 }
 
 Result<> run_pin(const Store& store, const StoreArguments& arguments) {
-  REPNET_TRY(const std::vector<Stock> chosen, choose(store, arguments.words));
-  for (const Stock& stock : chosen) {
-    REPNET_CHECK(arguments.unpins ? store.unpin(stock.checksum) : store.pin(stock.checksum));
-    fmt::print("{} {}\n", arguments.unpins ? "unpinned" : "pinned", label(stock));
+  REPNET_TRY(const std::vector<CatalogueEntry> chosen, choose(store, arguments.words));
+  for (const CatalogueEntry& entry : chosen) {
+    REPNET_CHECK(arguments.unpins ? store.unpin(entry.checksum) : store.pin(entry.checksum));
+    fmt::print("{} {}\n", arguments.unpins ? "unpinned" : "pinned", label(entry));
   }
   return {};
 }
@@ -121,17 +121,17 @@ void print_tally(const Store::Trimmed& tally) {
 }
 
 Result<> run_rm(const Store& store, const StoreArguments& arguments) {
-  REPNET_TRY(const std::vector<Stock> chosen, choose(store, arguments.words));
+  REPNET_TRY(const std::vector<CatalogueEntry> chosen, choose(store, arguments.words));
   std::vector<Checksum> checksums;
-  for (const Stock& stock : chosen) {
-    if (stock.standing == Standing::pinned && !arguments.is_forced) {
-      return Error{Errc::refused, store.folder(), label(stock) + " is pinned",
+  for (const CatalogueEntry& entry : chosen) {
+    if (entry.retention == Retention::pinned && !arguments.is_forced) {
+      return Error{Errc::refused, store.folder(), label(entry) + " is pinned",
                    "give --force to remove it all the same"};
     }
-    checksums.push_back(stock.checksum);
+    checksums.push_back(entry.checksum);
   }
   REPNET_TRY(const Store::Trimmed tally, store.remove(checksums));
-  for (const Stock& stock : chosen) fmt::print("removed {}\n", label(stock));
+  for (const CatalogueEntry& entry : chosen) fmt::print("removed {}\n", label(entry));
   print_tally(tally);
   return {};
 }

@@ -30,14 +30,14 @@ Result<> listen(const ListenArguments& arguments) {
                  "give a name that ends in .wav"};
   }
   REPNET_TRY(const Representation vehicle, read_rep(arguments.input, arguments.pass.limits));
-  REPNET_TRY(ig::Tape tape, ig::record(vehicle, arguments.pass).in(arguments.input));
+  REPNET_TRY(ig::StereoRecording recording, ig::record(vehicle, arguments.pass).in(arguments.input));
 
-  const auto [lowest, highest] = std::ranges::minmax(tape.pascals);
+  const auto [lowest, highest] = std::ranges::minmax(recording.pascals);
   const double peak = std::max(-lowest, highest);
   const double full_scale =
-      std::max(peak / loudest_sample, arguments.normalise ? 0 : tape.reference_pascals);
-  for (float& sample : tape.pascals) sample = static_cast<float>(sample / full_scale);
-  REPNET_CHECK(write_file(arguments.output, encode_wav(tape.pascals)));
+      std::max(peak / loudest_sample, arguments.normalise ? 0 : recording.reference_pascals);
+  for (float& sample : recording.pascals) sample = static_cast<float>(sample / full_scale);
+  REPNET_CHECK(write_file(arguments.output, encode_wav(recording.pascals)));
   fmt::print("{}: peak {:.1f} dB SPL; full scale is {:.1f} dB SPL\n",
              printable(arguments.output.string()), sound::to_level_db(peak),
              sound::to_level_db(full_scale));

@@ -5,7 +5,7 @@
 
 #include "assemble/attachments.hpp"
 #include "assemble/code_mesh.hpp"
-#include "assemble/looks.hpp"
+#include "assemble/state_table.hpp"
 #include "assemble/parallel.hpp"
 #include "assemble/texture_sizes.hpp"
 #include "repnet/first_picture.hpp"
@@ -71,14 +71,14 @@ class Assembly {
       : vehicle_{vehicle}, options_{options} {}
 
   /// May be called again, and then codes only the textures that are new.
-  Result<Representation> build(const Wardrobe& wardrobe, std::size_t coarsest) {
+  Result<Representation> build(const StateTable& table, std::size_t coarsest) {
     const auto chain_of = [&](std::size_t i) {
-      return make_chain(wardrobe.geometries[i], vehicle_, options_, coarsest);
+      return make_chain(table.geometries[i], vehicle_, options_, coarsest);
     };
     REPNET_TRY(chains_,
-               map_in_parallel<Chain>(wardrobe.geometries.size(), options_.threads, chain_of));
+               map_in_parallel<Chain>(table.geometries.size(), options_.threads, chain_of));
     builder_ = {};
-    const std::vector<Look>& looks = wardrobe.looks;
+    const std::vector<Look>& looks = table.looks;
     REPNET_CHECK(code_textures(looks));
     REPNET_TRY(const std::vector<CodedMesh> baked,
                map_in_parallel<CodedMesh>(looks.size(), options_.threads,
@@ -90,8 +90,8 @@ class Assembly {
     Description description = vehicle_.description;
     description.bounds = chains_.front().finest.bounds();
     description.states.clear();
-    for (std::size_t i = 0; i < wardrobe.states.size(); ++i) {
-      const auto& [visual, infrared] = wardrobe.states[i];
+    for (std::size_t i = 0; i < table.states.size(); ++i) {
+      const auto& [visual, infrared] = table.states[i];
       State& state = description.states.emplace_back(vehicle_.states[i].state);
       state.levels = levels[visual];
       state.infrared_levels = infrared ? levels[*infrared] : std::vector<Level>{};
@@ -203,10 +203,10 @@ std::optional<std::size_t> triangles_that_fit(const Representation& packed) {
 }  // namespace
 
 Result<Representation> assemble(const Vehicle& vehicle, const AssembleOptions& options) {
-  REPNET_TRY(const Wardrobe wardrobe, sort_looks(vehicle, options.limits));
+  REPNET_TRY(const StateTable table, make_state_table(vehicle, options.limits));
   Assembly assembly{vehicle, options};
   for (std::size_t coarsest = lod::coarsest_triangles;;) {
-    REPNET_TRY(Representation packed, assembly.build(wardrobe, coarsest));
+    REPNET_TRY(Representation packed, assembly.build(table, coarsest));
     const std::optional<std::size_t> fewer = triangles_that_fit(packed);
     if (!fewer || *fewer >= coarsest) return packed;
     coarsest = *fewer;

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "assemble/parallel.hpp"
-#include "batch/ledger.hpp"
+#include "batch/build_cache.hpp"
 #include "repnet/files.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
@@ -26,13 +26,13 @@ class Converter {
         output_{output},
         options_{options.pack},
         force_{options.force},
-        ledger_{tree, output, options.pack} {
+        build_cache_{tree, output, options.pack} {
     options_.search.push_back(tree.search);
   }
 
   [[nodiscard]] BatchEntry convert(const BatchJob& job, unsigned threads) const {
     BatchEntry entry{.source = job.source, .output = job.output};
-    if (auto earlier = force_ ? std::nullopt : ledger_.recall(job)) {
+    if (auto earlier = force_ ? std::nullopt : build_cache_.recall(job)) {
       entry.status = BatchEntry::Status::unchanged;
       entry.report = *std::move(earlier);
     } else if (auto packed = pack_job(job, threads)) {
@@ -70,7 +70,7 @@ class Converter {
     if (!borrowed.empty()) {
       report.notes.push_back("took from outside its own folder: " + quoted_list(borrowed));
     }
-    REPNET_CHECK(ledger_.record(job, report, started));
+    REPNET_CHECK(build_cache_.record(job, report, started));
     return report;
   }
 
@@ -92,7 +92,7 @@ class Converter {
   fs::path output_;
   PackOptions options_;
   bool force_;
-  Ledger ledger_;
+  BuildCache build_cache_;
 };
 
 /// A server answers by type, so a vehicle is lost to it if it has none, or shares one.

@@ -12,7 +12,7 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
 
 }  // namespace
 
-Mesh flatten(const View& view, const PartMap& parts, const ZoneMap& zones, Palette& palette) {
+Mesh flatten(const View& view, const PartMap& parts, const ZoneMap& zones, ImageCache& image_cache) {
   Mesh mesh;
   // Material, part, zone, and whether there are normals and colours.
   std::map<
@@ -24,7 +24,7 @@ Mesh flatten(const View& view, const PartMap& parts, const ZoneMap& zones, Palet
     for (const Surface& surface : view.scene->nodes[node].surfaces) {
       const Primitive& source = surface.geometry;
       if (source.indices.empty()) continue;
-      Material material = palette.material_for(*view.scene, surface);
+      Material material = image_cache.material_for(*view.scene, surface);
       const bool varies =
           std::ranges::adjacent_find(source.colours, std::not_equal_to{}) != source.colours.end();
       if (!varies && !source.colours.empty()) material.colour *= source.colours.front();

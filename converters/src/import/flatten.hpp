@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/palette.hpp"
+#include "import/image_cache.hpp"
 #include "import/parts.hpp"
 #include "import/zones.hpp"
 
@@ -8,6 +8,6 @@ namespace repnet::convert {
 
 /// The view as one mesh, with a primitive for each material of each part.
 [[nodiscard]] Mesh flatten(const View& view, const PartMap& parts, const ZoneMap& zones,
-                           Palette& palette);
+                           ImageCache& image_cache);
 
 }  // namespace repnet::convert

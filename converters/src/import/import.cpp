@@ -51,26 +51,26 @@ struct StateLevels {
 class Importer {
  public:
   Importer(const Settings& settings, Workspace& workspace)
-      : settings_{&settings}, workspace_{&workspace}, shelf_{settings.options, workspace} {}
+      : settings_{&settings}, workspace_{&workspace}, scenes_{settings.options, workspace} {}
 
   Result<Import> run(const fs::path& model) {
-    REPNET_TRY(looks_, gather_states(model, *settings_, shelf_, *workspace_));
+    REPNET_TRY(looks_, gather_states(model, *settings_, scenes_, *workspace_));
     result_.model = model;
-    result_.frame = shelf_.frame();
-    PartFinder finder{settings_->parts, shelf_.frame()};
+    result_.frame = scenes_.frame();
+    PartFinder finder{settings_->parts, scenes_.frame()};
     for (const StateLook& look : looks_) {
       if (look.skipped) continue;
       StateLevels& state = states_.emplace_back(&look);
-      REPNET_CHECK(survey(look.visual, finder, state.visual));
-      if (look.infrared) REPNET_CHECK(survey(*look.infrared, finder, state.infrared));
+      REPNET_CHECK(find_parts(look.visual, finder, state.visual));
+      if (look.infrared) REPNET_CHECK(find_parts(*look.infrared, finder, state.infrared));
     }
     check_patterns();
     REPNET_TRY(const std::vector<FoundPart> parts, finder.finish());
     record_parts(parts);
     REPNET_CHECK(describe(parts));
     build_states();
-    ImportedModel imported{.parts = parts, .frame = shelf_.frame()};
-    for (const Scene& scene : shelf_.scenes()) imported.scenes.push_back(&scene);
+    ImportedModel imported{.parts = parts, .frame = scenes_.frame()};
+    for (const Scene& scene : scenes_.scenes()) imported.scenes.push_back(&scene);
     REPNET_CHECK(add_signatures(settings_->signatures, imported, *workspace_, result_.vehicle));
     check();
     if (settings_->derive_states) derive_states();
@@ -78,10 +78,10 @@ class Importer {
   }
 
  private:
-  Result<> survey(const Selection& selection, PartFinder& finder, Levels& levels) {
+  Result<> find_parts(const Selection& selection, PartFinder& finder, Levels& levels) {
     for (View& view : sample_levels(*selection.scene, selection.shown)) {
       MappedView& level = levels.emplace_back(std::move(view));
-      finder.survey(level.view, states_.size() == 1, level.parts);
+      finder.scan(level.view, states_.size() == 1, level.parts);
     }
     if (!levels.empty()) return {};
     const bool pruned = std::ranges::any_of(selection.scene->nodes, &Node::excluded);
@@ -124,7 +124,7 @@ class Importer {
       if (!setting.part) continue;
       REPNET_TRY(channel.part, part_named(parts, *setting.part, setting.where));
     }
-    const Frame& frame = shelf_.frame();
+    const Frame& frame = scenes_.frame();
     for (const MarkingSetting& setting : settings_->markings) {
       Marking& marking = description.markings.emplace_back(setting.marking);
       marking.place = {.position = frame.point(setting.position),
@@ -149,12 +149,12 @@ class Importer {
   }
 
   void build_states() {
-    Palette palette{result_.vehicle.images, *workspace_};
-    for (const Scene& scene : shelf_.scenes()) palette.check_files(scene);
+    ImageCache image_cache{result_.vehicle.images, *workspace_};
+    for (const Scene& scene : scenes_.scenes()) image_cache.check_files(scene);
     const auto meshes = [&](const Levels& levels) {
       std::vector<Mesh> flat;
       for (const auto& [view, parts] : levels) {
-        flat.push_back(flatten(view, parts, {settings_->signatures.zones, *view.scene}, palette));
+        flat.push_back(flatten(view, parts, {settings_->signatures.zones, *view.scene}, image_cache));
       }
       return flat;
     };
@@ -185,9 +185,9 @@ class Importer {
     const View& finest = states_.front().visual.front().view;
     count_triangles(finest, result_.vehicle.states.front().levels.front(), result_.report);
     const PackOptions& options = settings_->options;
-    check_size(finest, shelf_.frame(), options.entity_types, *workspace_);
-    if (!options.forward) check_heading(finest, shelf_.frame(), options.entity_types, *workspace_);
-    for (const Scene& scene : shelf_.scenes()) {
+    check_size(finest, scenes_.frame(), options.entity_types, *workspace_);
+    if (!options.forward) check_heading(finest, scenes_.frame(), options.entity_types, *workspace_);
+    for (const Scene& scene : scenes_.scenes()) {
       NodeSet shown(scene.nodes.size());
       const auto include = [&](const Selection& selection) {
         if (selection.scene != &scene) return;
@@ -224,7 +224,7 @@ class Importer {
   void check_patterns() {
     const auto check_one = [&](const std::string& pattern, std::string_view user) {
       Words names;
-      for (const Scene& scene : shelf_.scenes()) {
+      for (const Scene& scene : scenes_.scenes()) {
         if (!scene.matching(pattern).empty()) return;
         for (const Node& node : scene.nodes) names.push_back(node.name);
       }
@@ -241,7 +241,7 @@ class Importer {
 
   const Settings* settings_;
   Workspace* workspace_;
-  SceneShelf shelf_;
+  SceneCache scenes_;
   std::vector<StateLook> looks_;
   std::list<StateLevels> states_;
   Import result_;

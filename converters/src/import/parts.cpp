@@ -116,7 +116,7 @@ bool share_a_shaft(const FoundPart& a, const FoundPart& b) {
 
 }  // namespace
 
-struct PartFinder::Survey {
+struct PartFinder::ViewScan {
   const View* view;
   PartMap* map;
   bool is_first_view;
@@ -134,12 +134,12 @@ struct PartFinder::Survey {
   }
 };
 
-std::optional<FoundPart> PartFinder::candidate(const Survey& survey, std::size_t index) const {
-  const View& view = *survey.view;
+std::optional<FoundPart> PartFinder::candidate(const ViewScan& view_scan, std::size_t index) const {
+  const View& view = *view_scan.view;
   const Node& node = view.scene->nodes[index];
   const Annotation annotation = read_annotation(node.comment);
   FoundPart found{
-      .node = node.name, .setting = survey.settings[index], .bounds = view.bulk[index].bounds};
+      .node = node.name, .setting = view_scan.settings[index], .bounds = view.bulk[index].bounds};
   found.stated_class = annotation.part_class;
   found.kind = node.motion ? kind_of_motion(node) : kind_mentioned(node.name);
   if (found.setting != nullptr) {
@@ -148,15 +148,15 @@ std::optional<FoundPart> PartFinder::candidate(const Survey& survey, std::size_t
     if (found.kind == nullptr) found.kind = kind_mentioned(found.setting->name);
   } else if (annotation.is_part || node.motion) {
     found.origin = annotation.is_part ? "comment" : node.motion->origin;
-  } else if (const PartKind* rotor = survey.kind_of_book(index)) {
+  } else if (const PartKind* rotor = view_scan.kind_of_book(index)) {
     found.origin = "flip-book";
     found.kind = rotor;
   } else {
     found.origin = "name";
     found.kind = kind_named(node.name);
     const std::size_t triangles = view.bulk[index].triangles;
-    if (found.kind == nullptr || found.kind == survey.within[index] || triangles == 0 ||
-        triangles == view.bulk[0].triangles || survey.articulated.contains(found.kind)) {
+    if (found.kind == nullptr || found.kind == view_scan.within[index] || triangles == 0 ||
+        triangles == view.bulk[0].triangles || view_scan.articulated.contains(found.kind)) {
       return std::nullopt;
     }
     // A rotor that is thin from side to side is at the tail, whatever it is called.
@@ -168,19 +168,19 @@ std::optional<FoundPart> PartFinder::candidate(const Survey& survey, std::size_t
   }
   if (found.stated_class.value_or(0) != 0) found.kind = kind_of_class(*found.stated_class);
   found.part = {.name = found.setting ? found.setting->name : node.name,
-                .parent = (*survey.map)[index]};
+                .parent = (*view_scan.map)[index]};
   if (node.motion) found.part.joints = node.motion->joints;
-  locate(found, survey, index);
+  locate(found, view_scan, index);
   const bool hinge_unknown =
       found.origin == "name" && found.kind->pivot == PartKind::Pivot::unknown;
   if (hinge_unknown && found.pivot_is_guessed) return std::nullopt;
   return found;
 }
 
-void PartFinder::locate(FoundPart& found, const Survey& survey, std::size_t index) const {
-  const Scene& scene = *survey.view->scene;
+void PartFinder::locate(FoundPart& found, const ViewScan& view_scan, std::size_t index) const {
+  const Scene& scene = *view_scan.view->scene;
   const std::optional<glm::vec3> origin = own_origin(scene, index);
-  if (found.setting != nullptr && found.setting->pivot && survey.is_first_view) {
+  if (found.setting != nullptr && found.setting->pivot && view_scan.is_first_view) {
     found.part.pivot = frame_.point(*found.setting->pivot);
   } else if (scene.nodes[index].motion) {
     found.part.pivot = scene.nodes[index].motion->pivot;
@@ -189,21 +189,21 @@ void PartFinder::locate(FoundPart& found, const Survey& survey, std::size_t inde
   } else {
     const std::optional<PartIndex> parent = found.part.parent;
     const glm::vec3 mount = parent ? parts_[at(*parent)].part.pivot : vehicle_.centre();
-    found.part.pivot = guess_pivot(*survey.view, index, found.kind, mount);
+    found.part.pivot = guess_pivot(*view_scan.view, index, found.kind, mount);
     found.pivot_is_guessed = true;
   }
 }
 
-std::optional<PartIndex> PartFinder::admit(FoundPart found, Survey& survey) {
+std::optional<PartIndex> PartFinder::admit(FoundPart found, ViewScan& view_scan) {
   // A wreck's turret that lies on the ground must not swing about the intact one's ring.
-  const float tolerance_m = survey.is_first_state ? std::numeric_limits<float>::infinity()
+  const float tolerance_m = view_scan.is_first_state ? std::numeric_limits<float>::infinity()
                                                   : 0.05F * glm::length(vehicle_.size());
   std::optional<std::pair<float, PartIndex>> best;
   for (std::uint32_t i = 0; i < parts_.size(); ++i) {
     const PartIndex index{i};
-    if (survey.met.contains(index)) {
+    if (view_scan.met.contains(index)) {
       if (!are_pieces(parts_[i], found)) continue;
-      if (survey.is_first_view && found.part.parent != index) parts_[i].in_pieces = true;
+      if (view_scan.is_first_view && found.part.parent != index) parts_[i].in_pieces = true;
       return index;
     }
     const bool placed_by_user = parts_[i].setting != nullptr && parts_[i].setting->pivot;
@@ -215,40 +215,40 @@ std::optional<PartIndex> PartFinder::admit(FoundPart found, Survey& survey) {
     const bool displaced = std::ranges::any_of(parts_, [&](const FoundPart& known) {
       return found.setting != nullptr && known.setting == found.setting;
     });
-    if (displaced || (!survey.is_first_view && found.origin == "name")) return found.part.parent;
+    if (displaced || (!view_scan.is_first_view && found.origin == "name")) return found.part.parent;
     best = {0, PartIndex{static_cast<std::uint32_t>(parts_.size())}};
     parts_.push_back(std::move(found));
   }
-  survey.met.insert(best->second);
+  view_scan.met.insert(best->second);
   return best->second;
 }
 
-void PartFinder::survey(const View& view, bool is_first_state, PartMap& map) {
+void PartFinder::scan(const View& view, bool is_first_state, PartMap& map) {
   const std::vector<Node>& nodes = view.scene->nodes;
-  Survey survey{&view, &map, maps_.empty(), is_first_state};
-  if (survey.is_first_view) vehicle_ = view.bulk[0].bounds;
+  ViewScan view_scan{&view, &map, maps_.empty(), is_first_state};
+  if (view_scan.is_first_view) vehicle_ = view.bulk[0].bounds;
   maps_.push_back(&map);
   map.assign(nodes.size(), std::nullopt);
-  survey.settings.resize(nodes.size());
-  survey.within.resize(nodes.size());
+  view_scan.settings.resize(nodes.size());
+  view_scan.within.resize(nodes.size());
   for (const PartSetting& setting : settings_) {
     for (const std::string& pattern : setting.nodes) {
-      for (const std::size_t node : view.scene->matching(pattern)) survey.settings[node] = &setting;
+      for (const std::size_t node : view.scene->matching(pattern)) view_scan.settings[node] = &setting;
     }
   }
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (view.nodes[i] && nodes[i].motion) survey.articulated.insert(kind_of_motion(nodes[i]));
-    if (view.nodes[i] && is_rotor_book(view, i)) survey.has_rotor_book = true;
+    if (view.nodes[i] && nodes[i].motion) view_scan.articulated.insert(kind_of_motion(nodes[i]));
+    if (view.nodes[i] && is_rotor_book(view, i)) view_scan.has_rotor_book = true;
   }
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (!view.nodes[i] || nodes[i].excluded) continue;
     map[i] = map[nodes[i].parent];
-    survey.within[i] = survey.within[nodes[i].parent];
-    std::optional<FoundPart> found = candidate(survey, i);
+    view_scan.within[i] = view_scan.within[nodes[i].parent];
+    std::optional<FoundPart> found = candidate(view_scan, i);
     if (!found) continue;
-    survey.within[i] = found->kind;
+    view_scan.within[i] = found->kind;
     if (found->setting == nullptr || !found->setting->fixed)
-      map[i] = admit(*std::move(found), survey);
+      map[i] = admit(*std::move(found), view_scan);
   }
 }
 

@@ -29,17 +29,17 @@ class PartFinder {
       : settings_{settings}, frame_{frame} {}
 
   /// The first view must be level 0 of the first state. The map is final only after finish().
-  void survey(const View& view, bool is_first_state, PartMap& map);
+  void scan(const View& view, bool is_first_state, PartMap& map);
 
   /// Gives the parts their classes, joints and order, and corrects the maps to suit.
-  /// @pre The maps that survey() filled still exist.
+  /// @pre The maps that view_scan() filled still exist.
   Result<std::vector<FoundPart>> finish();
 
  private:
-  struct Survey;
-  [[nodiscard]] std::optional<FoundPart> candidate(const Survey& survey, std::size_t node) const;
-  void locate(FoundPart& found, const Survey& survey, std::size_t node) const;
-  std::optional<PartIndex> admit(FoundPart found, Survey& survey);
+  struct ViewScan;
+  [[nodiscard]] std::optional<FoundPart> candidate(const ViewScan& view_scan, std::size_t node) const;
+  void locate(FoundPart& found, const ViewScan& view_scan, std::size_t node) const;
+  std::optional<PartIndex> admit(FoundPart found, ViewScan& view_scan);
   void assign_classes();
   Result<> assign_parents();
 

@@ -52,8 +52,8 @@ class Describer {
   Describer(const ImportedModel& model, Workspace& workspace, Vehicle& vehicle)
       : model_{model}, workspace_{workspace}, vehicle_{vehicle}, description_{vehicle.description} {
     for (const SourceState& state : vehicle.states) {
-      for (const Mesh& mesh : state.levels) survey(mesh);
-      for (const Mesh& mesh : state.infrared_levels) survey(mesh);
+      for (const Mesh& mesh : state.levels) scan(mesh);
+      for (const Mesh& mesh : state.infrared_levels) scan(mesh);
     }
   }
 
@@ -132,7 +132,7 @@ class Describer {
   }
 
  private:
-  void survey(const Mesh& mesh) {
+  void scan(const Mesh& mesh) {
     for (const Primitive& primitive : mesh.primitives) {
       const Material& material = mesh.materials[primitive.material];
       materials_.insert(material.name);

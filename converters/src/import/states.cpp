@@ -84,10 +84,10 @@ Result<std::vector<std::size_t>> nodes_named(const Scene& scene, const Words& pa
 
 class StateGatherer {
  public:
-  StateGatherer(SceneShelf& shelf, Workspace& workspace) : shelf_{&shelf}, workspace_{&workspace} {}
+  StateGatherer(SceneCache& scenes, Workspace& workspace) : scenes_{&scenes}, workspace_{&workspace} {}
 
   Result<> start(const fs::path& model) {
-    REPNET_TRY(const Scene* scene, shelf_->load(model));
+    REPNET_TRY(const Scene* scene, scenes_->load(model));
     for (SwitchState& found : states_from_switches(*scene)) {
       if (found.origin.empty()) found.origin = workspace_->shown(model);
       looks.push_back({found.state, found.origin, {scene, found.shown}});
@@ -172,7 +172,7 @@ class StateGatherer {
 
   /// A state's own file may have the vendor's whole switch in it.
   Result<Selection> select(const std::string& name, const fs::path& file) {
-    REPNET_TRY(const Scene* scene, shelf_->load(file));
+    REPNET_TRY(const Scene* scene, scenes_->load(file));
     const std::vector<SwitchState> states = states_from_switches(*scene);
     const auto found =
         std::ranges::find(states, name, [](const SwitchState& s) { return s.state.name; });
@@ -206,7 +206,7 @@ class StateGatherer {
     return {};
   }
 
-  SceneShelf* shelf_;
+  SceneCache* scenes_;
   Workspace* workspace_;
 };
 
@@ -236,7 +236,7 @@ std::vector<StateFile> wanted_siblings(const fs::path& model, const Settings& se
 
 }  // namespace
 
-Result<const Scene*> SceneShelf::load(const fs::path& file) {
+Result<const Scene*> SceneCache::load(const fs::path& file) {
   const auto known = std::ranges::find(scenes_, file, &Scene::file);
   if (known != scenes_.end()) return &*known;
   REPNET_TRY(Scene scene, read_scene(file, *workspace_));
@@ -258,8 +258,8 @@ Result<fs::path> find_setting_file(const FileSetting& file, Workspace& workspace
 }
 
 Result<std::vector<StateLook>> gather_states(const fs::path& model, const Settings& settings,
-                                             SceneShelf& shelf, Workspace& workspace) {
-  StateGatherer gatherer{shelf, workspace};
+                                             SceneCache& scenes, Workspace& workspace) {
+  StateGatherer gatherer{scenes, workspace};
   REPNET_CHECK(gatherer.start(model));
   // A sibling skin may belong to a state that only a later source gives.
   std::vector<StateFile> early = wanted_siblings(model, settings, workspace);

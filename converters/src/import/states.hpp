@@ -9,9 +9,9 @@
 namespace repnet::convert {
 
 /// The model files of one vehicle, each read once, pruned and placed in model axes.
-class SceneShelf {
+class SceneCache {
  public:
-  SceneShelf(const PackOptions& options, Workspace& workspace)
+  SceneCache(const PackOptions& options, Workspace& workspace)
       : options_{options}, workspace_{&workspace} {}
 
   Result<const Scene*> load(const std::filesystem::path& file);
@@ -44,7 +44,7 @@ struct StateLook {
 /// A vehicle's states, "intact" first: from the model's switches, then its sibling files, then
 /// vehicle.toml, then the options, each overriding those before.
 Result<std::vector<StateLook>> gather_states(const std::filesystem::path& model,
-                                             const Settings& settings, SceneShelf& shelf,
+                                             const Settings& settings, SceneCache& scenes,
                                              Workspace& workspace);
 
 /// The file that a key of vehicle.toml names.

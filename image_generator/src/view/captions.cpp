@@ -7,18 +7,18 @@
 
 namespace repnet::ig {
 
-std::string label_of(const Sighting& sighting) {
-  const Entity& entity = *sighting.entity;
+std::string label_of(const DrawnEntity& drawn) {
+  const Entity& entity = *drawn.entity;
   std::string label{trim(entity.marking)};
   if (!label.empty()) label += "  ";
-  if (sighting.shown == nullptr) return label + to_string(entity.type);
-  return label + sighting.shown->description().name + (entity.stand_in ? " (stand-in)" : "");
+  if (drawn.shown == nullptr) return label + to_string(entity.type);
+  return label + drawn.shown->description().name + (entity.stand_in ? " (stand-in)" : "");
 }
 
-std::string describe_look(const Sighting& sighting) {
-  const std::string id = to_string(sighting.entity->id);
-  if (sighting.shown == nullptr) return id + "  no model yet";
-  const Drawable& shown = *sighting.shown;
+std::string describe_look(const DrawnEntity& drawn) {
+  const std::string id = to_string(drawn.entity->id);
+  if (drawn.shown == nullptr) return id + "  no model yet";
+  const Drawable& shown = *drawn.shown;
   return fmt::format("{}  {}, {} triangles", id,
                      describe_look(shown.description().states[shown.state], shown.level),
                      shown.model.mesh->triangle_count());

@@ -28,7 +28,7 @@ bool Controls::handle(const Input& event, osgGA::GUIActionAdapter& /*actions*/) 
     const glm::vec2 pointer{event.getX(), y_is_up ? -event.getY() : event.getY()};
     const glm::vec2 moved = pointer - std::exchange(pointer_, pointer);
     if (type == Input::DRAG) {
-      view_.director().turn(moved.x * drag_deg_per_pixel, moved.y * drag_deg_per_pixel);
+      view_.camera_controller().turn(moved.x * drag_deg_per_pixel, moved.y * drag_deg_per_pixel);
     }
   }
   return false;
@@ -41,32 +41,32 @@ std::string Controls::help() const {
 }
 
 void Controls::on_key(int key) {
-  Director& director = view_.director();
+  CameraController& camera_controller = view_.camera_controller();
   ExerciseView::Settings& settings = view_.settings();
   const bool is_ascii = key > 0 && key < 128;
   switch (is_ascii ? std::tolower(key) : key) {
     case 'n':
     case Input::KEY_Tab:
-      return director.step(1);
+      return camera_controller.step(1);
     case 'b':
-      return director.step(-1);
+      return camera_controller.step(-1);
     case 'o':
-      return director.follow("");
+      return camera_controller.follow("");
     case Input::KEY_Left:
-      return director.turn(turn_step_deg, 0);
+      return camera_controller.turn(turn_step_deg, 0);
     case Input::KEY_Right:
-      return director.turn(-turn_step_deg, 0);
+      return camera_controller.turn(-turn_step_deg, 0);
     case Input::KEY_Up:
-      return director.turn(0, turn_step_deg);
+      return camera_controller.turn(0, turn_step_deg);
     case Input::KEY_Down:
-      return director.turn(0, -turn_step_deg);
+      return camera_controller.turn(0, -turn_step_deg);
     case '+':
     case '=':
     case Input::KEY_KP_Add:
-      return director.zoom(1 / zoom_step);
+      return camera_controller.zoom(1 / zoom_step);
     case '-':
     case Input::KEY_KP_Subtract:
-      return director.zoom(zoom_step);
+      return camera_controller.zoom(zoom_step);
     case 'v':
       settings.band = next_after(settings.band);
       return;

@@ -21,9 +21,9 @@ ExerciseView::ExerciseView(osgViewer::Viewer& viewer, Feed& feed, std::uint32_t 
     : viewer_{viewer},
       feed_{feed},
       oversampling_{oversampling},
-      stage_{viewer},
-      cast_{viewer, stage_.subjects(), std::move(marking_font)},
-      hud_{stage_.root(), std::move(label_font), oversampling} {}
+      render_scene_{viewer},
+      entity_nodes_{viewer, render_scene_.subjects(), std::move(marking_font)},
+      hud_{render_scene_.root(), std::move(label_font), oversampling} {}
 
 void ExerciseView::prepare(Time now) {
   const osg::Viewport& viewport = *viewer_.getCamera()->getViewport();
@@ -31,20 +31,20 @@ void ExerciseView::prepare(Time now) {
       glm::dvec2{viewport.width(), viewport.height()} / static_cast<double>(oversampling_), 1.0);
 
   situation_ = feed_.poll(viewpoint_, now);
-  sightings_ = cast_.gather(situation_, settings_.band, now);
-  Shot shot = director_.aim(sightings_, size.x / size.y, now);
+  drawn_entities_ = entity_nodes_.gather(situation_, settings_.band, now);
+  CameraPose shot = camera_controller_.aim(drawn_entities_, size.x / size.y, now);
   shot.band = settings_.band;
-  const LocalFrame& frame = director_.frame();
+  const LocalFrame& frame = camera_controller_.frame();
   const Optics optics{.field_of_view_deg = shot.field_of_view_deg, .pixels = size.y};
-  cast_.arrange(frame, shot, optics);
-  stage_.compose(shot, landscape_.fit(sightings_, frame, shot));
+  entity_nodes_.arrange(frame, shot, optics);
+  render_scene_.compose(shot, landscape_.fit(drawn_entities_, frame, shot));
 
   Imager imager{shot.band, settings_.thermal};
-  if (shot.band != Band::visual) cast_.warm(frame, shot, imager);
-  imager.apply(*stage_.root().getOrCreateStateSet(), settings_.measures);
+  if (shot.band != Band::visual) entity_nodes_.warm(frame, shot, imager);
+  imager.apply(*render_scene_.root().getOrCreateStateSet(), settings_.measures);
   const auto effects =
       effects_.update(situation_.entities, situation_.events, now, situation_.speed);
-  puffs_.show(effects.first(settings_.measures ? 0 : effects.size()), frame, shot, imager, now);
+  particles_.show(effects.first(settings_.measures ? 0 : effects.size()), frame, shot, imager, now);
   if (soundscape_) {
     soundscape_->update({situation_.entities, situation_.events, effects}, listener_at(shot, now),
                         now);
@@ -56,29 +56,29 @@ void ExerciseView::prepare(Time now) {
 
   hud_.begin(size);
   if (!settings_.shows_overlay) return;
-  draw_labels(hud_, sightings_, frame, shot);
-  draw_status(hud_, situation_, director_.subject(), settings_.band, settings_.footer);
+  draw_labels(hud_, drawn_entities_, frame, shot);
+  draw_status(hud_, situation_, camera_controller_.subject(), settings_.band, settings_.footer);
 }
 
 /// It travels with the entity that the camera follows. The camera's own swings shift no pitch.
-sound::Listener ExerciseView::listener_at(const Shot& shot, Time now) const {
-  const LocalFrame& frame = director_.frame();
+sound::Listener ExerciseView::listener_at(const CameraPose& shot, Time now) const {
+  const LocalFrame& frame = camera_controller_.frame();
   sound::Listener listener{.position = frame.to_world(shot.eye)};
   osg::Vec3d right = (shot.target - shot.eye) ^ shot.up;
   right.normalize();
   listener.right = frame.to_world(shot.eye + right) - listener.position;
-  if (const Sighting* subject = director_.subject())
+  if (const DrawnEntity* subject = camera_controller_.subject())
     listener.velocity = subject->entity->velocity_at(now);
   return listener;
 }
 
 bool ExerciseView::is_sharp() const {
-  return !cast_.is_loading() && std::ranges::all_of(sightings_, [&](const Sighting& sighting) {
-    if (sighting.shown == nullptr) return true;
-    const Drawable& shown = *sighting.shown;
+  return !entity_nodes_.is_loading() && std::ranges::all_of(drawn_entities_, [&](const DrawnEntity& drawn) {
+    if (drawn.shown == nullptr) return true;
+    const Drawable& shown = *drawn.shown;
     const State& state = shown.description().states[shown.state];
     const double range_m =
-        glm::distance(sighting.origin(), viewpoint_->position) - sighting.radius_m();
+        glm::distance(drawn.origin(), viewpoint_->position) - drawn.radius_m();
     return (shown.sensor == Sensor::infrared) == shows_infrared_skin(state, settings_.band) &&
            shown.level <= choose_level(levels_for(state, settings_.band), viewpoint_->optics,
                                        std::max(range_m, 0.0));

@@ -2,12 +2,12 @@
 
 #include "repnet/ig/feed.hpp"
 #include "repnet/soundscape.hpp"
-#include "stage.hpp"
-#include "view/cast.hpp"
-#include "view/director.hpp"
+#include "render_scene.hpp"
+#include "view/entity_nodes.hpp"
+#include "view/camera_controller.hpp"
 #include "view/hud.hpp"
 #include "view/landscape.hpp"
-#include "view/puffs.hpp"
+#include "view/particle_renderer.hpp"
 
 namespace repnet::ig {
 
@@ -33,11 +33,11 @@ class ExerciseView {
   void play_on(sound::Mixer& mixer) { soundscape_.emplace(mixer); }
 
   [[nodiscard]] Settings& settings() { return settings_; }
-  [[nodiscard]] Director& director() { return director_; }
+  [[nodiscard]] CameraController& camera_controller() { return camera_controller_; }
 
   // As prepare() left them.
   [[nodiscard]] const Situation& situation() const { return situation_; }
-  [[nodiscard]] std::span<const Sighting> sightings() const { return sightings_; }
+  [[nodiscard]] std::span<const DrawnEntity> drawn_entities() const { return drawn_entities_; }
 
   /// Whether every entity that has a model is drawn with the level and the skin that it needs.
   [[nodiscard]] bool is_sharp() const;
@@ -46,22 +46,22 @@ class ExerciseView {
   ExerciseView(osgViewer::Viewer& viewer, Feed& feed, std::uint32_t oversampling, Font label_font,
                Font marking_font);
 
-  [[nodiscard]] sound::Listener listener_at(const Shot& shot, Time now) const;
+  [[nodiscard]] sound::Listener listener_at(const CameraPose& shot, Time now) const;
 
   osgViewer::Viewer& viewer_;
   Feed& feed_;
   std::uint32_t oversampling_;
   Settings settings_;
-  Stage stage_;
-  Cast cast_;
-  Puffs puffs_{stage_.root()};
+  RenderScene render_scene_;
+  EntityNodes entity_nodes_;
+  ParticleRenderer particles_{render_scene_.root()};
   Hud hud_;
-  Director director_;
+  CameraController camera_controller_;
   Landscape landscape_;
   LiveEffects effects_;
   std::optional<Soundscape> soundscape_;
   Situation situation_;
-  std::span<const Sighting> sightings_;
+  std::span<const DrawnEntity> drawn_entities_;
   std::optional<Viewpoint> viewpoint_;
 };
 

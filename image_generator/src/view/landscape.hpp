@@ -3,9 +3,9 @@
 #include <optional>
 #include <span>
 
-#include "stage.hpp"
+#include "render_scene.hpp"
 #include "view/local_frame.hpp"
-#include "view/sighting.hpp"
+#include "view/drawn_entity.hpp"
 
 namespace repnet::ig {
 
@@ -13,7 +13,7 @@ namespace repnet::ig {
 /// camera: level ground under the nearest, and a straight shore between land vehicles and ships.
 class Landscape {
  public:
-  Ground fit(std::span<const Sighting> sightings, const LocalFrame& frame, const Shot& shot);
+  Ground fit(std::span<const DrawnEntity> drawn_entities, const LocalFrame& frame, const CameraPose& shot);
 
  private:
   /// In world axes. It stays where it is for as long as it parts the two, so as not to slide.
@@ -22,7 +22,7 @@ class Landscape {
     glm::dvec3 seaward;  ///< A unit vector.
   };
 
-  void part(const Sighting& vehicle, const Sighting& ship);
+  void part(const DrawnEntity& vehicle, const DrawnEntity& ship);
 
   std::optional<Shore> shore_;
 };

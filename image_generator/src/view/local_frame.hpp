@@ -15,7 +15,7 @@ class LocalFrame {
   [[nodiscard]] osg::Vec3d to_local(const glm::dvec3& position) const;
   [[nodiscard]] glm::dvec3 to_world(const osg::Vec3d& point) const;
 
-  /// What takes a vehicle's OSG axes to the stage's.
+  /// What takes a vehicle's OSG axes to the scene's.
   [[nodiscard]] osg::Matrixd place(const glm::dmat4& model_to_world) const;
 
  private:

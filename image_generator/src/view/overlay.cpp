@@ -36,32 +36,32 @@ struct Rectangle {
 
 /// Where an entity is in the picture.
 struct Spot {
-  const Sighting* sighting;
+  const DrawnEntity* drawn;
   Rectangle outline;  ///< Rough: as wide as the entity is long, whichever way it faces.
   double depth_m;
 };
 
-glm::vec4 force_ink(const Sighting& sighting) {
-  const glm::vec3 linear = force_colour(sighting.entity->force);
+glm::vec4 force_ink(const DrawnEntity& drawn) {
+  const glm::vec3 linear = force_colour(drawn.entity->force);
   return {scene::to_srgb(linear.r), scene::to_srgb(linear.g), scene::to_srgb(linear.b), 1};
 }
 
 /// Nearest first.
-std::vector<Spot> find_spots(std::span<const Sighting> sightings, const LocalFrame& frame,
-                             const Shot& shot, const glm::vec2& picture) {
+std::vector<Spot> find_spots(std::span<const DrawnEntity> drawn_entities, const LocalFrame& frame,
+                             const CameraPose& shot, const glm::vec2& picture) {
   const osg::Matrixd view = osg::Matrixd::lookAt(shot.eye, shot.target, shot.up);
   const double focal_pixels =
       picture.y / (2 * std::tan(osg::DegreesToRadians(shot.field_of_view_deg / 2)));
   std::vector<Spot> spots;
-  for (const Sighting& sighting : sightings) {
-    const osg::Vec3d seen = frame.to_local(sighting.centre()) * view;
+  for (const DrawnEntity& drawn : drawn_entities) {
+    const osg::Vec3d seen = frame.to_local(drawn.centre()) * view;
     if (-seen.z() < shot.near_m) continue;
     const auto pixels_per_m = static_cast<float>(focal_pixels / -seen.z());
     const glm::vec2 centre = picture / 2.0F + glm::vec2{seen.x(), -seen.y()} * pixels_per_m;
     if (centre != glm::clamp(centre, glm::vec2{0}, picture)) continue;
-    const glm::vec3 extent = sighting.bounds.size() * pixels_per_m;
+    const glm::vec3 extent = drawn.bounds.size() * pixels_per_m;
     const glm::vec2 size{std::max(extent.x, extent.z), extent.y};
-    spots.push_back({&sighting, {centre - size / 2.0F, size}, -seen.z()});
+    spots.push_back({&drawn, {centre - size / 2.0F, size}, -seen.z()});
   }
   std::ranges::sort(spots, {}, &Spot::depth_m);
   return spots;
@@ -84,38 +84,38 @@ std::optional<Rectangle> find_room(const Rectangle& outline, float width,
 
 }  // namespace
 
-void draw_labels(Hud& hud, std::span<const Sighting> sightings, const LocalFrame& frame,
-                 const Shot& shot) {
+void draw_labels(Hud& hud, std::span<const DrawnEntity> drawn_entities, const LocalFrame& frame,
+                 const CameraPose& shot) {
   constexpr float dot = 4;
   constexpr float stripe = 3;
-  const std::vector<Spot> spots = find_spots(sightings, frame, shot, hud.size());
+  const std::vector<Spot> spots = find_spots(drawn_entities, frame, shot, hud.size());
   for (const Spot& spot : std::span{spots}.first(std::min(spots.size(), max_dots))) {
     if (spot.outline.size.x > 3 * dot) continue;
-    hud.fill(spot.outline.centre() - dot / 2, {dot, dot}, force_ink(*spot.sighting));
+    hud.fill(spot.outline.centre() - dot / 2, {dot, dot}, force_ink(*spot.drawn));
   }
 
   const std::span nearest = std::span{spots}.first(std::min(spots.size(), max_labels));
   std::vector<Rectangle> taken;
   for (const Spot& spot : nearest) taken.push_back(spot.outline);
-  std::vector<std::pair<const Sighting*, Rectangle>> labels;
-  for (const auto& [sighting, outline, depth_m] : nearest) {
-    const float width = hud.width_of(label_of(*sighting)) + 2 * padding.x + stripe;
+  std::vector<std::pair<const DrawnEntity*, Rectangle>> labels;
+  for (const auto& [drawn, outline, depth_m] : nearest) {
+    const float width = hud.width_of(label_of(*drawn)) + 2 * padding.x + stripe;
     const std::optional<Rectangle> room = find_room(outline, width, taken, hud.size());
     if (!room) continue;
     const float bottom = room->corner.y + row_height;
     hud.fill({outline.centre().x, bottom}, {1, outline.corner.y - bottom - 2}, plate);
     taken.push_back(*room);
-    labels.emplace_back(sighting, *room);
+    labels.emplace_back(drawn, *room);
   }
   // Last, so that they cover the stalks.
-  for (const auto& [sighting, room] : labels) {
+  for (const auto& [drawn, room] : labels) {
     hud.fill(room.corner, room.size, plate);
-    hud.fill(room.corner, {stripe, room.size.y}, force_ink(*sighting));
-    hud.write(room.corner + padding + glm::vec2{stripe, 0}, label_of(*sighting), ink);
+    hud.fill(room.corner, {stripe, room.size.y}, force_ink(*drawn));
+    hud.write(room.corner + padding + glm::vec2{stripe, 0}, label_of(*drawn), ink);
   }
 }
 
-void draw_status(Hud& hud, const Situation& situation, const Sighting* subject, Band band,
+void draw_status(Hud& hud, const Situation& situation, const DrawnEntity* subject, Band band,
                  const std::string& footer) {
   struct Row {
     std::string text;

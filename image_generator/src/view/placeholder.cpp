@@ -1,6 +1,6 @@
 #include "view/placeholder.hpp"
 
-#include "view/sighting.hpp"
+#include "view/drawn_entity.hpp"
 
 namespace repnet::ig {
 

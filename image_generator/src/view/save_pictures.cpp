@@ -22,14 +22,14 @@ constexpr Duration default_duration = 6s;  ///< Longer than a heartbeat.
 constexpr Duration patience = 5s;          ///< For the levels that one picture needs.
 
 /// One of each look first, then a second of each, and so on.
-std::vector<std::string> choose_subjects(std::span<const Sighting> sightings) {
+std::vector<std::string> choose_subjects(std::span<const DrawnEntity> drawn_entities) {
   using Look = std::tuple<EntityType, std::optional<Checksum>, std::size_t>;
   std::map<dis::EntityId, Look> vehicles;
-  for (const Sighting& sighting : sightings) {
-    const Entity& entity = *sighting.entity;
+  for (const DrawnEntity& drawn : drawn_entities) {
+    const Entity& entity = *drawn.entity;
     if (is_munition(entity.type)) continue;
     vehicles[entity.id] = {entity.type, entity.checksum,
-                           sighting.shown ? sighting.shown->state : 0};
+                           drawn.shown ? drawn.shown->state : 0};
   }
   std::map<Look, int> counts;
   std::multimap<int, dis::EntityId> ranked;
@@ -43,7 +43,7 @@ std::vector<std::string> choose_subjects(std::span<const Sighting> sightings) {
 }
 
 /// "1-1-7-sample-tank.png". The name is off the network, so only letters and digits are kept.
-std::string file_name(const Sighting& subject) {
+std::string file_name(const DrawnEntity& subject) {
   const std::string_view name =
       subject.shown ? subject.shown->description().name : std::string_view{};
   std::string stem;
@@ -56,9 +56,9 @@ std::string file_name(const Sighting& subject) {
   return stem + ".png";
 }
 
-class Photographer {
+class ScreenshotWriter {
  public:
-  Photographer(Canvas& canvas, ExerciseView& view, const ViewerOptions& options)
+  ScreenshotWriter(Canvas& canvas, ExerciseView& view, const ViewerOptions& options)
       : canvas_{canvas}, view_{view}, options_{options} {}
 
   void watch() {
@@ -68,12 +68,12 @@ class Photographer {
 
   /// An empty `subject` means the overview. One that has left the exercise is passed over.
   Result<> take(const std::string& subject, const std::filesystem::path& folder) {
-    view_.director().follow(subject);
+    view_.camera_controller().follow(subject);
     run_until(patience, [&] { return is_settled() || options_.should_stop(); });
     // The model that has just come may be of another size than what was framed.
-    view_.director().follow(subject);
+    view_.camera_controller().follow(subject);
     view_.prepare(Clock::now());
-    const Sighting* found = view_.director().subject();
+    const DrawnEntity* found = view_.camera_controller().subject();
     if (found == nullptr && !subject.empty()) return {};
 
     const std::filesystem::path path = folder / (found ? file_name(*found) : "overview.png");
@@ -115,25 +115,25 @@ Result<> save_pictures(Feed& feed, const std::filesystem::path& folder,
   REPNET_TRY(const auto view, ExerciseView::create(canvas->viewer(), feed, canvas->oversampling()));
   view->settings().band = options.band;
   view->settings().thermal = options.thermal;
-  view->director().follow(options.follow);
+  view->camera_controller().follow(options.follow);
 
-  Photographer photographer{*canvas, *view, options};
-  photographer.watch();
-  if (view->sightings().empty()) {
+  ScreenshotWriter screenshots{*canvas, *view, options};
+  screenshots.watch();
+  if (view->drawn_entities().empty()) {
     return Error{.code = Errc::not_found,
                  .file = view->situation().heading,
                  .cause = "there is no entity to draw",
                  .remedy = "check --interface, --dis and --exercise, or give other --seconds"};
   }
   if (!options.follow.empty()) {
-    if (view->director().subject() != nullptr) return photographer.take(options.follow, folder);
+    if (view->camera_controller().subject() != nullptr) return screenshots.take(options.follow, folder);
     return Error{.code = Errc::not_found,
                  .cause = fmt::format("no entity has the marking or ID '{}'", options.follow),
                  .remedy = "leave out --follow, and read them off the pictures"};
   }
-  REPNET_CHECK(photographer.take("", folder));
-  for (const std::string& subject : choose_subjects(view->sightings())) {
-    REPNET_CHECK(photographer.take(subject, folder));
+  REPNET_CHECK(screenshots.take("", folder));
+  for (const std::string& subject : choose_subjects(view->drawn_entities())) {
+    REPNET_CHECK(screenshots.take(subject, folder));
   }
   return {};
 }

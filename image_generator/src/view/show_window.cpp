@@ -78,7 +78,7 @@ void draw_and_save(osgViewer::Viewer& viewer, const ViewerOptions& options) {
 }
 
 std::string title_of(ExerciseView& view) {
-  const Sighting* subject = view.director().subject();
+  const DrawnEntity* subject = view.camera_controller().subject();
   return printable(fmt::format("repnet: {}, {}", subject ? label_of(*subject) : "overview",
                                to_string(view.settings().band)));
 }
@@ -98,7 +98,7 @@ Result<> show_window(Feed& feed, const ViewerOptions& options) {
   viewer.addEventHandler(controls);
   view->settings() = {.band = options.band, .footer = controls->help(), .thermal = options.thermal};
   if (options.mixer != nullptr) view->play_on(*options.mixer);
-  view->director().follow(options.follow);
+  view->camera_controller().follow(options.follow);
   viewer.realize();
 
   const Time deadline = options.duration ? Clock::now() + *options.duration : never;

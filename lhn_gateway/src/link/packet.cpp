@@ -23,9 +23,9 @@ void write(ByteWriter& out, const Wants& wants) {
   out.write(wants.delay_us.value_or(0));
   for (const Want& want : wants.items) {
     out.write(want.ticket);
-    out.write(want.thing.checksum.value);
-    out.write(static_cast<std::uint8_t>(want.relays << 1 | (want.thing.is_picture ? 1 : 0)));
-    out.write(want.thing.selector);
+    out.write(want.object.checksum.value);
+    out.write(static_cast<std::uint8_t>(want.relays << 1 | (want.object.is_picture ? 1 : 0)));
+    out.write(want.object.selector);
     out.write(want.first_missing);
     out.write(static_cast<std::uint16_t>(want.held.bitmap().size()));
     out.append(want.held.bitmap());

@@ -21,7 +21,7 @@ inline constexpr std::size_t wire_overhead = 14 + 20 + 8 + 4 + 13 + 16;
 
 /// A piece of something that is for every site.
 struct Flooded {
-  enum class Content : std::uint8_t { dis, notice };
+  enum class Content : std::uint8_t { dis, lookup };
   static constexpr std::size_t max_bytes = 1300;
 
   GatewayId origin{};
@@ -34,11 +34,11 @@ struct Flooded {
 };
 
 /// A first picture or a blob.
-struct Thing {
+struct ObjectRef {
   Checksum checksum;
   bool is_picture = false;
   std::uint32_t selector = 0;  ///< A picture's appearance bits, or a blob's row.
-  auto operator<=>(const Thing&) const = default;
+  auto operator<=>(const ObjectRef&) const = default;
 };
 
 /// The asker's name for one download.
@@ -49,7 +49,7 @@ struct Want {
   static constexpr std::uint32_t window = 4096;
 
   Ticket ticket{};
-  Thing thing;
+  ObjectRef object;
   std::uint32_t first_missing = 0;
   lan::BlobSet held;  ///< Chunks, counted from `first_missing`.
   /// How many gateways in a row have passed it on, up to 127. In a loop it grows without end.

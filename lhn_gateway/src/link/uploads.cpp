@@ -8,7 +8,7 @@ void Uploads::on_wants(const Wants& wants) {
   std::vector<Upload> wanted;
   for (const Want& want : wants.items) {
     const auto known = std::ranges::find_if(uploads_, [&](const Upload& upload) {
-      return upload.want.ticket == want.ticket && upload.want.thing == want.thing;
+      return upload.want.ticket == want.ticket && upload.want.object == want.object;
     });
     Upload& upload = wanted.emplace_back();
     if (known != uploads_.end()) std::swap(upload, *known);

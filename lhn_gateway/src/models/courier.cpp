@@ -30,7 +30,7 @@ constexpr std::uint8_t max_relays = 32;
 }  // namespace
 
 lan::BlobSet Courier::Wish::rows(const Root& root) const {
-  lan::BlobSet all = blobs & lan::Holding::whole(root).held;
+  lan::BlobSet all = blobs & lan::PartialRepresentation::whole(root).held;
   const Description& description = root.description();
   if (picture) all.insert(first_picture_mesh(description, description.state_for(*picture)));
   return all;
@@ -51,7 +51,7 @@ Courier::Courier(lan::Node& node, Links& links, const Directory& directory, cons
       directory_{directory},
       log_{options.log},
       cache_{store},
-      collector_{node, cache_, *this, {std::move(trust)}, /*is_server=*/false},
+      coordinator_{node, cache_, *this, {std::move(trust)}, /*is_server=*/false},
       responder_{node, *this, lan::Responder::Role::host, options.bits_per_second},
       downloads_{node, links, store, *this} {}
 
@@ -61,7 +61,7 @@ Courier::Errand* Courier::errand_for(Checksum checksum, Time now) {
     return nullptr;
   }
   const auto [entry, is_new] = errands_.try_emplace(checksum, Errand{.opened = now});
-  if (is_new) collector_.want(checksum, {});
+  if (is_new) coordinator_.want(checksum, {});
   entry->second.last_asked = now;
   return &entry->second;
 }
@@ -70,7 +70,7 @@ void Courier::serve_lan(const lan::Request& request, Time now) {
   const Checksum checksum = std::get<Checksum>(request.subject);
   Errand* errand = errand_for(checksum, now);
   if (errand == nullptr) return;
-  if (request.wish == lan::Request::Wish::first_picture)
+  if (request.kind == lan::Request::Kind::first_picture)
     errand->of_lan.picture = request.appearance;
   errand->of_lan.blobs |= request.blobs;
   review(checksum, now);
@@ -79,18 +79,18 @@ void Courier::serve_lan(const lan::Request& request, Time now) {
 void Courier::serve_peer(const Endpoint& peer, Time now) {
   std::set<Checksum> awaited;
   for (const Uploads::Upload& upload : links_.at(peer).uploads().all()) {
-    const Thing& thing = upload.want.thing;
-    Errand* errand = errand_for(thing.checksum, now);
-    const bool is_plausible = thing.is_picture || thing.selector < node_.limits().blobs;
+    const ObjectRef& object = upload.want.object;
+    Errand* errand = errand_for(object.checksum, now);
+    const bool is_plausible = object.is_picture || object.selector < node_.limits().blobs;
     if (errand == nullptr || upload.content || !is_plausible) continue;
     if (upload.want.relays >= max_relays && errand->peer) {
       links_.at(peer).send(Refusal{upload.want.ticket}, now);
       continue;
     }
     errand->askers[peer] = {now, upload.want.relays};
-    if (thing.is_picture) errand->of_peers.picture = thing.selector;
-    if (!thing.is_picture) errand->of_peers.blobs.insert(BlobIndex{thing.selector});
-    awaited.insert(thing.checksum);
+    if (object.is_picture) errand->of_peers.picture = object.selector;
+    if (!object.is_picture) errand->of_peers.blobs.insert(BlobIndex{object.selector});
+    awaited.insert(object.checksum);
   }
   for (const Checksum checksum : awaited) review(checksum, now);
 }
@@ -103,12 +103,12 @@ void Courier::look_for(Checksum checksum, Time now) {
 void Courier::review(Checksum checksum, Time now) {
   const auto found = errands_.find(checksum);
   if (found == errands_.end()) return;
-  if (const lan::Holding* holding = collector_.holding(checksum)) {
-    hand_to_lan(*holding, found->second.of_lan, now);
-    hand_to_peers(*holding);
+  if (const lan::PartialRepresentation* partial = coordinator_.partial(checksum)) {
+    hand_to_lan(*partial, found->second.of_lan, now);
+    hand_to_peers(*partial);
   }
   // Nothing may cross until we know what the store has.
-  if (!collector_.is_looking_on_disk(checksum)) obtain(checksum, found->second, now);
+  if (!coordinator_.is_looking_on_disk(checksum)) obtain(checksum, found->second, now);
 }
 
 void Courier::obtain(Checksum checksum, Errand& errand, Time now) {
@@ -123,71 +123,71 @@ void Courier::obtain(Checksum checksum, Errand& errand, Time now) {
 
   // Our own LAN is no source of what it asks us for itself.
   const bool tries_lan = !peer && !errand.of_peers.is_empty();
-  collector_.want(checksum,
+  coordinator_.want(checksum,
                   {owner.value_or(dis::EntityId::everyone()),
                    tries_lan ? std::optional{errand.of_peers.picture.value_or(0)} : std::nullopt,
                    {},
                    /*stays_on_site=*/true});
-  const lan::Holding* holding = collector_.holding(checksum);
-  if (holding == nullptr) {
+  const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
+  if (partial == nullptr) {
     if (errand.of_lan.is_empty() && errand.of_peers.is_empty()) return downloads_.cancel(checksum);
     const auto appearance = errand.of_lan.picture ? errand.of_lan.picture : errand.of_peers.picture;
     return downloads_.pull_picture(checksum, appearance.value_or(0), peer);
   }
   // A peer names only its next few blobs, so the rest are collected ready for it.
   const bool is_source = tries_lan && !errand.askers.empty();
-  collector_.want_blobs(checksum, is_source ? holding->missing() : lan::BlobSet{});
-  lan::BlobSet rows = errand.of_lan.rows(holding->root);
-  rows |= errand.of_peers.rows(holding->root);
-  downloads_.pull_blobs(holding->root, rows - holding->held, peer);
+  coordinator_.want_blobs(checksum, is_source ? partial->missing() : lan::BlobSet{});
+  lan::BlobSet rows = errand.of_lan.rows(partial->root);
+  rows |= errand.of_peers.rows(partial->root);
+  downloads_.pull_blobs(partial->root, rows - partial->held, peer);
 }
 
-void Courier::hand_to_lan(const lan::Holding& holding, Wish& wish, Time now) {
-  const Checksum checksum = holding.root.checksum();
-  if (wish.picture && holding.held.includes(Wish{wish.picture}.rows(holding.root))) {
-    const std::uint32_t appearance = *std::exchange(wish.picture, std::nullopt);
+void Courier::hand_to_lan(const lan::PartialRepresentation& partial, Wish& kind, Time now) {
+  const Checksum checksum = partial.root.checksum();
+  if (kind.picture && partial.held.includes(Wish{kind.picture}.rows(partial.root))) {
+    const std::uint32_t appearance = *std::exchange(kind.picture, std::nullopt);
     responder_.on_request({.subject = checksum, .appearance = appearance, .from_server = true}, {},
                           now);
   }
-  if (const lan::BlobSet ready = wish.blobs & holding.held; !ready.empty()) {
+  if (const lan::BlobSet ready = kind.blobs & partial.held; !ready.empty()) {
     responder_.on_request({.subject = checksum,
-                           .wish = lan::Request::Wish::blobs,
+                           .kind = lan::Request::Kind::blobs,
                            .blobs = ready,
                            .from_server = true},
                           {}, now);
   }
-  wish.blobs = wish.blobs & holding.missing();
+  kind.blobs = kind.blobs & partial.missing();
 }
 
-void Courier::hand_to_peers(const lan::Holding& holding) {
-  const Description& description = holding.root.description();
+void Courier::hand_to_peers(const lan::PartialRepresentation& partial) {
+  const Description& description = partial.root.description();
   for (auto& [address, link] : links_) {
     for (Uploads::Upload& upload : link.uploads().all()) {
-      const Thing& thing = upload.want.thing;
-      if (thing.checksum != holding.root.checksum() || upload.content || upload.is_loading)
+      const ObjectRef& object = upload.want.object;
+      if (object.checksum != partial.root.checksum() || upload.content || upload.is_loading)
         continue;
       const BlobIndex row =
-          thing.is_picture ? first_picture_mesh(description, description.state_for(thing.selector))
-                           : BlobIndex{thing.selector};
-      if (holding.held.contains(row)) load(holding.root, row, address, upload);
+          object.is_picture ? first_picture_mesh(description, description.state_for(object.selector))
+                           : BlobIndex{object.selector};
+      if (partial.held.contains(row)) load(partial.root, row, address, upload);
     }
   }
 }
 
 void Courier::load(const Root& root, BlobIndex row, const Endpoint& peer, Uploads::Upload& upload) {
   upload.is_loading = true;
-  const Thing thing = upload.want.thing;
-  node_.defer(thing.is_picture ? lan::Lane::urgent : lan::Lane::bulk,
+  const ObjectRef object = upload.want.object;
+  node_.defer(object.is_picture ? lan::WorkQueue::urgent : lan::WorkQueue::bulk,
               [=, this, read = reader(root, row)]() -> lan::Continuation {
                 Result<Blob> content = read();
-                if (content && thing.is_picture)
+                if (content && object.is_picture)
                   content = Blob{encode_first_picture({root, *content})};
                 return [=, this](Time now) {
                   if (!content) on_unreadable(root, row, content.error(), now);
                   const auto link = links_.find(peer);
                   if (link == links_.end()) return;
                   for (Uploads::Upload& waiting : link->second.uploads().all()) {
-                    if (waiting.want.thing != thing) continue;
+                    if (waiting.want.object != object) continue;
                     waiting.is_loading = false;
                     if (content) waiting.content = *content;
                   }
@@ -196,13 +196,13 @@ void Courier::load(const Root& root, BlobIndex row, const Endpoint& peer, Upload
 }
 
 void Courier::on_message(const lan::Message& message, Time now) {
-  collector_.on_message(message, now);
+  coordinator_.on_message(message, now);
   responder_.on_message(message, now);
 }
 
 Time Courier::advance(Time now) {
   if (now >= next_sweep_) sweep(now);
-  const Time next_request = collector_.advance(now);
+  const Time next_request = coordinator_.advance(now);
   const Time next_wants = downloads_.advance(now);
   return std::min(
       {next_request, next_wants, responder_.advance(now), errands_.empty() ? never : next_sweep_});
@@ -264,31 +264,31 @@ void Courier::note_progress(Checksum checksum) {
 void Courier::give_up(Checksum checksum, Time now) {
   for (auto& [address, link] : links_) {
     for (const Uploads::Upload& upload : link.uploads().all()) {
-      const bool is_unmet = upload.want.thing.checksum == checksum && !upload.content;
+      const bool is_unmet = upload.want.object.checksum == checksum && !upload.content;
       if (is_unmet && !upload.is_loading) link.send(Refusal{upload.want.ticket}, now);
     }
   }
   downloads_.cancel(checksum);
-  collector_.forget(checksum);
+  coordinator_.forget(checksum);
   errands_.erase(checksum);
 }
 
-std::optional<lan::Holding> Courier::find(Checksum checksum) {
-  const lan::Holding* holding = collector_.holding(checksum);
-  return holding != nullptr ? std::optional{*holding} : std::nullopt;
+std::optional<lan::PartialRepresentation> Courier::find(Checksum checksum) {
+  const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
+  return partial != nullptr ? std::optional{*partial} : std::nullopt;
 }
 
-lan::Library::Reader Courier::reader(const Root& root, BlobIndex index) {
+lan::BlobSource::Reader Courier::reader(const Root& root, BlobIndex index) {
   return std::bind_front(&lan::BlobCache::get, &cache_, root.description().blobs[at(index)].digest);
 }
 
 void Courier::on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) {
   if (error.code != Errc::not_found) on_fault(error, now);  // Otherwise it was merely evicted.
-  collector_.lose(root.description().blobs[at(index)]);
+  coordinator_.lose(root.description().blobs[at(index)]);
 }
 
-void Courier::on_progress(const lan::Holding& holding, Time now) {
-  review(holding.root.checksum(), now);
+void Courier::on_progress(const lan::PartialRepresentation& partial, Time now) {
+  review(partial.root.checksum(), now);
 }
 
 void Courier::on_unavailable(Checksum checksum, const Error& /*reason*/, Time /*now*/) {
@@ -301,7 +301,7 @@ void Courier::on_fault(const Error& error, Time /*now*/) {
 
 void Courier::on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) {
   note_progress(checksum);
-  if (const Result<> accepted = collector_.accept(picture, now); !accepted) {
+  if (const Result<> accepted = coordinator_.accept(picture, now); !accepted) {
     on_fault(accepted.error(), now);
     give_up(checksum, now);
   }
@@ -310,7 +310,7 @@ void Courier::on_downloaded(Checksum checksum, const FirstPicture& picture, Time
 void Courier::on_downloaded(Checksum checksum, const Blob& blob, Time now) {
   note_progress(checksum);
   ++blobs_fetched_;
-  collector_.accept(blob, now);
+  coordinator_.accept(blob, now);
 }
 
 std::uint8_t Courier::relays_of(Checksum checksum) const {

@@ -2,7 +2,7 @@
 
 #include "models/directory.hpp"
 #include "models/downloads.hpp"
-#include "repnet/lan/collector.hpp"
+#include "repnet/lan/fetch_coordinator.hpp"
 #include "repnet/lan/responder.hpp"
 #include "repnet/log.hpp"
 
@@ -11,8 +11,8 @@ namespace repnet::gateway {
 /// Gets what our LAN or a peer asks for to whoever asked. It looks in the store, then on the LAN
 /// if the model is from here, and otherwise pulls it from the peer that it was announced through.
 /// On the LAN it stands in for the hosts of the other sites.
-class Courier final : private lan::Library,
-                      private lan::Collector::Listener,
+class Courier final : private lan::BlobSource,
+                      private lan::FetchCoordinator::Listener,
                       private Downloads::Listener {
  public:
   Courier(lan::Node& node, Links& links, const Directory& directory, const Store& store,
@@ -25,12 +25,12 @@ class Courier final : private lan::Library,
   /// Gets the first picture from the store or the LAN, so that holds() can tell if it is here.
   void look_for(Checksum checksum, Time now);
   [[nodiscard]] bool holds(Checksum checksum) const {
-    return collector_.holding(checksum) != nullptr;
+    return coordinator_.partial(checksum) != nullptr;
   }
 
   void on_message(const lan::Message& message, Time now);
   void on_request(const lan::Request& request, const Endpoint& source, Time now) {
-    collector_.on_request(request, source, now);
+    coordinator_.on_request(request, source, now);
   }
   [[nodiscard]] Downloads& downloads() noexcept { return downloads_; }
   Time advance(Time now);
@@ -71,8 +71,8 @@ class Courier final : private lan::Library,
   Errand* errand_for(Checksum checksum, Time now);
   void review(Checksum checksum, Time now);
   void obtain(Checksum checksum, Errand& errand, Time now);
-  void hand_to_lan(const lan::Holding& holding, Wish& wish, Time now);
-  void hand_to_peers(const lan::Holding& holding);
+  void hand_to_lan(const lan::PartialRepresentation& partial, Wish& kind, Time now);
+  void hand_to_peers(const lan::PartialRepresentation& partial);
   void load(const Root& root, BlobIndex row, const Endpoint& peer, Uploads::Upload& upload);
   void note_progress(Checksum checksum);
   void give_up(Checksum checksum, Time now);
@@ -80,20 +80,20 @@ class Courier final : private lan::Library,
   void keep_room_for_newcomers(Time now);
   void promise_what_is_coming();
 
-  std::optional<lan::Holding> find(Checksum checksum) override;
+  std::optional<lan::PartialRepresentation> find(Checksum checksum) override;
   std::optional<lan::TypeAnswer::Match> match(const EntityType& /*type*/) override { return {}; }
   Reader reader(const Root& root, BlobIndex index) override;
   void on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) override;
   [[nodiscard]] bool owns(const dis::EntityId& /*entity*/) const override { return true; }
 
-  void on_progress(const lan::Holding& holding, Time now) override;
+  void on_progress(const lan::PartialRepresentation& partial, Time now) override;
   void on_complete(const Root& /*root*/, bool /*from_cache*/, Time /*now*/) override {}
   void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
   void on_fault(const Error& error, Time now) override;
 
   void on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) override;
   void on_downloaded(Checksum checksum, const Blob& blob, Time now) override;
-  void on_found(const Blob& blob, Time now) override { collector_.accept(blob, now); }
+  void on_found(const Blob& blob, Time now) override { coordinator_.accept(blob, now); }
   void on_failed(Checksum checksum, const Endpoint& peer, Time now) override;
   [[nodiscard]] std::uint8_t relays_of(Checksum checksum) const override;
 
@@ -102,7 +102,7 @@ class Courier final : private lan::Library,
   const Directory& directory_;
   Log log_;
   lan::BlobCache cache_;
-  lan::Collector collector_;
+  lan::FetchCoordinator coordinator_;
   lan::Responder responder_;
   Downloads downloads_;
   std::map<Checksum, Errand> errands_;

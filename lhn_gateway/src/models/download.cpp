@@ -26,8 +26,8 @@ bool Download::add(const Chunk& chunk, std::size_t max_bytes) {
   return true;
 }
 
-Want Download::want(const Thing& thing) const {
-  Want want{ticket_, thing, first_missing()};
+Want Download::want(const ObjectRef& object) const {
+  Want want{ticket_, object, first_missing()};
   for (const auto& [index, bytes] : beyond_gap_) {
     want.held.insert(BlobIndex{index - want.first_missing});
   }

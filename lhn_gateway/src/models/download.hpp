@@ -18,7 +18,7 @@ class Download {
   /// False if the chunk does not fit what is known, or makes it larger than `max_bytes`.
   [[nodiscard]] bool add(const Chunk& chunk, std::size_t max_bytes);
 
-  [[nodiscard]] Want want(const Thing& thing) const;
+  [[nodiscard]] Want want(const ObjectRef& object) const;
   [[nodiscard]] bool is_whole() const noexcept { return size_ > 0 && front_.size() == size_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   /// All that has come with no gap before it.

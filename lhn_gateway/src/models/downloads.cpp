@@ -31,17 +31,17 @@ Downloads::Downloads(lan::Node& node, Links& links, const Store& store, Listener
       // A peer may still have chunks in flight for the tickets of our last boot.
       last_ticket_{static_cast<std::uint32_t>(node.id())} {}
 
-Downloads::Item& Downloads::add(const Thing& thing, std::size_t size) {
+Downloads::Item& Downloads::add(const ObjectRef& object, std::size_t size) {
   const Ticket ticket{++last_ticket_};
-  by_thing_.emplace(thing, ticket);
-  return items_.emplace(ticket, Item{{ticket, size}, thing}).first->second;
+  by_object_.emplace(object, ticket);
+  return items_.emplace(ticket, Item{{ticket, size}, object}).first->second;
 }
 
 void Downloads::pull_picture(Checksum checksum, std::uint32_t appearance,
                              std::optional<Endpoint> peer) {
   // Any state's picture brings the description, so the first that was asked for will do.
-  const auto known = by_thing_.lower_bound({checksum, true});
-  if (known != by_thing_.end() && known->first.checksum == checksum) {
+  const auto known = by_object_.lower_bound({checksum, true});
+  if (known != by_object_.end() && known->first.checksum == checksum) {
     has_news_ = std::exchange(items_.at(known->second).peer, peer) != peer || has_news_;
     return;
   }
@@ -53,39 +53,39 @@ void Downloads::pull_picture(Checksum checksum, std::uint32_t appearance,
 void Downloads::pull_blobs(const Root& root, const lan::BlobSet& blobs,
                            std::optional<Endpoint> peer) {
   const Checksum checksum = root.checksum();
-  for (auto next = by_thing_.lower_bound({checksum});
-       next != by_thing_.end() && next->first.checksum == checksum;) {
-    const auto [thing, ticket] = *next++;
+  for (auto next = by_object_.lower_bound({checksum});
+       next != by_object_.end() && next->first.checksum == checksum;) {
+    const auto [object, ticket] = *next++;
     items_.at(ticket).peer = peer;
-    if (thing.is_picture || !blobs.contains(BlobIndex{thing.selector})) erase(ticket);
+    if (object.is_picture || !blobs.contains(BlobIndex{object.selector})) erase(ticket);
   }
   for (const BlobIndex row : blobs.members()) {
     const BlobEntry& entry = root.description().blobs[at(row)];
-    const Thing thing{checksum, false, static_cast<std::uint32_t>(row)};
+    const ObjectRef object{checksum, false, static_cast<std::uint32_t>(row)};
     if (const auto pulled = by_digest_.find(entry.digest); pulled == by_digest_.end()) {
-      add_blob(thing, entry, peer);
+      add_blob(object, entry, peer);
     } else if (peer) {
-      share_blob(pulled->second, thing, *peer);
+      share_blob(pulled->second, object, *peer);
     }
   }
 }
 
 /// A blob of several representations goes by the way of the lowest checksum. Were gateways to
 /// differ on that, two could each wait for the other to get it.
-void Downloads::share_blob(Ticket ticket, const Thing& thing, const Endpoint& peer) {
+void Downloads::share_blob(Ticket ticket, const ObjectRef& object, const Endpoint& peer) {
   Item& item = items_.at(ticket);
-  if (item.peer && item.thing.checksum <= thing.checksum) return;
-  by_thing_.erase(std::exchange(item.thing, thing));
-  by_thing_.emplace(thing, ticket);
+  if (item.peer && item.object.checksum <= object.checksum) return;
+  by_object_.erase(std::exchange(item.object, object));
+  by_object_.emplace(object, ticket);
   item.peer = peer;
 }
 
-void Downloads::add_blob(const Thing& thing, const BlobEntry& entry, std::optional<Endpoint> peer) {
-  Item& item = add(thing, entry.size);
+void Downloads::add_blob(const ObjectRef& object, const BlobEntry& entry, std::optional<Endpoint> peer) {
+  Item& item = add(object, entry.size);
   item.digest = entry.digest;
   item.peer = peer;
-  const Ticket ticket = by_digest_[entry.digest] = by_thing_.at(thing);
-  node_.defer(lan::Lane::write, [this, ticket, entry]() -> lan::Continuation {
+  const Ticket ticket = by_digest_[entry.digest] = by_object_.at(object);
+  node_.defer(lan::WorkQueue::write, [this, ticket, entry]() -> lan::Continuation {
     return [this, ticket, saved = partial_files_.read(entry.digest, entry.size)](Time) mutable {
       const auto found = items_.find(ticket);
       if (found == items_.end()) return;
@@ -97,16 +97,16 @@ void Downloads::add_blob(const Thing& thing, const BlobEntry& entry, std::option
 }
 
 void Downloads::cancel(Checksum checksum) {
-  for (auto next = by_thing_.lower_bound({checksum});
-       next != by_thing_.end() && next->first.checksum == checksum;) {
+  for (auto next = by_object_.lower_bound({checksum});
+       next != by_object_.end() && next->first.checksum == checksum;) {
     erase(next++->second);
   }
 }
 
 void Downloads::erase(Ticket ticket) {
   const auto item = items_.extract(ticket);
-  by_thing_.erase(item.mapped().thing);
-  if (!item.mapped().thing.is_picture) by_digest_.erase(item.mapped().digest);
+  by_object_.erase(item.mapped().object);
+  if (!item.mapped().object.is_picture) by_digest_.erase(item.mapped().digest);
 }
 
 void Downloads::on_chunk(const Endpoint& peer, const Chunk& chunk, Time now) {
@@ -127,22 +127,22 @@ void Downloads::finish(Ticket ticket, Item& item, const Endpoint& peer) {
     return [=, this](Time now) {
       if (!items_.contains(ticket)) return;
       if (!checked) return fail(ticket, peer, now);
-      const Checksum checksum = items_.at(ticket).thing.checksum;
+      const Checksum checksum = items_.at(ticket).object.checksum;
       erase(ticket);
       listener_.on_downloaded(checksum, *checked, now);
     };
   };
-  if (item.thing.is_picture) {
-    node_.defer(lan::Lane::urgent,
-                [=, this, bytes = item.download.take(), checksum = item.thing.checksum] {
+  if (item.object.is_picture) {
+    node_.defer(lan::WorkQueue::urgent,
+                [=, this, bytes = item.download.take(), checksum = item.object.checksum] {
                   const Result<FirstPicture> picture = decode_first_picture(bytes, node_.limits());
                   const bool is_right = picture && picture->root.checksum() == checksum;
                   return conclude(is_right ? std::optional{*picture} : std::nullopt);
                 });
     return;
   }
-  // On the lane of its partial file's writes, so that the removal comes after them.
-  node_.defer(lan::Lane::write,
+  // On the queue of its partial file's writes, so that the removal comes after them.
+  node_.defer(lan::WorkQueue::write,
               [=, this, bytes = item.download.take(), digest = item.digest]() mutable {
                 const Result<Blob> blob = Blob::verified(std::move(bytes), digest);
                 partial_files_.remove(digest);
@@ -156,7 +156,7 @@ void Downloads::on_refusal(const Endpoint& peer, const Refusal& refusal, Time no
 }
 
 void Downloads::fail(Ticket ticket, const Endpoint& peer, Time now) {
-  const Checksum checksum = items_.at(ticket).thing.checksum;
+  const Checksum checksum = items_.at(ticket).object.checksum;
   erase(ticket);
   listener_.on_failed(checksum, peer, now);
 }
@@ -184,7 +184,7 @@ std::vector<Downloads::Item*> Downloads::queue_for(const Endpoint& peer, Time no
   std::vector<Item*> blobs;
   for (auto& [ticket, item] : items_) {
     if (!item.is_active || item.peer != peer) continue;
-    if (item.thing.is_picture) {
+    if (item.object.is_picture) {
       pictures.push_back(&item);
     } else if (item.last_asked_of == peer || now - item.last_asked > wants_lifetime) {
       // Until then, the peer that was asked before may still be sending it.
@@ -208,10 +208,10 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
   std::size_t frame_bytes = 0;
   std::uint64_t bytes_ahead = 0;
   for (Item* item : queue_for(peer, now)) {
-    Want want = item->download.want(item->thing);
+    Want want = item->download.want(item->object);
     look_in_store(want.ticket, *item);
     if (!item->is_active) continue;
-    want.relays = listener_.relays_of(item->thing.checksum);
+    want.relays = listener_.relays_of(item->object.checksum);
     frame_bytes += want_overhead + want.held.bitmap().size();
     if (frame_bytes > max_wants_bytes) break;
     wants.push_back(std::move(want));
@@ -219,7 +219,7 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
     item->last_asked = now;
     save_progress(*item);
     bytes_ahead += item->download.size() - item->download.front().size();
-    if (!item->thing.is_picture &&
+    if (!item->object.is_picture &&
         bytes_ahead > std::max(least_bytes_ahead, intervals_ahead * recent_bytes)) {
       break;
     }
@@ -229,13 +229,13 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
 
 /// The site's cache shares the store, and may have had the blob from the LAN meanwhile.
 void Downloads::look_in_store(Ticket ticket, Item& item) {
-  if (item.thing.is_picture || item.was_sought_in_store ||
+  if (item.object.is_picture || item.was_sought_in_store ||
       !store_.has({.digest = item.digest, .size = item.download.size()})) {
     return;
   }
   item.is_active = false;
   item.was_sought_in_store = true;
-  node_.defer(lan::Lane::write, [this, ticket, digest = item.digest]() -> lan::Continuation {
+  node_.defer(lan::WorkQueue::write, [this, ticket, digest = item.digest]() -> lan::Continuation {
     const Result<Blob> blob = store_.get(digest);
     if (blob) partial_files_.remove(digest);
     return [this, ticket, blob](Time now) {
@@ -252,9 +252,9 @@ void Downloads::look_in_store(Ticket ticket, Item& item) {
 
 void Downloads::save_progress(Item& item) {
   const ByteView front = item.download.front();
-  if (item.thing.is_picture || front.size() == item.saved_bytes) return;
+  if (item.object.is_picture || front.size() == item.saved_bytes) return;
   const std::size_t offset = std::exchange(item.saved_bytes, front.size());
-  node_.defer(lan::Lane::write,
+  node_.defer(lan::WorkQueue::write,
               [this, digest = item.digest, offset, bytes = to_bytes(front.subspan(offset))] {
                 partial_files_.write(digest, offset, bytes);
                 return lan::Continuation{};

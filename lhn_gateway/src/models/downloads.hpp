@@ -4,7 +4,7 @@
 #include "models/download.hpp"
 #include "models/partial_files.hpp"
 #include "repnet/first_picture.hpp"
-#include "repnet/lan/holding.hpp"
+#include "repnet/lan/partial_representation.hpp"
 #include "repnet/lan/node.hpp"
 #include "repnet/store.hpp"
 
@@ -47,7 +47,7 @@ class Downloads {
  private:
   struct Item {
     Download download;
-    Thing thing;
+    ObjectRef object;
     Digest digest;  ///< Of a blob.
     std::optional<Endpoint> peer;
     Endpoint last_asked_of;
@@ -57,9 +57,9 @@ class Downloads {
     std::size_t saved_bytes = 0;
   };
 
-  Item& add(const Thing& thing, std::size_t size);
-  void add_blob(const Thing& thing, const BlobEntry& entry, std::optional<Endpoint> peer);
-  void share_blob(Ticket ticket, const Thing& thing, const Endpoint& peer);
+  Item& add(const ObjectRef& object, std::size_t size);
+  void add_blob(const ObjectRef& object, const BlobEntry& entry, std::optional<Endpoint> peer);
+  void share_blob(Ticket ticket, const ObjectRef& object, const Endpoint& peer);
   void erase(Ticket ticket);
   void finish(Ticket ticket, Item& item, const Endpoint& peer);
   void fail(Ticket ticket, const Endpoint& peer, Time now);
@@ -77,7 +77,7 @@ class Downloads {
   Listener& listener_;
   std::uint32_t last_ticket_;
   std::map<Ticket, Item> items_;
-  std::map<Thing, Ticket> by_thing_;
+  std::map<ObjectRef, Ticket> by_object_;
   std::map<Digest, Ticket> by_digest_;
   std::map<Endpoint, std::uint64_t> bytes_since_wants_;
   Time last_progress_ = long_ago;

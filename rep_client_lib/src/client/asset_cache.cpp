@@ -21,7 +21,7 @@ std::shared_ptr<const Assets> AssetCache::prepare(const Root& root, const lan::B
 
   entry.is_decoding = true;
   const BlobIndex index = (at_hand - entry.settled).members().front();
-  node_.defer(lan::Lane::bulk, [this, index, before = entry.assets, limits = node_.limits()] {
+  node_.defer(lan::WorkQueue::bulk, [this, index, before = entry.assets, limits = node_.limits()] {
     const Result<Blob> blob = blobs_.get(before->description().blobs[at(index)].digest);
     return lan::Continuation{[this, index, before, is_unreadable = !blob,
                               after = with(*before, index, blob, limits)](Time now) {

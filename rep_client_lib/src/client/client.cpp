@@ -65,13 +65,13 @@ const NetworkOptions& Client::network() const noexcept {
 void Client::set_viewpoints(std::span<const Viewpoint> viewpoints) {
   state_->driver->post(
       [&node = state_->node, copy = std::vector(viewpoints.begin(), viewpoints.end())](Time) {
-        node.outfitter().set_viewpoints(copy);
+        node.model_manager().set_viewpoints(copy);
       });
 }
 
 void Client::prefetch(const EntityType& type) {
   state_->driver->post(
-      [&node = state_->node, type](Time now) { node.outfitter().prefetch(type, now); });
+      [&node = state_->node, type](Time now) { node.model_manager().prefetch(type, now); });
 }
 
 void Client::report(EntityReport entity) {

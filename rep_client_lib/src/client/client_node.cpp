@@ -48,8 +48,8 @@ ClientNode::ClientNode(lan::Environment& environment, const lan::NodeSettings& s
       recorder_{std::move(files.recorder)},
       mailbox_{mailbox},
       cache_{std::move(files.cache)},
-      outfitter_{*this, options, cache_, files.sources, mailbox},
-      entities_{*this, options, mailbox, outfitter_} {}
+      model_manager_{*this, options, cache_, files.sources, mailbox},
+      entities_{*this, options, mailbox, model_manager_} {}
 
 void ClientNode::on_datagram(lan::Port port, const Endpoint& source, ByteView datagram, Time now) {
   if (recorder_ && port == lan::Port::dis) {
@@ -64,26 +64,26 @@ void ClientNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
 
 void ClientNode::on_message(const lan::Message& message, Time now) {
   if (const auto* beacon = std::get_if<lan::Beacon>(&message.payload)) {
-    if (servers_.on_beacon(message.from, *beacon, now)) outfitter_.revive(now);
+    if (servers_.on_beacon(message.from, *beacon, now)) model_manager_.revive(now);
   } else {
-    outfitter_.on_message(message, now);
+    model_manager_.on_message(message, now);
   }
 }
 
 void ClientNode::on_request(const lan::Request& request, const Endpoint& source, Time now) {
-  outfitter_.on_request(request, source, now);
+  model_manager_.on_request(request, source, now);
 }
 
 Time ClientNode::advance(Time now) {
   const Time next_replayed = replay(now);
   if (now >= next_sweep_) sweep(now);
-  const Time next_fetch = outfitter_.advance(now);
-  if (replayer_ && next_replayed == never && !outfitter_.is_busy()) {
+  const Time next_fetch = model_manager_.advance(now);
+  if (replayer_ && next_replayed == never && !model_manager_.is_busy()) {
     mailbox_.add({now, ReplayEnded{replayer_->error()}});
     replayer_.reset();
   }
   status_.traffic = traffic();
-  status_.decoded_bytes = outfitter_.decoded_bytes();
+  status_.decoded_bytes = model_manager_.decoded_bytes();
   mailbox_.dispatch(status_);
   return std::min({next_replayed, next_sweep_, next_fetch});
 }
@@ -97,8 +97,8 @@ Time ClientNode::replay(Time now) {
 void ClientNode::sweep(Time now) {
   next_sweep_ = now + sweep_interval(entities_.size());
   entities_.expire(now);
-  outfitter_.sweep(now);
-  status_.fetches = outfitter_.fetches();
+  model_manager_.sweep(now);
+  status_.fetches = model_manager_.fetches();
   status_.hears_server = servers_.leader(now).has_value();
   keep_cache_within_budget();
   if (const Result<> flushed = recorder_ ? recorder_->flush() : Result<>{}; !flushed) {
@@ -109,15 +109,15 @@ void ClientNode::sweep(Time now) {
 
 void ClientNode::keep_cache_within_budget() {
   if (!cache_.store() || is_trimming_) return;
-  std::pair state{traffic().blob_bytes_received, outfitter_.in_use()};
+  std::pair state{traffic().blob_bytes_received, model_manager_.in_use()};
   if (trimmed_at_ == state) return;
   trimmed_at_ = state;
   is_trimming_ = true;
-  defer(lan::Lane::write, [this, in_use = std::move(state.second)]() -> lan::Continuation {
+  defer(lan::WorkQueue::write, [this, in_use = std::move(state.second)]() -> lan::Continuation {
     return [this, trimmed = cache_.store()->trim(cache_budget_bytes_, in_use)](Time now) {
       is_trimming_ = false;
       if (!trimmed) return mailbox_.add({now, Warning{trimmed.error()}});
-      for (const Checksum checksum : trimmed->evicted) outfitter_.on_evicted(checksum);
+      for (const Checksum checksum : trimmed->evicted) model_manager_.on_evicted(checksum);
     };
   });
 }

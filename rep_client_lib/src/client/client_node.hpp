@@ -26,7 +26,7 @@ class ClientNode final : public lan::Node {
   Time advance(Time now) override;
 
   [[nodiscard]] EntityTable& entities() noexcept { return entities_; }
-  [[nodiscard]] Outfitter& outfitter() noexcept { return outfitter_; }
+  [[nodiscard]] ModelManager& model_manager() noexcept { return model_manager_; }
 
  private:
   void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;
@@ -43,7 +43,7 @@ class ClientNode final : public lan::Node {
   std::optional<CaptureWriter> recorder_;
   Mailbox& mailbox_;
   lan::BlobCache cache_;
-  Outfitter outfitter_;
+  ModelManager model_manager_;
   EntityTable entities_;
   lan::ServerWatch servers_;
   ClientStatus status_;

@@ -18,13 +18,13 @@ DrawableCache::DrawableCache(lan::Node& node, const lan::BlobCache& blobs,
       listener_{listener},
       assets_{node, blobs, budget_bytes / 4, std::bind_front(&Listener::on_decoded, &listener)} {}
 
-std::shared_ptr<const Drawable> DrawableCache::find(const Look& look) const {
-  const auto found = entries_.find(look);
+std::shared_ptr<const Drawable> DrawableCache::find(const DrawableKey& key) const {
+  const auto found = entries_.find(key);
   return found == entries_.end() ? nullptr : found->second.drawable;
 }
 
-bool DrawableCache::is_feasible(const Look& look) const {
-  const auto found = entries_.find(look);
+bool DrawableCache::is_feasible(const DrawableKey& key) const {
+  const auto found = entries_.find(key);
   return found == entries_.end() || found->second.drawable ||
          (!found->second.is_broken && fits(found->second));
 }
@@ -35,23 +35,23 @@ bool DrawableCache::fits(const Entry& entry) const {
          shown_bytes_ + assets_.bytes() + entry.bytes <= budget_bytes_ - budget_bytes_ / 8;
 }
 
-void DrawableCache::prepare(const Root& root, const Look& look) {
-  if (!is_feasible(look)) return;
-  Entry& entry = entries_[look];
+void DrawableCache::prepare(const Root& root, const DrawableKey& key) {
+  if (!is_feasible(key)) return;
+  Entry& entry = entries_[key];
   entry.is_forgotten = false;
   if (entry.drawable || std::exchange(entry.is_decoding, true)) return;
-  const std::vector<Level>& levels = levels_of(root.description(), look.state, look.sensor);
-  entry.is_first_picture = look.level + 1 == levels.size();
-  node_.defer(entry.is_first_picture ? lan::Lane::urgent : lan::Lane::bulk,
-              [this, root, look, &level = levels[look.level]]() -> lan::Continuation {
-                return [this, root, look, outcome = decoder_.decode(root.description(), level)](
-                           Time now) { finish(root, look, outcome, now); };
+  const std::vector<Level>& levels = levels_of(root.description(), key.state, key.sensor);
+  entry.is_first_picture = key.level + 1 == levels.size();
+  node_.defer(entry.is_first_picture ? lan::WorkQueue::urgent : lan::WorkQueue::bulk,
+              [this, root, key, &level = levels[key.level]]() -> lan::Continuation {
+                return [this, root, key, outcome = decoder_.decode(root.description(), level)](
+                           Time now) { finish(root, key, outcome, now); };
               });
 }
 
-void DrawableCache::finish(const Root& root, const Look& look, const Decoder::Outcome& outcome,
+void DrawableCache::finish(const Root& root, const DrawableKey& key, const Decoder::Outcome& outcome,
                            Time now) {
-  const auto found = entries_.find(look);
+  const auto found = entries_.find(key);
   if (found == entries_.end() || !std::exchange(found->second.is_decoding, false)) return;
   Entry& entry = found->second;
   entry.is_broken = !outcome.model && !outcome.unreadable;
@@ -59,17 +59,17 @@ void DrawableCache::finish(const Root& root, const Look& look, const Decoder::Ou
   if (outcome.model && fits(entry)) {
     make_room(entry.bytes);
     entry.drawable = std::make_shared<const Drawable>(
-        Drawable{root, look.state, look.level, look.sensor, *outcome.model});
+        Drawable{root, key.state, key.level, key.sensor, *outcome.model});
     entry.last_used = now;
     held_bytes_ += entry.bytes;
   }
-  listener_.on_decoded(look.checksum, outcome, now);
+  listener_.on_decoded(key.checksum, outcome, now);
 }
 
 void DrawableCache::make_room(std::uint64_t bytes) {
   if (held_bytes_ + bytes <= budget_bytes_) return;
   std::vector<Entry*> unused;
-  for (auto& [look, entry] : entries_) {
+  for (auto& [key, entry] : entries_) {
     if (entry.drawable && entry.users == 0) unused.push_back(&entry);
   }
   std::ranges::sort(unused, {}, &Entry::last_used);
@@ -85,11 +85,11 @@ void DrawableCache::evict(Entry& entry) {
 void DrawableCache::assign(std::shared_ptr<const Drawable>& slot,
                            std::shared_ptr<const Drawable> drawable, Time now) {
   if (drawable) {
-    Entry& entry = entries_.at(Look::of(*drawable));
+    Entry& entry = entries_.at(DrawableKey::of(*drawable));
     if (entry.users++ == 0) shown_bytes_ += entry.bytes;
   }
   if (slot) {
-    Entry& entry = entries_.at(Look::of(*slot));
+    Entry& entry = entries_.at(DrawableKey::of(*slot));
     if (--entry.users == 0) shown_bytes_ -= entry.bytes;
     entry.last_used = now;
   }

@@ -9,16 +9,16 @@
 namespace repnet::client {
 
 /// Names one Drawable.
-struct Look {
+struct DrawableKey {
   Checksum checksum;
   std::size_t state = 0;
   Sensor sensor = Sensor::visual;
   std::size_t level = 0;
 
-  [[nodiscard]] static Look of(const Drawable& drawable) noexcept {
+  [[nodiscard]] static DrawableKey of(const Drawable& drawable) noexcept {
     return {drawable.root.checksum(), drawable.state, drawable.sensor, drawable.level};
   }
-  auto operator<=>(const Look&) const = default;
+  auto operator<=>(const DrawableKey&) const = default;
 };
 
 /// Decodes levels off the network thread, and keeps them within the memory budget.
@@ -35,11 +35,11 @@ class DrawableCache {
                 Listener& listener);
 
   /// Null unless it is decoded.
-  [[nodiscard]] std::shared_ptr<const Drawable> find(const Look& look) const;
+  [[nodiscard]] std::shared_ptr<const Drawable> find(const DrawableKey& key) const;
   /// False if it is known to be undecodable, or too large for the memory that is left.
-  [[nodiscard]] bool is_feasible(const Look& look) const;
+  [[nodiscard]] bool is_feasible(const DrawableKey& key) const;
   /// Starts to decode, unless that is done, under way or infeasible.
-  void prepare(const Root& root, const Look& look);
+  void prepare(const Root& root, const DrawableKey& key);
 
   /// Points `slot`, which is an entity's, at another drawable or at none. What no slot points at
   /// may be evicted.
@@ -68,7 +68,7 @@ class DrawableCache {
     bool is_forgotten = false;  ///< It goes once no entity is left showing it.
   };
 
-  void finish(const Root& root, const Look& look, const Decoder::Outcome& outcome, Time now);
+  void finish(const Root& root, const DrawableKey& key, const Decoder::Outcome& outcome, Time now);
   void make_room(std::uint64_t bytes);
   void evict(Entry& entry);
   [[nodiscard]] bool fits(const Entry& entry) const;
@@ -78,7 +78,7 @@ class DrawableCache {
   std::uint64_t budget_bytes_;
   Listener& listener_;
   AssetCache assets_;
-  std::map<Look, Entry> entries_;
+  std::map<DrawableKey, Entry> entries_;
   std::uint64_t held_bytes_ = 0;
   std::uint64_t shown_bytes_ = 0;
 };

@@ -45,13 +45,13 @@ std::size_t count_clamped(const Entity& entity) {
 }  // namespace
 
 EntityTable::EntityTable(lan::Node& node, const ClientOptions& options, Mailbox& mailbox,
-                         Outfitter& outfitter)
+                         ModelManager& model_manager)
     : node_{node},
       timeout_{stretched(options.timeout, options)},
       stationary_timeout_{
           stretched(std::max(options.timeout, options.stationary_timeout), options)},
       mailbox_{mailbox},
-      outfitter_{outfitter} {}
+      model_manager_{model_manager} {}
 
 void EntityTable::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
   if (const auto* state = std::get_if<dis::EntityState>(&pdu.body)) {
@@ -72,9 +72,9 @@ void EntityTable::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) 
 void EntityTable::on_entity_state(const dis::EntityState& state, std::uint8_t version,
                                   const Endpoint& source, Time now) {
   if ((state.appearance & appearance::deactivated) != 0) return remove(state.id, false, now);
-  const auto [tracked, before] = admit(state.id, source, now);
-  if (tracked == nullptr) return;
-  Entity& entity = tracked->entity;
+  const auto [record, before] = admit(state.id, source, now);
+  if (record == nullptr) return;
+  Entity& entity = record->entity;
   entity.type = state.type;
   entity.force = state.force;
   entity.marking = state.marking;
@@ -83,19 +83,19 @@ void EntityTable::on_entity_state(const dis::EntityState& state, std::uint8_t ve
   entity.updated = now;
   node_.traffic().dropped_values +=
       dis::read_records(state.parameters, node_.network().numbering, tag_, entity.parts);
-  if (tag_.checksum) tracked->tagged_by_data = false;
-  if (!tracked->tagged_by_data) apply(tag_, entity);
-  set_expiry(*tracked, version, now);
-  settle(*tracked, before, now);
+  if (tag_.checksum) record->tagged_by_data = false;
+  if (!record->tagged_by_data) apply(tag_, entity);
+  set_expiry(*record, version, now);
+  settle(*record, before, now);
 }
 
 void EntityTable::on_update(const dis::EntityStateUpdate& update, std::uint8_t version, Time now) {
   if ((update.appearance & appearance::deactivated) != 0) return remove(update.id, false, now);
   const auto found = entities_.find(update.id);
   if (found == entities_.end()) return;
-  Tracked& tracked = found->second;
-  const Identity before = identity_of(tracked);
-  Entity& entity = tracked.entity;
+  EntityRecord& record = found->second;
+  const Identity before = identity_of(record);
+  Entity& entity = record.entity;
   entity.motion.velocity = update.velocity;
   entity.motion.pose = update.pose;
   entity.appearance = update.appearance;
@@ -110,8 +110,8 @@ void EntityTable::on_update(const dis::EntityStateUpdate& update, std::uint8_t v
   merge(entity.channels, tag_.channels,
         [](const dis::ChannelValue& channel) { return channel.number; });
   if (tag_.checksum) entity.checksum = tag_.checksum;
-  set_expiry(tracked, version, now);
-  settle(tracked, before, now);
+  set_expiry(record, version, now);
+  settle(record, before, now);
 }
 
 void EntityTable::on_data(const dis::Data& data, Time now) {
@@ -131,17 +131,17 @@ void EntityTable::on_data(const dis::Data& data, Time now) {
 }
 
 void EntityTable::on_report(EntityReport report, Time now) {
-  const auto [tracked, before] = admit(report.id, {}, now);
-  if (tracked == nullptr) return;
-  static_cast<EntityReport&>(tracked->entity) = std::move(report);
+  const auto [record, before] = admit(report.id, {}, now);
+  if (record == nullptr) return;
+  static_cast<EntityReport&>(record->entity) = std::move(report);
   node_.traffic().dropped_values += std::erase_if(
-      tracked->entity.channels, [](const auto& one) { return !std::isfinite(one.value); });
-  tracked->entity.updated = now;
-  tracked->expires = never;
-  settle(*tracked, before, now);
+      record->entity.channels, [](const auto& one) { return !std::isfinite(one.value); });
+  record->entity.updated = now;
+  record->expires = never;
+  settle(*record, before, now);
 }
 
-std::pair<Tracked*, std::optional<EntityTable::Identity>> EntityTable::admit(
+std::pair<EntityRecord*, std::optional<EntityTable::Identity>> EntityTable::admit(
     const dis::EntityId& id, const Endpoint& source, Time now) {
   if (const auto found = entities_.find(id); found != entities_.end()) {
     return {&found->second, identity_of(found->second)};
@@ -151,15 +151,15 @@ std::pair<Tracked*, std::optional<EntityTable::Identity>> EntityTable::admit(
     ++node_.traffic().dropped_over_limit;
     return {};
   }
-  Tracked& tracked = entities_[id];
-  tracked.entity.id = id;
-  tracked.source = source;
+  EntityRecord& record = entities_[id];
+  record.entity.id = id;
+  record.source = source;
   shares_.add(source);
   if (const auto early = early_tags_.extract(id)) {
-    tracked.tagged_by_data = true;
-    apply(early.mapped().tag, tracked.entity);
+    record.tagged_by_data = true;
+    apply(early.mapped().tag, record.entity);
   }
-  return {&tracked, std::nullopt};
+  return {&record, std::nullopt};
 }
 
 void EntityTable::make_room_for(const Endpoint& newcomer, Time now) {
@@ -167,17 +167,17 @@ void EntityTable::make_room_for(const Endpoint& newcomer, Time now) {
   if (!greediest) return;
   std::size_t wanted = shares_.batch();
   for (auto next = entities_.begin(); next != entities_.end() && wanted > 0;) {
-    const Tracked& tracked = next++->second;
+    const EntityRecord& record = next++->second;
     // Those that the program itself reported never expire, and are not ours to drop.
-    if (tracked.source != *greediest || tracked.expires == never) continue;
-    remove(dis::EntityId{tracked.entity.id}, true, now);
+    if (record.source != *greediest || record.expires == never) continue;
+    remove(dis::EntityId{record.entity.id}, true, now);
     ++node_.traffic().dropped_over_limit;
     --wanted;
   }
 }
 
-EntityTable::Identity EntityTable::identity_of(const Tracked& tracked) {
-  return {tracked.entity.type, tracked.entity.checksum, tracked.entity.appearance};
+EntityTable::Identity EntityTable::identity_of(const EntityRecord& record) {
+  return {record.entity.type, record.entity.checksum, record.entity.appearance};
 }
 
 /// A program that has stopped polling must not run out of memory for it.
@@ -186,26 +186,26 @@ bool EntityTable::is_backed_up() const {
   return mailbox_.backlog() >= max_backlog;
 }
 
-void EntityTable::set_expiry(Tracked& tracked, std::uint8_t version, Time now) const {
-  const bool may_be_quiet = version >= 7 && tracked.entity.motion.velocity == glm::vec3{0};
-  tracked.expires = now + (may_be_quiet ? stationary_timeout_ : timeout_);
+void EntityTable::set_expiry(EntityRecord& record, std::uint8_t version, Time now) const {
+  const bool may_be_quiet = version >= 7 && record.entity.motion.velocity == glm::vec3{0};
+  record.expires = now + (may_be_quiet ? stationary_timeout_ : timeout_);
 }
 
-void EntityTable::settle(Tracked& tracked, const std::optional<Identity>& before, Time now) {
-  const Entity& entity = tracked.entity;
-  mailbox_.note_change(tracked);
+void EntityTable::settle(EntityRecord& record, const std::optional<Identity>& before, Time now) {
+  const Entity& entity = record.entity;
+  mailbox_.note_change(record);
   const bool is_announcement =
       !before || before->type != entity.type || before->checksum != entity.checksum;
   if (is_announcement)
     mailbox_.add({now, EntityAnnounced{entity.id, entity.type, entity.checksum}});
-  if (is_announcement || before->appearance != entity.appearance) outfitter_.review(tracked, now);
+  if (is_announcement || before->appearance != entity.appearance) model_manager_.review(record, now);
   node_.traffic().clamped_values += count_clamped(entity);
 }
 
 void EntityTable::remove(const dis::EntityId& id, bool timed_out, Time now) {
   const auto found = entities_.find(id);
   if (found == entities_.end()) return;
-  outfitter_.release(found->second, now);
+  model_manager_.release(found->second, now);
   mailbox_.note_removal(found->second);
   mailbox_.add({now, EntityRemoved{id, timed_out}});
   shares_.remove(found->second.source);
@@ -214,8 +214,8 @@ void EntityTable::remove(const dis::EntityId& id, bool timed_out, Time now) {
 
 void EntityTable::expire(Time now) {
   std::vector<dis::EntityId> silent;
-  for (const auto& [id, tracked] : entities_) {
-    if (now >= tracked.expires) silent.push_back(id);
+  for (const auto& [id, record] : entities_) {
+    if (now >= record.expires) silent.push_back(id);
   }
   for (const dis::EntityId& id : silent) remove(id, true, now);
   std::erase_if(early_tags_, [now](const auto& entry) { return now >= entry.second.expires; });

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "client/mailbox.hpp"
-#include "client/outfitter.hpp"
+#include "client/model_manager.hpp"
 #include "repnet/lan/node.hpp"
 #include "repnet/lan/shares.hpp"
 
@@ -14,7 +14,7 @@ namespace repnet::client {
 class EntityTable {
  public:
   EntityTable(lan::Node& node, const ClientOptions& options, Mailbox& mailbox,
-              Outfitter& outfitter);
+              ModelManager& model_manager);
 
   void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now);
   void on_report(EntityReport report, Time now);
@@ -41,20 +41,20 @@ class EntityTable {
   void on_data(const dis::Data& data, Time now);
 
   /// The entity, made if it is new, and what it was before. Null if there is no room for it.
-  std::pair<Tracked*, std::optional<Identity>> admit(const dis::EntityId& id,
+  std::pair<EntityRecord*, std::optional<Identity>> admit(const dis::EntityId& id,
                                                      const Endpoint& source, Time now);
   void make_room_for(const Endpoint& newcomer, Time now);
-  [[nodiscard]] static Identity identity_of(const Tracked& tracked);
+  [[nodiscard]] static Identity identity_of(const EntityRecord& record);
   [[nodiscard]] bool is_backed_up() const;
-  void set_expiry(Tracked& tracked, std::uint8_t version, Time now) const;
-  void settle(Tracked& tracked, const std::optional<Identity>& before, Time now);
+  void set_expiry(EntityRecord& record, std::uint8_t version, Time now) const;
+  void settle(EntityRecord& record, const std::optional<Identity>& before, Time now);
 
   lan::Node& node_;
   Duration timeout_;
   Duration stationary_timeout_;
   Mailbox& mailbox_;
-  Outfitter& outfitter_;
-  std::unordered_map<dis::EntityId, Tracked> entities_;
+  ModelManager& model_manager_;
+  std::unordered_map<dis::EntityId, EntityRecord> entities_;
   lan::Shares shares_;
   std::unordered_map<dis::EntityId, EarlyTag> early_tags_;  ///< Of entities not yet announced.
   dis::Tag tag_;                                            ///< Scratch, as is parts_.

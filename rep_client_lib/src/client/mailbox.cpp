@@ -4,13 +4,13 @@
 
 namespace repnet::client {
 
-void Mailbox::note_change(Tracked& tracked) {
-  if (!std::exchange(tracked.is_changed, true)) changed_.push_back(&tracked);
+void Mailbox::note_change(EntityRecord& record) {
+  if (!std::exchange(record.is_changed, true)) changed_.push_back(&record);
 }
 
-void Mailbox::note_removal(Tracked& tracked) {
-  if (tracked.is_changed) std::erase(changed_, &tracked);
-  removals_.push_back({tracked.entity.id, tracked.delivery, tracked.place});
+void Mailbox::note_removal(EntityRecord& record) {
+  if (record.is_changed) std::erase(changed_, &record);
+  removals_.push_back({record.entity.id, record.delivery, record.place});
 }
 
 void Mailbox::dispatch(const ClientStatus& status) {
@@ -20,7 +20,7 @@ void Mailbox::dispatch(const ClientStatus& status) {
       waiting_.removed.push_back(removal.id);
       if (removal.delivery == waiting_number_) waiting_.cancelled[removal.place] = true;
     }
-    for (Tracked* tracked : changed_) copy_change(*tracked);
+    for (EntityRecord* record : changed_) copy_change(*record);
     std::ranges::move(events_, std::back_inserter(waiting_.events));
     waiting_.status = status;
     waiting_.has_status = true;
@@ -32,14 +32,14 @@ void Mailbox::dispatch(const ClientStatus& status) {
   removals_.clear();
 }
 
-void Mailbox::copy_change(Tracked& tracked) {
-  if (std::exchange(tracked.delivery, waiting_number_) != waiting_number_) {
-    tracked.place = waiting_.change_count++;
+void Mailbox::copy_change(EntityRecord& record) {
+  if (std::exchange(record.delivery, waiting_number_) != waiting_number_) {
+    record.place = waiting_.change_count++;
     if (waiting_.changes.size() < waiting_.change_count) waiting_.changes.emplace_back();
     waiting_.cancelled.push_back(false);
   }
-  waiting_.changes[tracked.place] = tracked.entity;
-  tracked.is_changed = false;
+  waiting_.changes[record.place] = record.entity;
+  record.is_changed = false;
 }
 
 std::span<const Event> Mailbox::collect() {

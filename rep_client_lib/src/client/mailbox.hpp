@@ -4,7 +4,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "client/tracked.hpp"
+#include "client/entity_record.hpp"
 #include "repnet/client.hpp"
 
 namespace repnet::client {
@@ -17,9 +17,9 @@ class Mailbox {
 
   void add(Event event) { events_.push_back(std::move(event)); }
   /// Many changes to one entity between two polls cost one copy.
-  void note_change(Tracked& tracked);
-  /// Call before `tracked` is destroyed.
-  void note_removal(Tracked& tracked);
+  void note_change(EntityRecord& record);
+  /// Call before `record` is destroyed.
+  void note_removal(EntityRecord& record);
   /// Hands over all that has been added and noted.
   void dispatch(const ClientStatus& status);
   /// Events that the frame thread has yet to take.
@@ -49,11 +49,11 @@ class Mailbox {
     std::size_t place;
   };
 
-  void copy_change(Tracked& tracked);
+  void copy_change(EntityRecord& record);
   void apply_removal(const dis::EntityId& id);
 
   std::vector<Event> events_;
-  std::vector<Tracked*> changed_;
+  std::vector<EntityRecord*> changed_;
   std::vector<Removal> removals_;
   std::size_t backlog_ = 0;
 

@@ -14,9 +14,9 @@ TypeMatcher::TypeMatcher(lan::Node& node, std::optional<Store> store, const Sour
       store_{std::move(store)},
       trust_{sources.trust} {}
 
-void TypeMatcher::want(const EntityType& type, const lan::Lead& lead, Time now) {
+void TypeMatcher::want(const EntityType& type, const lan::FetchHint& hint, Time now) {
   if (!searches_.try_emplace(type).second) return;
-  resolver_.want(type, lead, now);
+  resolver_.want(type, hint, now);
   upstream_.refresh(type, now);
 }
 
@@ -72,7 +72,7 @@ void TypeMatcher::weigh(const EntityType& type, Time now) {
   }
   if (!search.has_lan_answered || upstream_.unanswered_since(type)) return;
   if (!store_) return conclude(type, std::nullopt, now);
-  node_.defer(lan::Lane::bulk, [this, type]() -> lan::Continuation {
+  node_.defer(lan::WorkQueue::bulk, [this, type]() -> lan::Continuation {
     return [this, type, cached = match_in_cache(type)](Time later) {
       if (!this->match(type)) conclude(type, cached, later);
     };

@@ -21,7 +21,7 @@ class TypeMatcher {
               Listener listener);
 
   /// Does nothing if the type is already wanted.
-  void want(const EntityType& type, const lan::Lead& lead, Time now);
+  void want(const EntityType& type, const lan::FetchHint& hint, Time now);
   void forget(const EntityType& type);
   Time advance(Time now);
 
@@ -54,7 +54,7 @@ class TypeMatcher {
   std::map<EntityType, Search> searches_;
   std::optional<Store> store_;
   Trust trust_;
-  std::optional<lan::TypeIndex> cached_types_;  ///< Read at first need, and only on its lane.
+  std::optional<lan::TypeIndex> cached_types_;  ///< Read at first need, and only on its queue.
 };
 
 }  // namespace repnet::client

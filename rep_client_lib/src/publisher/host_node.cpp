@@ -43,13 +43,13 @@ void HostNode::obey(const dis::Addressing& order, Control control, Time now) {
        now);
 }
 
-std::optional<lan::Holding> HostNode::find(Checksum checksum) {
+std::optional<lan::PartialRepresentation> HostNode::find(Checksum checksum) {
   const auto found = published_.find(checksum);
   if (found == published_.end()) return std::nullopt;
-  return lan::Holding::whole(found->second.root);
+  return lan::PartialRepresentation::whole(found->second.root);
 }
 
-lan::Library::Reader HostNode::reader(const Root& root, BlobIndex index) {
+lan::BlobSource::Reader HostNode::reader(const Root& root, BlobIndex index) {
   const auto found = published_.find(root.checksum());
   Result<Blob> blob = found != published_.end()
                           ? Result<Blob>{found->second.blob(index)}

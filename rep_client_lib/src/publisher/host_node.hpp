@@ -10,7 +10,7 @@
 namespace repnet::publisher {
 
 /// All of a Publisher that runs on the network thread: it serves representations from memory.
-class HostNode final : public lan::Node, private lan::Library {
+class HostNode final : public lan::Node, private lan::BlobSource {
  public:
   using OnControl = std::function<void(Control)>;
 
@@ -36,7 +36,7 @@ class HostNode final : public lan::Node, private lan::Library {
   }
   void obey(const dis::Addressing& order, Control control, Time now);
 
-  std::optional<lan::Holding> find(Checksum checksum) override;
+  std::optional<lan::PartialRepresentation> find(Checksum checksum) override;
   std::optional<lan::TypeAnswer::Match> match(const EntityType& type) override {
     return types_.match(type);
   }

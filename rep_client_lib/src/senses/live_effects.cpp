@@ -15,19 +15,19 @@ constexpr double longest_s = 60;
 constexpr double least_dusty_speed = 1;  // m/s
 
 /// A Fire or a Detonation.
-struct Happening {
+struct ShotEvent {
   Trigger trigger = Trigger::fire;
   dis::Shot shot;
   std::uint32_t result = 0;
   double range_m = 0;  ///< 0 if it is not known.
 };
 
-std::optional<Happening> happening_of(const Event& event) {
+std::optional<ShotEvent> happening_of(const Event& event) {
   if (const auto* fire = event.as<dis::Fire>()) {
-    return Happening{.shot = fire->shot, .range_m = fire->range_m};
+    return ShotEvent{.shot = fire->shot, .range_m = fire->range_m};
   }
   if (const auto* burst = event.as<dis::Detonation>()) {
-    return Happening{Trigger::detonation, burst->shot, burst->result};
+    return ShotEvent{Trigger::detonation, burst->shot, burst->result};
   }
   return std::nullopt;
 }
@@ -38,16 +38,16 @@ std::array<int, 7> fields_of(const EntityType& type) {
 }
 
 /// How many things the effect asks of the happening, or nothing if one of them does not hold.
-std::optional<int> closeness(const Effect& effect, const Happening& happening) {
-  if (effect.trigger != happening.trigger) return std::nullopt;
+std::optional<int> closeness(const Effect& effect, const ShotEvent& shot_event) {
+  if (effect.trigger != shot_event.trigger) return std::nullopt;
   int asked = 0;
-  if (happening.trigger == Trigger::detonation && !effect.results.empty()) {
-    if (std::ranges::count(effect.results, happening.result) == 0) return std::nullopt;
+  if (shot_event.trigger == Trigger::detonation && !effect.results.empty()) {
+    if (std::ranges::count(effect.results, shot_event.result) == 0) return std::nullopt;
     ++asked;
   }
-  if (happening.result == dud && asked == 0) return std::nullopt;
+  if (shot_event.result == dud && asked == 0) return std::nullopt;
   const std::array<int, 7> pattern = fields_of(effect.munition.value_or(EntityType{}));
-  const std::array<int, 7> munition = fields_of(happening.shot.munition.type);
+  const std::array<int, 7> munition = fields_of(shot_event.shot.munition.type);
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] == 0) continue;
     if (pattern[i] != munition[i]) return std::nullopt;
@@ -57,10 +57,10 @@ std::optional<int> closeness(const Effect& effect, const Happening& happening) {
 }
 
 /// Of each kind, only the closest matches play, so that a general effect can back up special ones.
-bool plays(const Effect& effect, std::span<const Effect> all, const Happening& happening) {
-  const std::optional<int> own = closeness(effect, happening);
+bool plays(const Effect& effect, std::span<const Effect> all, const ShotEvent& shot_event) {
+  const std::optional<int> own = closeness(effect, shot_event);
   return own && std::ranges::none_of(all, [&](const Effect& other) {
-           return other.kind == effect.kind && closeness(other, happening) > own;
+           return other.kind == effect.kind && closeness(other, shot_event) > own;
          });
 }
 
@@ -71,11 +71,11 @@ std::shared_ptr<const std::vector<Effect>> effects_for(const Entity* shooter) {
 }
 
 LiveEffect start(std::shared_ptr<const Effect> effect, const Entity* shooter,
-                 const Happening& happening, Time time) {
-  const dis::Shot& shot = happening.shot;
+                 const ShotEvent& shot_event, Time time) {
+  const dis::Shot& shot = shot_event.shot;
   Placed placed{shot.position, unit_or_zero(shot.velocity)};
   const Place& place = effect->place;
-  if (happening.trigger == Trigger::fire && shooter != nullptr && place != Place{}) {
+  if (shot_event.trigger == Trigger::fire && shooter != nullptr && place != Place{}) {
     placed = locate(place, *shooter, time);
   }
   if (effect->kind == "tracer")
@@ -89,10 +89,10 @@ LiveEffect start(std::shared_ptr<const Effect> effect, const Entity* shooter,
           .is_new = true};
 }
 
-double lifetime_s(const LiveEffect& live, const Happening& happening) {
+double lifetime_s(const LiveEffect& live, const ShotEvent& shot_event) {
   const double own_s = std::min<double>(live.effect->duration_s, longest_s);
-  if (live.effect->kind != "tracer" || !(happening.range_m > 0)) return own_s;
-  return std::min(own_s, happening.range_m / glm::length(live.velocity));
+  if (live.effect->kind != "tracer" || !(shot_event.range_m > 0)) return own_s;
+  return std::min(own_s, shot_event.range_m / glm::length(live.velocity));
 }
 
 void add_lasting(const Entity& entity, Time time, std::vector<LiveEffect>& live) {
@@ -112,14 +112,14 @@ std::span<const LiveEffect> LiveEffects::update(std::span<const Entity> entities
                                                 std::span<const Event> events, Time now,
                                                 double speed) {
   for (const Event& event : events) {
-    const std::optional<Happening> happening = happening_of(event);
-    if (!happening) continue;
-    const Entity* shooter = find_shooter(happening->shot.shooter, entities);
+    const std::optional<ShotEvent> shot_event = happening_of(event);
+    if (!shot_event) continue;
+    const Entity* shooter = find_shooter(shot_event->shot.shooter, entities);
     const auto effects = effects_for(shooter);
     for (const Effect& effect : *effects) {
-      if (!plays(effect, *effects, *happening)) continue;
-      const LiveEffect live = start({effects, &effect}, shooter, *happening, event.time);
-      brief_.push_back({live, event.time, lifetime_s(live, *happening)});
+      if (!plays(effect, *effects, *shot_event)) continue;
+      const LiveEffect live = start({effects, &effect}, shooter, *shot_event, event.time);
+      brief_.push_back({live, event.time, lifetime_s(live, *shot_event)});
     }
   }
   if (brief_.size() > max_count) brief_.erase(brief_.begin(), brief_.end() - max_count);

@@ -35,7 +35,7 @@ class Remover {
   }
 
   /// Finds out what lists what, and removes the orphans. To be called first.
-  void survey(std::span<const Checksum> held, const Limits& limits) {
+  void scan(std::span<const Checksum> held, const Limits& limits) {
     for (const Checksum checksum : held) {
       listings_[checksum] = blobs_listed_by(store_.manifest_path(checksum), limits);
       for (const Digest& digest : listings_[checksum]) ++users_[digest];
@@ -89,7 +89,7 @@ Result<Store::Trimmed> Store::trim(std::uint64_t max_bytes,
   REPNET_TRY(const auto pinned, pins());
   std::set<Checksum> staying{spared.begin(), spared.end()};
   staying.insert(pinned.begin(), pinned.end());
-  remover.survey(oldest_first, limits_);
+  remover.scan(oldest_first, limits_);
   for (const Checksum checksum : oldest_first) {
     if (remover.tally().blob_bytes <= max_bytes) break;
     if (!staying.contains(checksum)) REPNET_CHECK(remover.remove(checksum));
@@ -102,7 +102,7 @@ Result<Store::Trimmed> Store::remove(std::span<const Checksum> unwanted) const {
   REPNET_TRY(auto files, blob_files(folder_));
   REPNET_TRY(const auto held, list());
   Remover remover{*this, std::move(files)};
-  remover.survey(held, limits_);
+  remover.scan(held, limits_);
   for (const Checksum checksum : unwanted) {
     REPNET_CHECK(remover.remove(checksum));
     REPNET_CHECK(unpin(checksum));

@@ -122,9 +122,9 @@ class AsioDriver final : public Driver {
       context_.stop();
     });
     thread_.join();
-    for (std::optional<asio::thread_pool>& lane : lanes_) {
-      if (lane && &lane != &lanes_[at(Lane::write)]) lane->stop();
-      if (lane) lane->join();
+    for (std::optional<asio::thread_pool>& queue : queues_) {
+      if (queue && &queue != &queues_[at(WorkQueue::write)]) queue->stop();
+      if (queue) queue->join();
     }
   }
 
@@ -134,10 +134,10 @@ class AsioDriver final : public Driver {
     if (outgoing_.is_full()) flush();
   }
 
-  void defer(Lane lane, std::function<Continuation()> work) override {
+  void defer(WorkQueue queue, std::function<Continuation()> work) override {
     constexpr std::size_t upstream_threads = 4;
-    std::optional<asio::thread_pool>& pool = lanes_[at(lane)];
-    if (!pool) pool.emplace(lane >= Lane::enquiry ? upstream_threads : 1);
+    std::optional<asio::thread_pool>& pool = queues_[at(queue)];
+    if (!pool) pool.emplace(queue >= WorkQueue::lookup ? upstream_threads : 1);
     asio::post(*pool, [this, work = std::move(work)] {
       if (Continuation continuation = work()) post(std::move(continuation));
     });
@@ -213,7 +213,7 @@ class AsioDriver final : public Driver {
   ReceiveBatch incoming_;
   SendBatch outgoing_;
   Machine* machine_ = nullptr;
-  std::array<std::optional<asio::thread_pool>, lane_count> lanes_;
+  std::array<std::optional<asio::thread_pool>, work_queue_count> queues_;
   std::thread thread_;
 };
 

@@ -78,7 +78,7 @@ void Node::send(const Request& request, Time now) {
                                                         encode_request(request), storage)},
        now);
   // Not everyone hears our DIS on a unicast site, and a host with its own middleware hears none.
-  if (!network().use_dis || network().dis_to || request.insistent) send(Payload{request});
+  if (!network().use_dis || network().dis_to || request.ask_owner) send(Payload{request});
 }
 
 Duration Node::random_delay() {

@@ -20,9 +20,9 @@ constexpr std::uint64_t read_ahead_bytes = 4 << 20;
 
 }  // namespace
 
-Responder::Responder(Node& node, Library& library, Role role, std::uint64_t bits_per_second)
+Responder::Responder(Node& node, BlobSource& blob_source, Role role, std::uint64_t bits_per_second)
     : node_{node},
-      library_{library},
+      blob_source_{blob_source},
       role_{role},
       sender_{node, bits_per_second},
       admission_{node.limits()} {}
@@ -51,19 +51,19 @@ void Responder::on_request(const Request& request, const Endpoint& source, Time 
   }
   // A request for what we lack is not counted: a client asks for whatever a flood announces, and
   // must still get what is real.
-  const std::optional<Holding> holding = library_.find(std::get<Checksum>(request.subject));
-  if (!holding || !admit(source, now)) return;
+  const std::optional<PartialRepresentation> partial = blob_source_.find(std::get<Checksum>(request.subject));
+  if (!partial || !admit(source, now)) return;
   ++node_.traffic().requests_answered;
-  if (request.wish == Request::Wish::first_picture)
-    order_picture(*holding, request.appearance, now);
-  if (request.wish == Request::Wish::blobs) order_blobs(*holding, request.blobs, now);
+  if (request.kind == Request::Kind::first_picture)
+    order_picture(*partial, request.appearance, now);
+  if (request.kind == Request::Kind::blobs) order_blobs(*partial, request.blobs, now);
 }
 
 bool Responder::is_our_turn(const Request& request, Time now) const {
-  if (role_ == Role::server) return request.insistent || (leads(now) && !request.from_server);
+  if (role_ == Role::server) return request.ask_owner || (leads(now) && !request.from_server);
   const bool is_serverless = knows_of_servers(now) && !servers_.leader(now);
-  return library_.owns(request.owner) &&
-         (request.insistent || request.from_server || is_serverless);
+  return blob_source_.owns(request.owner) &&
+         (request.ask_owner || request.from_server || is_serverless);
 }
 
 bool Responder::leads(Time now) const {
@@ -71,7 +71,7 @@ bool Responder::leads(Time now) const {
 }
 
 bool Responder::knows_of_servers(Time now) const {
-  return servers_.leader(now) || (probes_sent_ == probe_count && now >= last_hail_ + probe_gap);
+  return servers_.leader(now) || (probes_sent_ == probe_count && now >= last_beacon_or_probe_ + probe_gap);
 }
 
 bool Responder::admit(const Endpoint& source, Time now) {
@@ -81,7 +81,7 @@ bool Responder::admit(const Endpoint& source, Time now) {
 }
 
 void Responder::answer_type(const EntityType& type, const Request& request, Time now) {
-  const std::optional<TypeAnswer::Match> match = library_.match(type);
+  const std::optional<TypeAnswer::Match> match = blob_source_.match(type);
   const bool is_server = role_ == Role::server;
   // Clients keep the best of several answers, so a second server may better the leader's stand-in.
   const bool has_exact = is_server && match && match->type == type;
@@ -89,20 +89,20 @@ void Responder::answer_type(const EntityType& type, const Request& request, Time
 
   ++node_.traffic().requests_answered;
   node_.send(TypeAnswer{type, match, is_server});
-  if (!match || !leads(now) || request.wish != Request::Wish::first_picture) return;
-  if (const auto holding = library_.find(match->checksum))
-    order_picture(*holding, request.appearance, now);
+  if (!match || !leads(now) || request.kind != Request::Kind::first_picture) return;
+  if (const auto partial = blob_source_.find(match->checksum))
+    order_picture(*partial, request.appearance, now);
 }
 
 Responder::Order& Responder::order_for(const Root& root) {
   return orders_.try_emplace(root.checksum(), Order{root}).first->second;
 }
 
-void Responder::order_picture(const Holding& holding, std::uint32_t appearance, Time now) {
-  const Root& root = holding.root;
+void Responder::order_picture(const PartialRepresentation& partial, std::uint32_t appearance, Time now) {
+  const Root& root = partial.root;
   const std::size_t state = root.description().state_for(appearance);
   const BlobIndex mesh = first_picture_mesh(root.description(), state);
-  if (!holding.held.contains(mesh)) return;
+  if (!partial.held.contains(mesh)) return;
   const auto variant = static_cast<std::uint8_t>(state);
   Order& order = order_for(root);
   const bool is_on_its_way = std::ranges::any_of(order.pictures, [&](const ObjectId& id) {
@@ -110,13 +110,13 @@ void Responder::order_picture(const Holding& holding, std::uint32_t appearance, 
   });
   if (is_on_its_way || !order.pictures_loading.insert(state).second) return;
 
-  node_.defer(Lane::urgent, [=, this, read = library_.reader(root, mesh)]() -> Continuation {
+  node_.defer(WorkQueue::urgent, [=, this, read = blob_source_.reader(root, mesh)]() -> Continuation {
     Result<Blob> content = read();
     if (content) content = Blob{encode_first_picture({root, *content})};
     return [=, this](Time later) {
       Order& loaded = order_for(root);
       loaded.pictures_loading.erase(state);
-      if (!content) return library_.on_unreadable(root, mesh, content.error(), later);
+      if (!content) return blob_source_.on_unreadable(root, mesh, content.error(), later);
       const ObjectId id{ObjectId::Kind::picture, static_cast<std::uint32_t>(content->size()),
                         root.checksum().value, variant};
       loaded.pictures.insert(id);
@@ -125,13 +125,13 @@ void Responder::order_picture(const Holding& holding, std::uint32_t appearance, 
   });
 }
 
-void Responder::order_blobs(const Holding& holding, const BlobSet& blobs, Time now) {
-  for (const BlobIndex index : (holding.held & blobs).members()) {
-    const ObjectId id = ObjectId::of(holding.root.description().blobs[at(index)]);
+void Responder::order_blobs(const PartialRepresentation& partial, const BlobSet& blobs, Time now) {
+  for (const BlobIndex index : (partial.held & blobs).members()) {
+    const ObjectId id = ObjectId::of(partial.root.description().blobs[at(index)]);
     if (!sender_.is_on_its_way(id, now) && !loading_.contains(id)) {
-      unread_.try_emplace(id, holding.root, index);
+      unread_.try_emplace(id, partial.root, index);
     }
-    order_for(holding.root).blobs.insert(index);
+    order_for(partial.root).blobs.insert(index);
     offer_changed_ = true;
   }
 }
@@ -145,11 +145,11 @@ void Responder::load_next_blobs() {
     unread_.erase(unread_.begin());
     loading_.insert(id);
     loading_bytes_ += id.size;
-    node_.defer(Lane::bulk, [=, this, read = library_.reader(root, index)]() -> Continuation {
+    node_.defer(WorkQueue::bulk, [=, this, read = blob_source_.reader(root, index)]() -> Continuation {
       return [=, this, blob = read()](Time now) {
         loading_.erase(id);
         loading_bytes_ -= id.size;
-        if (!blob) return library_.on_unreadable(root, index, blob.error(), now);
+        if (!blob) return blob_source_.on_unreadable(root, index, blob.error(), now);
         if (blob->size() == id.size) sender_.enqueue(id, *blob, now);
       };
     });
@@ -174,7 +174,7 @@ Time Responder::send_offers(Time now) {
   std::vector<Offer::Item> items;
   for (auto entry = orders_.begin(); entry != orders_.end();) {
     auto& [checksum, order] = *entry;
-    const Offer::Item item = take_stock(order, now);
+    const Offer::Item item = update_order(order, now);
     if (item.picture || !item.blobs.empty() || std::exchange(order.is_offered, false)) {
       items.push_back(item);
       order.is_offered = item.picture || !item.blobs.empty();
@@ -187,7 +187,7 @@ Time Responder::send_offers(Time now) {
   return now + offer_interval;
 }
 
-Offer::Item Responder::take_stock(Order& order, Time now) const {
+Offer::Item Responder::update_order(Order& order, Time now) const {
   for (const BlobIndex index : order.blobs.members()) {
     const ObjectId id = ObjectId::of(order.root.description().blobs[at(index)]);
     if (!unread_.contains(id) && !loading_.contains(id) && !sender_.is_queued(id))
@@ -207,20 +207,20 @@ void Responder::announce_news() noexcept {
 
 Time Responder::send_beacon_or_probe(Time now) {
   if (role_ == Role::server) {
-    if (now >= last_hail_ + (beacon_wanted_ ? least_beacon_gap : beacon_interval)) {
+    if (now >= last_beacon_or_probe_ + (beacon_wanted_ ? least_beacon_gap : beacon_interval)) {
       node_.send(Beacon{revision_});
-      last_hail_ = now;
+      last_beacon_or_probe_ = now;
       beacon_wanted_ = false;
     }
-    return last_hail_ + (beacon_wanted_ ? least_beacon_gap : beacon_interval);
+    return last_beacon_or_probe_ + (beacon_wanted_ ? least_beacon_gap : beacon_interval);
   }
   if (servers_.leader(now)) probes_sent_ = probe_count;
-  if (probes_sent_ < probe_count && now >= last_hail_ + probe_gap) {
+  if (probes_sent_ < probe_count && now >= last_beacon_or_probe_ + probe_gap) {
     node_.send(Probe{});
-    last_hail_ = now;
+    last_beacon_or_probe_ = now;
     ++probes_sent_;
   }
-  return now < last_hail_ + probe_gap ? last_hail_ + probe_gap : never;
+  return now < last_beacon_or_probe_ + probe_gap ? last_beacon_or_probe_ + probe_gap : never;
 }
 
 }  // namespace repnet::lan

@@ -31,9 +31,9 @@ Retry::Action Retry::poll(Time now, Duration delay) noexcept {
 bool Retry::on_overheard(const Endpoint& neighbour, Time now, Duration delay) noexcept {
   // Chatter must not put off the verdict.
   if (now < counts_from_ || (!given_up_ && attempts_ == std::ssize(waits))) return false;
-  if (neighbour == spokesman_) return false;
+  if (neighbour == suppressed_by_) return false;
   count_attempt(now, delay);
-  spokesman_ = neighbour;
+  suppressed_by_ = neighbour;
   return true;
 }
 
@@ -43,17 +43,17 @@ void Retry::revive(Time soon) noexcept {
   counts_from_ = long_ago;
 }
 
-bool Retry::is_insistent() const noexcept {
+bool Retry::asks_owner() const noexcept {
   return given_up_ || attempts_ >= attempts_for_the_server;
 }
 
-bool Retry::is_desperate() const noexcept {
+bool Retry::asks_all() const noexcept {
   return given_up_ || attempts_ >= attempts_for_the_owner;
 }
 
 void Retry::count_attempt(Time now, Duration delay) noexcept {
   const Duration wait = given_up_ ? wait_after_giving_up : waits[attempts_++];
-  spokesman_.reset();
+  suppressed_by_.reset();
   counts_from_ = now + wait / 2;
   due_ = now + wait + delay;
 }

@@ -17,8 +17,8 @@ constexpr Duration burst = 4ms;
 /// Waking more often than this costs more than it smooths.
 constexpr Duration least_sleep = 1500us;
 
-/// An object is worn once it has been sent this many times over, with no pause as long as `linger`.
-constexpr std::size_t sendings_to_wear = 3;
+/// An object is throttled once it has been sent this many times over, with no pause as long as `linger`.
+constexpr std::size_t sendings_until_throttled = 3;
 /// Blobs get one symbol in this many even while first pictures never stop.
 constexpr unsigned turns_per_blob_turn = 8;
 
@@ -34,15 +34,15 @@ Sender::Sender(Node& node, std::uint64_t bits_per_second)
 bool Sender::is_on_its_way(const ObjectId& id, Time now) const {
   const auto found = objects_.find(id);
   return found != objects_.end() &&
-         (found->second.owed > 0 || now - found->second.last_sent < crossing_time);
+         (found->second.queued > 0 || now - found->second.last_sent < crossing_time);
 }
 
 void Sender::enqueue(const ObjectId& id, Blob content, Time now) {
   if (is_on_its_way(id, now)) return;
   const Layout layout{content.size()};
-  const std::size_t unworn = sendings_to_wear * (layout.size() / layout.symbol_bytes() + 4);
+  const std::size_t symbols_until_throttled = sendings_until_throttled * (layout.size() / layout.symbol_bytes() + 4);
   Outgoing& object =
-      objects_.try_emplace(id, Outgoing{std::move(content), layout, {}, unworn}).first->second;
+      objects_.try_emplace(id, Outgoing{std::move(content), layout, {}, symbols_until_throttled}).first->second;
   // From the source symbols again, which cost nothing to make or to decode.
   object.blocks.assign(layout.blocks(), {});
   const bool is_picture = id.kind == ObjectId::Kind::picture;
@@ -50,7 +50,7 @@ void Sender::enqueue(const ObjectId& id, Blob content, Time now) {
   for (std::size_t block = 0; block < layout.blocks(); ++block) {
     // A picture is small and urgent, so parity goes with it rather than wait for a repair request.
     const std::size_t symbols = layout.symbols_in(block);
-    owe(id, object, block, symbols + (is_picture ? 1 + symbols / 8 : 0));
+    queue_symbols(id, object, block, symbols + (is_picture ? 1 + symbols / 8 : 0));
   }
 }
 
@@ -67,29 +67,29 @@ void Sender::on_repair_request(const RepairRequest& request, Time now) {
                  static_cast<std::int16_t>(sent.serial - request.last_serial) > 0;
         }));
     const std::size_t needed = std::min<std::size_t>(missing, object.layout.symbols_in(block));
-    if (needed > on_the_way) owe(request.object, object, block, needed - on_the_way);
+    if (needed > on_the_way) queue_symbols(request.object, object, block, needed - on_the_way);
   }
 }
 
-void Sender::owe(const ObjectId& id, Outgoing& object, std::size_t block, std::size_t symbols) {
-  std::size_t& owed = object.blocks[block].owed;
-  if (symbols <= owed) return;
+void Sender::queue_symbols(const ObjectId& id, Outgoing& object, std::size_t block, std::size_t symbols) {
+  std::size_t& queued = object.blocks[block].queued;
+  if (symbols <= queued) return;
   // With no room it is left to lapse, after which it can be asked for afresh.
-  const bool joins_worn = object.unworn == 0 && object.owed == 0;
-  if (joins_worn && worn_bytes_ > node_.limits().unfinished_bytes / 8) return;
-  object.owed += symbols - owed;
-  owed = symbols;
+  const bool joins_throttled = object.symbols_until_throttled == 0 && object.queued == 0;
+  if (joins_throttled && throttled_bytes_ > node_.limits().unfinished_bytes / 8) return;
+  object.queued += symbols - queued;
+  queued = symbols;
   requeue(id, object);
 }
 
 void Sender::requeue(const ObjectId& id, const Outgoing& object) {
-  if (object.owed > 0 && object.unworn > 0) {
-    fresh_.insert(id);
+  if (object.queued > 0 && object.symbols_until_throttled > 0) {
+    normal_.insert(id);
     return;
   }
-  fresh_.erase(id);
-  if (object.owed > 0 && worn_.insert(id).second) worn_bytes_ += id.size;
-  if (object.owed == 0 && worn_.erase(id) > 0) worn_bytes_ -= id.size;
+  normal_.erase(id);
+  if (object.queued > 0 && throttled_.insert(id).second) throttled_bytes_ += id.size;
+  if (object.queued == 0 && throttled_.erase(id) > 0) throttled_bytes_ -= id.size;
 }
 
 Time Sender::advance(Time now) {
@@ -101,7 +101,7 @@ Time Sender::advance(Time now) {
   }
   if (now >= next_sweep_) {
     std::erase_if(objects_, [now](const auto& entry) {
-      return entry.second.owed == 0 && now - entry.second.last_sent > linger;
+      return entry.second.queued == 0 && now - entry.second.last_sent > linger;
     });
     next_sweep_ = now + 1s;
   }
@@ -111,43 +111,43 @@ Time Sender::advance(Time now) {
 
 Time Sender::next_sending() const {
   // Bulk leaves nothing to make up, so a first picture takes its burst on credit.
-  const bool has_picture = !fresh_.empty() && fresh_.begin()->kind == ObjectId::Kind::picture;
+  const bool has_picture = !normal_.empty() && normal_.begin()->kind == ObjectId::Kind::picture;
   return has_picture ? next_send_ - burst : next_send_;
 }
 
 ObjectId Sender::next_object() {
   ++turn_;
-  if (!worn_.empty() && (fresh_.empty() || turn_ % 2 == 0)) {
-    const auto next = worn_.upper_bound(last_worn_);
-    return last_worn_ = next != worn_.end() ? *next : *worn_.begin();
+  if (!throttled_.empty() && (normal_.empty() || turn_ % 2 == 0)) {
+    const auto next = throttled_.upper_bound(last_throttled_);
+    return last_throttled_ = next != throttled_.end() ? *next : *throttled_.begin();
   }
-  const auto first_blob = fresh_.lower_bound({ObjectId::Kind::blob});
-  const bool is_blobs_turn = turn_ % turns_per_blob_turn == 1 && first_blob != fresh_.end();
-  return is_blobs_turn ? *first_blob : *fresh_.begin();
+  const auto first_blob = normal_.lower_bound({ObjectId::Kind::blob});
+  const bool is_blobs_turn = turn_ % turns_per_blob_turn == 1 && first_blob != normal_.end();
+  return is_blobs_turn ? *first_blob : *normal_.begin();
 }
 
-std::uint16_t Sender::Outgoing::pay() {
+std::uint16_t Sender::Outgoing::pop() {
   // A run's length is fixed as it starts, so requests for one block cannot hold up the others.
   while (run == 0) {
     block = std::exchange(next_block, (next_block + 1) % blocks.size());
-    run = blocks[block].owed;
+    run = blocks[block].queued;
   }
   --run;
-  --blocks[block].owed;
-  if (unworn > 0) --unworn;
-  if (--owed == 0) next_block = 0;
+  --blocks[block].queued;
+  if (symbols_until_throttled > 0) --symbols_until_throttled;
+  if (--queued == 0) next_block = 0;
   return static_cast<std::uint16_t>(block);
 }
 
 void Sender::send_next_symbol(Time now) {
   const ObjectId id = next_object();
   Outgoing& object = objects_.at(id);
-  const std::uint16_t block = object.pay();
+  const std::uint16_t block = object.pop();
   const std::uint8_t index = object.blocks[block].next_index++;
   requeue(id, object);
 
   const Duration each = wire_time(object.layout.symbol_bytes() + symbol_overhead);
-  const std::size_t turns = object.owed * (object.unworn > 0 ? 1 : 2 * worn_.size());
+  const std::size_t turns = object.queued * (object.symbols_until_throttled > 0 ? 1 : 2 * throttled_.size());
   const auto remaining = std::chrono::ceil<std::chrono::milliseconds>(each * turns).count();
   const std::size_t bytes = node_.send(
       Symbol{.object = id,
@@ -165,9 +165,9 @@ void Sender::send_next_symbol(Time now) {
 
 std::size_t Sender::bytes_ahead_of(const ObjectId& id) const {
   std::size_t bytes = 0;
-  for (auto ahead = fresh_.begin(); ahead != fresh_.end() && *ahead < id; ++ahead) {
+  for (auto ahead = normal_.begin(); ahead != normal_.end() && *ahead < id; ++ahead) {
     const Outgoing& object = objects_.at(*ahead);
-    bytes += object.owed * object.layout.symbol_bytes();
+    bytes += object.queued * object.layout.symbol_bytes();
   }
   return bytes;
 }

@@ -18,24 +18,24 @@ TypeResolver::TypeResolver(Node& node, Listener listener)
     : node_{node},
       listener_{std::move(listener)},
       // Every question is answered and so counts against our limit, of which models need the rest.
-      agenda_{node.limits().requests_per_second_per_peer / 2} {}
+      scheduler_{node.limits().requests_per_second_per_peer / 2} {}
 
-void TypeResolver::want(const EntityType& type, const Lead& lead, Time now) {
+void TypeResolver::want(const EntityType& type, const FetchHint& hint, Time now) {
   const Retry retry{now + node_.random_delay()};
-  if (questions_.try_emplace(type, Question{retry, lead, now}).second)
-    agenda_.schedule(type, retry.due());
+  if (questions_.try_emplace(type, Question{retry, hint, now}).second)
+    scheduler_.schedule(type, retry.due());
 }
 
 void TypeResolver::forget(const EntityType& type) {
   questions_.erase(type);
-  agenda_.erase(type);
+  scheduler_.erase(type);
 }
 
 void TypeResolver::revive(Time now) {
   for (auto& [type, question] : questions_) {
     if (!question.reported) continue;
     question.retry = Retry{now + node_.random_delay()};
-    agenda_.schedule(type, question.retry.due());
+    scheduler_.schedule(type, question.retry.due());
   }
 }
 
@@ -62,7 +62,7 @@ void TypeResolver::on_answer(NodeId sender, const TypeAnswer& answer, Time now) 
   }
   Question& question = found->second;
   question.retry = Retry{now + answer_lifetime + node_.random_delay()};
-  agenda_.schedule(answer.wanted, question.retry.due());
+  scheduler_.schedule(answer.wanted, question.retry.due());
   if (!is_better(question, sender, answer, now)) return;
 
   const bool is_news = !question.reported ||
@@ -79,35 +79,35 @@ void TypeResolver::on_request(const Request& request, const Endpoint& source, Ti
   const auto found = type != nullptr ? questions_.find(*type) : questions_.end();
   if (found == questions_.end()) return;
   Retry& retry = found->second.retry;
-  if ((request.insistent || !retry.is_insistent()) &&
+  if ((request.ask_owner || !retry.asks_owner()) &&
       retry.on_overheard(source, now, node_.random_delay())) {
     ++node_.traffic().requests_suppressed;
-    agenda_.schedule(*type, retry.due());
+    scheduler_.schedule(*type, retry.due());
   }
 }
 
 Time TypeResolver::advance(Time now) {
-  while (const auto turn = agenda_.take(now)) {
+  while (const auto turn = scheduler_.take(now)) {
     Question& question = questions_.at(turn->subject);
     if (turn->may_send) {
       ask(turn->subject, question, now);
     } else {
-      agenda_.line_up(turn->subject, question.lead.source,
-                      question.reported ? Prospect::settled : Prospect::unknown, question.opened);
+      scheduler_.enqueue(turn->subject, question.hint.source,
+                      question.reported ? RequestPriority::settled : RequestPriority::unknown, question.opened);
     }
   }
-  return agenda_.next_due();
+  return scheduler_.next_due();
 }
 
 void TypeResolver::ask(const EntityType& type, Question& question, Time now) {
-  const std::optional<std::uint32_t> appearance = question.lead.appearance;
+  const std::optional<std::uint32_t> appearance = question.hint.appearance;
   const bool wants_picture = appearance && !(question.answer && question.answer->match);
   const Request request{.subject = type,
-                        .wish = wants_picture ? Request::Wish::first_picture : Request::Wish::name,
+                        .kind = wants_picture ? Request::Kind::first_picture : Request::Kind::name,
                         .appearance = appearance.value_or(0),
-                        .insistent = question.retry.is_insistent()};
+                        .ask_owner = question.retry.asks_owner()};
   const Retry::Action action = question.retry.poll(now, node_.random_delay());
-  agenda_.schedule(type, question.retry.due());
+  scheduler_.schedule(type, question.retry.due());
   if (action == Retry::Action::send) {
     node_.send(request, now);
   } else if (!std::exchange(question.reported, true)) {

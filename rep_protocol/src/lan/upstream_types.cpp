@@ -36,7 +36,7 @@ void UpstreamTypes::refresh(const EntityType& type, Time now) {
   if (now < question.stale_at) return;
   question.stale_at = never;
   ++asking_;
-  node_.defer(Lane::enquiry, [this, type]() -> Continuation {
+  node_.defer(WorkQueue::lookup, [this, type]() -> Continuation {
     return [this, type, answer = upstream_->match(type)](Time later) {
       --asking_;
       on_answer(type, answer, later);

@@ -90,7 +90,7 @@ Result<Blob> Upstream::blob(const Digest& digest, std::uint64_t max_bytes, std::
     REPNET_TRY(Blob fetched, registry_.or_named(name).get_blob(digest, max_bytes));
     ++blobs_fetched_;
     bytes_fetched_ += fetched.size();
-    // A full disk is no reason to withhold it, and the collector's own write will report that.
+    // A full disk is no reason to withhold it, and the coordinator's own write will report that.
     if (store_) static_cast<void>(store_->put(fetched));
     return fetched;
   });

@@ -12,13 +12,13 @@
 
 namespace repnet {
 
-/// How a representation came to be held. For an entity type, a higher standing wins.
-enum class Standing : std::uint8_t { cached, pushed, pinned };
+/// How a representation came to be held. For an entity type, a higher retention wins.
+enum class Retention : std::uint8_t { cached, pushed, pinned };
 
-[[nodiscard]] std::string_view to_string(Standing standing) noexcept;
+[[nodiscard]] std::string_view to_string(Retention retention) noexcept;
 
 /// A line of a server's catalogue.
-struct Stock {
+struct CatalogueEntry {
   Checksum checksum;
   Digest manifest;
   std::string name;
@@ -29,14 +29,14 @@ struct Stock {
   std::vector<PublicKey> signers;  ///< Whose signatures are valid.
   std::uint64_t bytes = 0;         ///< The description and all blobs.
   bool is_whole = true;
-  Standing standing = Standing::cached;
+  Retention retention = Retention::cached;
 
   /// Whether each word of `query` is, in any case, within its text, its checksum or a type.
   [[nodiscard]] bool matches(std::string_view query) const;
 };
 
 /// By name. A representation that cannot be read is logged and left out.
-Result<std::vector<Stock>> list_stock(const Store& store, const Log& log = discard_log);
+Result<std::vector<CatalogueEntry>> list_catalogue(const Store& store, const Log& log = discard_log);
 
 /// Removes blobs that nothing lists and uploads that were abandoned. With a quota, it also evicts
 /// as a server would.

@@ -27,11 +27,11 @@ std::optional<Need> need_after(const Stream::Step& step) {
 
 }  // namespace
 
-Connection::Connection(int socket, Address peer, Surroundings& surroundings)
-    : surroundings_{surroundings},
-      stream_{socket, surroundings.tls},
+Connection::Connection(int socket, Address peer, ListenerContext& context)
+    : context_{context},
+      stream_{socket, context.tls},
       reader_{peer, [this](ByteView piece) { on_body(piece); }},
-      deadline_{surroundings.now + surroundings.timeout} {}
+      deadline_{context.now + context.timeout} {}
 
 Need Connection::advance() {
   for (int step = 0; step < max_steps; ++step) {
@@ -47,8 +47,8 @@ Need Connection::advance() {
 std::optional<Need> Connection::receive() {
   unread_.erase(0, parse(unread_));
   if (phase_ != Phase::receiving) return std::nullopt;
-  const Stream::Step step = stream_.read(surroundings_.scratch);
-  const std::string_view fresh{surroundings_.scratch.data(), step.bytes};
+  const Stream::Step step = stream_.read(context_.scratch);
+  const std::string_view fresh{context_.scratch.data(), step.bytes};
   // Most requests come whole, and then nothing is copied.
   unread_.append(unread_.empty() ? fresh.substr(parse(fresh)) : fresh);
   return need_after(step);
@@ -57,7 +57,7 @@ std::optional<Need> Connection::receive() {
 std::size_t Connection::parse(std::string_view bytes) {
   std::size_t used = 0;
   while (phase_ == Phase::receiving && used < bytes.size()) {
-    if (!reader_.has_begun()) deadline_ = surroundings_.now + surroundings_.timeout;
+    if (!reader_.has_begun()) deadline_ = context_.now + context_.timeout;
     const bool had_header = reader_.has_header();
     const RequestReader::Progress progress = reader_.put(bytes.substr(used));
     used += progress.used;
@@ -80,11 +80,11 @@ std::size_t Connection::parse(std::string_view bytes) {
 }
 
 void Connection::on_header() {
-  Plan plan = surroundings_.handler(reader_.request());
+  Plan plan = context_.handler(reader_.request());
   if (auto* response = std::get_if<Response>(&plan)) return respond(std::move(*response));
   job_ = std::get<Job>(std::move(plan));
   body_bytes_ = 0;
-  deadline_ = surroundings_.now + surroundings_.timeout;
+  deadline_ = context_.now + context_.timeout;
   if (reader_.request().content_length.value_or(0) > job_->max_body_bytes) {
     respond(too_large(job_->max_body_bytes, job_->body_limit));
   } else if (reader_.expects_continue() && !reader_.is_done()) {
@@ -99,7 +99,7 @@ void Connection::on_body(ByteView piece) {
   if (!job_ || piece.empty()) return;
   body_bytes_ += piece.size();
   deadline_ = std::min(deadline_ + std::ssize(piece) * time_per_byte,
-                       surroundings_.now + surroundings_.timeout);
+                       context_.now + context_.timeout);
   std::optional<Response> verdict = body_bytes_ > job_->max_body_bytes
                                         ? too_large(job_->max_body_bytes, job_->body_limit)
                                         : job_->take(piece);
@@ -118,7 +118,7 @@ void Connection::respond(Response response) {
   head_.clear();
   head_sent_ = 0;
   head_.append("HTTP/1.1 ").append(std::to_string(response.status)).append(" ");
-  head_.append(reason_phrase(response.status)).append("\r\nDate: ").append(surroundings_.date);
+  head_.append(reason_phrase(response.status)).append("\r\nDate: ").append(context_.date);
   if (response.status != 204 && response.status != 304) {
     head_.append("\r\nContent-Length: ").append(std::to_string(length));
   }
@@ -130,15 +130,15 @@ void Connection::respond(Response response) {
     head_.append(response.text);
   }
 
-  ++surroundings_.meters.http_responses[response.status / 100];
+  ++context_.metrics.http_responses[response.status / 100];
   if (response.status >= 400 || !request.only_reads()) {
-    surroundings_.log(Severity::debug, fmt::format("{} {} {}: {}", to_string(request.peer),
+    context_.log(Severity::debug, fmt::format("{} {} {}: {}", to_string(request.peer),
                                                    printable(request.method),
                                                    printable(request.path), response.status));
   }
   response_ = std::move(response);
   phase_ = Phase::sending;
-  deadline_ = surroundings_.now + idle_timeout;
+  deadline_ = context_.now + idle_timeout;
 }
 
 std::optional<Need> Connection::send() {
@@ -146,12 +146,12 @@ std::optional<Need> Connection::send() {
   const Stream::Step step =
       stream_.write(head, response_.content.get(), response_.offset, response_.length);
   if (const std::optional<Need> need = need_after(step)) return need;
-  surroundings_.meters.http_bytes_sent += step.bytes;
+  context_.metrics.http_bytes_sent += step.bytes;
   const std::size_t of_head = std::min(step.bytes, head.size());
   head_sent_ += of_head;
   response_.offset += step.bytes - of_head;
   response_.length -= step.bytes - of_head;
-  deadline_ = surroundings_.now + (is_interim_ ? surroundings_.timeout : idle_timeout);
+  deadline_ = context_.now + (is_interim_ ? context_.timeout : idle_timeout);
   if (head_sent_ < head_.size() || response_.length > 0) return std::nullopt;
 
   // An idle connection is to hold no more than a header's worth.
@@ -163,7 +163,7 @@ std::optional<Need> Connection::send() {
   if (closes_) {
     stream_.shut_down();
     phase_ = Phase::lingering;
-    deadline_ = surroundings_.now + linger_time;
+    deadline_ = context_.now + linger_time;
     return Need::readable;
   }
   reader_.start_next();
@@ -172,7 +172,7 @@ std::optional<Need> Connection::send() {
 }
 
 std::optional<Need> Connection::linger() {
-  return need_after(stream_.read(surroundings_.scratch));
+  return need_after(stream_.read(context_.scratch));
 }
 
 bool Connection::time_out() {

@@ -2,16 +2,16 @@
 
 #include "http/request_reader.hpp"
 #include "http/stream.hpp"
-#include "meters.hpp"
+#include "metrics.hpp"
 #include "repnet/log.hpp"
 #include "repnet/time.hpp"
 
 namespace repnet::server::http {
 
 /// What the connections of one listener share. Used only on its thread.
-struct Surroundings {
+struct ListenerContext {
   Handler handler;
-  Meters& meters;
+  Metrics& metrics;
   Log log;
   Duration timeout;
   TlsContext tls;
@@ -25,7 +25,7 @@ class Connection {
  public:
   enum class Need : std::uint8_t { readable, writable, worker, closing };
 
-  Connection(int socket, Address peer, Surroundings& surroundings);
+  Connection(int socket, Address peer, ListenerContext& context);
 
   /// Does all that can be done now.
   Need advance();
@@ -34,7 +34,7 @@ class Connection {
   [[nodiscard]] Job take_job();
   void on_finished(Response response) { respond(std::move(response)); }
 
-  [[nodiscard]] bool is_overdue() const noexcept { return surroundings_.now > deadline_; }
+  [[nodiscard]] bool is_overdue() const noexcept { return context_.now > deadline_; }
   /// True if there is a refusal to send first. Otherwise the connection is to be closed.
   bool time_out();
 
@@ -52,7 +52,7 @@ class Connection {
   void on_body(ByteView piece);
   void respond(Response response);
 
-  Surroundings& surroundings_;
+  ListenerContext& context_;
   Stream stream_;
   RequestReader reader_;
   Phase phase_ = Phase::receiving;

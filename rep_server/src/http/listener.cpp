@@ -62,8 +62,8 @@ Plan finish(const Job& job) {
 
 class AsioListener final : public Listener {
  public:
-  AsioListener(Surroundings surroundings, std::size_t max_connections)
-      : surroundings_{std::move(surroundings)}, max_connections_{max_connections} {}
+  AsioListener(ListenerContext context, std::size_t max_connections)
+      : shared_{std::move(context)}, max_connections_{max_connections} {}
 
   ~AsioListener() override {
     context_.stop();
@@ -99,8 +99,8 @@ class AsioListener final : public Listener {
 
  private:
   struct Client {
-    Client(Socket accepted, Address peer, Surroundings& surroundings)
-        : socket{std::move(accepted)}, connection{socket.native_handle(), peer, surroundings} {}
+    Client(Socket accepted, Address peer, ListenerContext& context)
+        : socket{std::move(accepted)}, connection{socket.native_handle(), peer, context} {}
 
     Socket socket;
     Connection connection;
@@ -117,9 +117,9 @@ class AsioListener final : public Listener {
       std::ignore = socket.set_option(tcp::no_delay{true}, failure);
       std::ignore = socket.non_blocking(true, failure);
       const auto client = std::make_shared<Client>(
-          std::move(socket), Address{newcomer_.address().to_v4().to_uint()}, surroundings_);
+          std::move(socket), Address{newcomer_.address().to_v4().to_uint()}, shared_);
       clients_.insert(client);
-      surroundings_.meters.http_connections = clients_.size();
+      shared_.metrics.http_connections = clients_.size();
       accept();
       advance(client);
     });
@@ -155,12 +155,12 @@ class AsioListener final : public Listener {
     error_code ignored;
     std::ignore = client->socket.close(ignored);
     clients_.erase(client);
-    surroundings_.meters.http_connections = clients_.size();
+    shared_.metrics.http_connections = clients_.size();
   }
 
   void tick() {
-    surroundings_.now = Clock::now();
-    surroundings_.date = http_date();
+    shared_.now = Clock::now();
+    shared_.date = http_date();
     std::vector<ClientPointer> overdue;
     std::ranges::copy_if(clients_, std::back_inserter(overdue),
                          [](const auto& client) { return client->connection.is_overdue(); });
@@ -174,7 +174,7 @@ class AsioListener final : public Listener {
     timer_.async_wait([this](error_code /*cancelled*/) { tick(); });
   }
 
-  Surroundings surroundings_;
+  ListenerContext shared_;
   std::size_t max_connections_;
   asio::io_context context_{1};
   Acceptor acceptor_{context_};
@@ -194,12 +194,12 @@ class AsioListener final : public Listener {
 }  // namespace
 
 Result<std::unique_ptr<Listener>> Listener::open(const HttpOptions& options, Handler handler,
-                                                 Meters& meters, const Log& log) {
-  Surroundings surroundings{std::move(handler), meters, log, options.timeout};
+                                                 Metrics& metrics, const Log& log) {
+  ListenerContext context{std::move(handler), metrics, log, options.timeout};
   if (!options.certificate.empty() || !options.private_key.empty()) {
-    REPNET_TRY(surroundings.tls, make_tls_context(options.certificate, options.private_key));
+    REPNET_TRY(context.tls, make_tls_context(options.certificate, options.private_key));
   }
-  auto listener = std::make_unique<AsioListener>(std::move(surroundings), options.max_connections);
+  auto listener = std::make_unique<AsioListener>(std::move(context), options.max_connections);
   REPNET_CHECK(listener->start(*options.address));
   return listener;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "http/message.hpp"
-#include "meters.hpp"
+#include "metrics.hpp"
 #include "repnet/server.hpp"
 
 namespace repnet::server::http {
@@ -12,7 +12,7 @@ class Listener {
  public:
   /// @pre The options have an address.
   static Result<std::unique_ptr<Listener>> open(const HttpOptions& options, Handler handler,
-                                                Meters& meters, const Log& log);
+                                                Metrics& metrics, const Log& log);
   virtual ~Listener() = default;
 
   [[nodiscard]] virtual Endpoint address() const = 0;

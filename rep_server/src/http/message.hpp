@@ -21,7 +21,7 @@ struct Request {
   std::string range;
   std::string content_range;
   std::string if_none_match;
-  bool is_from_browser = false;  ///< It has an Origin or a Sec-Fetch-Site header.
+  bool is_from_browser = false;  ///< It has an Origin or a Sec-Fetch-Router header.
   std::optional<std::uint64_t> content_length;
   Address peer;
 

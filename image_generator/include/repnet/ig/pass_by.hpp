@@ -18,7 +18,7 @@ struct PassBy {
   Limits limits;
 };
 
-struct Tape {
+struct StereoRecording {
   std::vector<float> pascals;  ///< Left then right, at Clip::rate_hz.
   /// The RMS pressure at 1 m of the vehicle's loudest loop, or 0: a scale that does not depend on
   /// the distance, so that tapes can be compared.
@@ -26,6 +26,6 @@ struct Tape {
 };
 
 /// Fails if there would be nothing to hear.
-Result<Tape> record(const Representation& representation, const PassBy& pass);
+Result<StereoRecording> record(const Representation& representation, const PassBy& pass);
 
 }  // namespace repnet::ig

@@ -9,7 +9,7 @@
 
 namespace repnet::lan {
 
-/// Runs one Machine on real sockets, on a thread of its own, with more for each Lane in use.
+/// Runs one Machine on real sockets, on a thread of its own, with more for each WorkQueue in use.
 class Driver : public Environment {
  public:
   /// Opens the sockets. Datagrams queue from this moment.

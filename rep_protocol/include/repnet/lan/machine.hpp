@@ -15,15 +15,15 @@ enum class Port : std::uint8_t { dis, transfer };
 
 /// Queues of slow work. None holds up another. Those for the disk run in order; those for an
 /// upstream registry run a few at a time, since they mostly wait.
-enum class Lane : std::uint8_t {
+enum class WorkQueue : std::uint8_t {
   urgent,  ///< Small reads and decodes that a first picture waits on.
   bulk,    ///< Large reads and decodes.
-  survey,  ///< Finding out what the disk holds, which requests wait on.
+  scan,  ///< Finding out what the disk holds, which requests wait on.
   write,
-  enquiry,   ///< Types and first pictures, from upstream.
+  lookup,   ///< Types and first pictures, from upstream.
   download,  ///< Blobs, from upstream.
 };
-inline constexpr std::size_t lane_count = 6;
+inline constexpr std::size_t work_queue_count = 6;
 
 /// Runs on the machine's own thread.
 using Continuation = std::function<void(Time now)>;
@@ -37,7 +37,7 @@ class Environment {
   virtual void send(Port port, ByteView datagram) = 0;
 
   /// Runs `work` elsewhere, and then the continuation that it returns, if any.
-  virtual void defer(Lane lane, std::function<Continuation()> work) = 0;
+  virtual void defer(WorkQueue queue, std::function<Continuation()> work) = 0;
 };
 
 class Machine {

@@ -30,8 +30,8 @@ class Node : public Machine {
   std::size_t send(Payload payload);
   void send(const dis::Body& body, Time now);
   void send(const Request& request, Time now);
-  void defer(Lane lane, std::function<Continuation()> work) {
-    environment_.defer(lane, std::move(work));
+  void defer(WorkQueue queue, std::function<Continuation()> work) {
+    environment_.defer(queue, std::move(work));
   }
 
   /// A wait of 0 to 4 ms, during which a neighbour may speak for us. Short ones are rare, so that

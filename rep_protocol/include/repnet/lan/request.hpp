@@ -12,19 +12,19 @@ namespace repnet::lan {
 
 /// What a client or a server asks of the LAN.
 struct Request {
-  enum class Wish : std::uint8_t {
+  enum class Kind : std::uint8_t {
     first_picture,  ///< For `appearance`.
     blobs,
     name,  ///< Only which representation a type stands for.
   };
 
   std::variant<Checksum, EntityType> subject;
-  Wish wish = Wish::first_picture;
+  Kind kind = Kind::first_picture;
   std::uint32_t appearance = 0;
   BlobSet blobs;
   dis::EntityId owner = dis::EntityId::everyone();  ///< An entity that announced the checksum.
   bool from_server = false;
-  bool insistent = false;  ///< Earlier ones went unanswered, so others than the server may answer.
+  bool ask_owner = false;  ///< Earlier ones went unanswered, so others than the server may answer.
   /// It is on behalf of another site, so no gateway is to ask the other sites in turn.
   bool stays_on_site = false;
 

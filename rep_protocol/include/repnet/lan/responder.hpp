@@ -4,19 +4,19 @@
 #include <set>
 
 #include "repnet/lan/admission.hpp"
-#include "repnet/lan/holding.hpp"
+#include "repnet/lan/partial_representation.hpp"
 #include "repnet/lan/sender.hpp"
 #include "repnet/lan/server_watch.hpp"
 
 namespace repnet::lan {
 
 /// What a host or a server can answer from.
-class Library {
+class BlobSource {
  public:
   using Reader = std::function<Result<Blob>()>;
 
-  virtual ~Library() = default;
-  [[nodiscard]] virtual std::optional<Holding> find(Checksum checksum) = 0;
+  virtual ~BlobSource() = default;
+  [[nodiscard]] virtual std::optional<PartialRepresentation> find(Checksum checksum) = 0;
   [[nodiscard]] virtual std::optional<TypeAnswer::Match> match(const EntityType& type) = 0;
   /// A function that gets a held blob. It will be called on another thread.
   [[nodiscard]] virtual Reader reader(const Root& root, BlobIndex index) = 0;
@@ -32,7 +32,7 @@ class Responder {
  public:
   enum class Role : std::uint8_t { host, server };
 
-  Responder(Node& node, Library& library, Role role, std::uint64_t bits_per_second);
+  Responder(Node& node, BlobSource& blob_source, Role role, std::uint64_t bits_per_second);
 
   void on_request(const Request& request, const Endpoint& source, Time now);
   void on_message(const Message& message, Time now);
@@ -58,17 +58,17 @@ class Responder {
   [[nodiscard]] bool leads(Time now) const;
   [[nodiscard]] bool admit(const Endpoint& source, Time now);
   void answer_type(const EntityType& type, const Request& request, Time now);
-  void order_picture(const Holding& holding, std::uint32_t appearance, Time now);
-  void order_blobs(const Holding& holding, const BlobSet& blobs, Time now);
+  void order_picture(const PartialRepresentation& partial, std::uint32_t appearance, Time now);
+  void order_blobs(const PartialRepresentation& partial, const BlobSet& blobs, Time now);
   Order& order_for(const Root& root);
   void load_next_blobs();
   Time send_offers(Time now);
   /// Strikes off what has gone, and returns what is still to come.
-  Offer::Item take_stock(Order& order, Time now) const;
+  Offer::Item update_order(Order& order, Time now) const;
   Time send_beacon_or_probe(Time now);
 
   Node& node_;
-  Library& library_;
+  BlobSource& blob_source_;
   Role role_;
   Sender sender_;
   ServerWatch servers_;
@@ -85,7 +85,7 @@ class Responder {
   Admission admission_;
 
   std::uint32_t revision_ = 0;
-  Time last_hail_ = long_ago;  ///< Our last beacon or probe.
+  Time last_beacon_or_probe_ = long_ago;  ///< Our last beacon or probe.
   bool beacon_wanted_ = false;
   int probes_sent_ = 0;
 };

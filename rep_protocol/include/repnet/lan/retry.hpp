@@ -29,9 +29,9 @@ class Retry {
   /// Whether whoever is on the LAN has had time to answer, even if one request was lost.
   [[nodiscard]] bool is_overdue() const noexcept { return given_up_ || attempts_ > 2; }
   /// Whether the next request should tell hosts that the server has had its chance.
-  [[nodiscard]] bool is_insistent() const noexcept;
+  [[nodiscard]] bool asks_owner() const noexcept;
   /// Whether the next request should go to all hosts, since the owner has had its chance too.
-  [[nodiscard]] bool is_desperate() const noexcept;
+  [[nodiscard]] bool asks_all() const noexcept;
   [[nodiscard]] bool has_given_up() const noexcept { return given_up_; }
   [[nodiscard]] Time due() const noexcept { return due_; }
 
@@ -40,7 +40,7 @@ class Retry {
 
   Time due_;
   Time counts_from_ = long_ago;        ///< An overheard request before this is an echo of the last.
-  std::optional<Endpoint> spokesman_;  ///< The neighbour whose request was our last attempt.
+  std::optional<Endpoint> suppressed_by_;  ///< The neighbour whose request was our last attempt.
   int attempts_ = 0;
   bool given_up_ = false;
 };

@@ -11,7 +11,7 @@
 namespace repnet::lan {
 
 /// Sends objects to everyone at a steady pace, first pictures first and then the smallest, and
-/// repairs them with fresh parity. An object that is asked for over and over is *worn*: all such
+/// repairs them with fresh parity. An object that is asked for over and over is *throttled*: all such
 /// share half of the pace, so that a flood of requests cannot hold up the rest.
 class Sender {
  public:
@@ -26,9 +26,9 @@ class Sender {
   void on_repair_request(const RepairRequest& request, Time now);
   Time advance(Time now);
 
-  [[nodiscard]] bool is_busy() const noexcept { return !fresh_.empty() || !worn_.empty(); }
+  [[nodiscard]] bool is_busy() const noexcept { return !normal_.empty() || !throttled_.empty(); }
   [[nodiscard]] bool is_queued(const ObjectId& id) const {
-    return fresh_.contains(id) || worn_.contains(id);
+    return normal_.contains(id) || throttled_.contains(id);
   }
   /// The bytes still to be sent before `id` would have its turn.
   [[nodiscard]] std::size_t bytes_ahead_of(const ObjectId& id) const;
@@ -36,7 +36,7 @@ class Sender {
  private:
   struct Block {
     std::uint8_t next_index = 0;  ///< Wraps, once all the parity has been used.
-    std::size_t owed = 0;
+    std::size_t queued = 0;
   };
   struct Sent {
     Time time;
@@ -47,20 +47,20 @@ class Sender {
     Blob content;
     Layout layout;
     std::vector<Block> blocks;
-    std::size_t unworn = 0;      ///< How many more symbols it can send before it is worn.
-    std::size_t owed = 0;        ///< Over all blocks.
-    std::size_t next_block = 0;  ///< Where the search for an owed symbol resumes.
+    std::size_t symbols_until_throttled = 0;      ///< How many more symbols it can send before it is throttled.
+    std::size_t queued = 0;        ///< Over all blocks.
+    std::size_t next_block = 0;  ///< Where the search for a queued symbol resumes.
     std::size_t block = 0;       ///< The one being sent,
     std::size_t run = 0;         ///< and its symbols still to go before the next has a turn.
     std::uint16_t serial = 0;
     std::deque<Sent> in_flight;
     Time last_sent = long_ago;
 
-    /// Strikes off one owed symbol, and returns its block.
-    std::uint16_t pay();
+    /// Removes one queued symbol, and returns its block.
+    std::uint16_t pop();
   };
 
-  void owe(const ObjectId& id, Outgoing& object, std::size_t block, std::size_t symbols);
+  void queue_symbols(const ObjectId& id, Outgoing& object, std::size_t block, std::size_t symbols);
   [[nodiscard]] Time next_sending() const;
   [[nodiscard]] ObjectId next_object();
   void requeue(const ObjectId& id, const Outgoing& object);
@@ -70,11 +70,11 @@ class Sender {
   Node& node_;
   double seconds_per_byte_;
   std::map<ObjectId, Outgoing> objects_;  ///< Kept a while after sending, for repairs.
-  // Each that is owed a symbol is in one of these two.
-  std::set<ObjectId> fresh_;
-  std::set<ObjectId> worn_;
-  std::uint64_t worn_bytes_ = 0;
-  ObjectId last_worn_;
+  // Each that has a symbol queued is in one of these two.
+  std::set<ObjectId> normal_;
+  std::set<ObjectId> throttled_;
+  std::uint64_t throttled_bytes_ = 0;
+  ObjectId last_throttled_;
   unsigned turn_ = 0;
   Time next_send_ = long_ago;
   Time next_sweep_ = long_ago;

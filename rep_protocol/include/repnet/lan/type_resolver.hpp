@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "repnet/lan/agenda.hpp"
-#include "repnet/lan/lead.hpp"
+#include "repnet/lan/request_scheduler.hpp"
+#include "repnet/lan/fetch_hint.hpp"
 #include "repnet/lan/node.hpp"
 #include "repnet/lan/retry.hpp"
 
@@ -17,8 +17,8 @@ class TypeResolver {
 
   TypeResolver(Node& node, Listener listener);
 
-  /// If `lead` names a first picture, the server sends it along with its answer.
-  void want(const EntityType& type, const Lead& lead, Time now);
+  /// If `hint` names a first picture, the server sends it along with its answer.
+  void want(const EntityType& type, const FetchHint& hint, Time now);
   void forget(const EntityType& type);
   /// Asks again about every type: a server has arrived, or holds something new.
   void revive(Time now);
@@ -30,7 +30,7 @@ class TypeResolver {
  private:
   struct Question {
     Retry retry;
-    Lead lead;
+    FetchHint hint;
     Time opened{};
     bool reported = false;
     std::optional<TypeAnswer> answer;
@@ -46,7 +46,7 @@ class TypeResolver {
   Node& node_;
   Listener listener_;
   std::map<EntityType, Question> questions_;
-  Agenda<EntityType> agenda_;
+  RequestScheduler<EntityType> scheduler_;
 };
 
 }  // namespace repnet::lan

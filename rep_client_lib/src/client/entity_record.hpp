@@ -1,0 +1,26 @@
+#pragma once
+
+#include "repnet/entity.hpp"
+#include "repnet/network.hpp"
+
+namespace repnet::client {
+
+/// The network thread's record of an entity.
+struct EntityRecord {
+  Entity entity;
+  Endpoint source;  ///< Where its first update came from.
+  Time expires = never;
+  bool tagged_by_data = false;  ///< Its checksum comes in Data PDUs, not in its records.
+
+  // Kept by the ModelManager.
+  std::optional<Checksum> representation;  ///< Announced, or found by type.
+  std::optional<EntityType> resolving;
+  bool is_stand_in = false;  ///< Of `representation`, which may not be on show yet.
+
+  // Kept by the Mailbox.
+  std::uint64_t delivery = 0;  ///< The last one that carries a copy of the entity,
+  std::size_t place = 0;       ///< and where in it.
+  bool is_changed = false;
+};
+
+}  // namespace repnet::client

@@ -1,0 +1,262 @@
+#include "client/model_manager.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "client/interest.hpp"
+
+namespace repnet::client {
+namespace {
+
+/// What nobody uses is remembered this long, since entities often come back.
+constexpr Duration memory_span = std::chrono::seconds{30};
+/// Less, if nothing came of it, so that made-up checksums and types do not pile up.
+constexpr Duration fruitless_memory_span = std::chrono::seconds{1};
+/// In the status, which is copied often.
+constexpr std::size_t max_nameless_fetches = 64;
+
+}  // namespace
+
+void ModelManager::Group::leave(EntityRecord& record, Time now) {
+  members.erase(&record);
+  last_left = now;
+}
+
+bool ModelManager::Group::is_abandoned(bool has_model, Time now) const {
+  return members.empty() && !is_prefetched &&
+         now - last_left > (has_model ? memory_span : fruitless_memory_span);
+}
+
+ModelManager::ModelManager(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
+                     const Sources& sources, Mailbox& mailbox)
+    : fetch_everything_{options.fetch_everything},
+      mailbox_{mailbox},
+      coordinator_{node, cache, *this, sources, /*is_server=*/false},
+      matcher_{node, cache.store(), sources, std::bind_front(&ModelManager::on_type_matched, this)},
+      drawables_{node, cache, options.memory_bytes, *this},
+      lod_selector_{drawables_, mailbox, options.senses} {}
+
+void ModelManager::review(EntityRecord& record, Time now) {
+  choose_representation(record, now);
+  if (!record.representation) return lod_selector_.clear(record, now);
+  ModelRecord& model = models_.at(*record.representation);
+  if (const lan::PartialRepresentation* partial = coordinator_.partial(*record.representation)) {
+    lod_selector_.select(record, *partial, viewpoints_, model.wanted, now);
+    want_blobs(*partial, model);
+  }
+}
+
+void ModelManager::choose_representation(EntityRecord& record, Time now) {
+  const Entity& entity = record.entity;
+  if (entity.checksum || record.resolving != entity.type) leave_type(record, now);
+  if (entity.checksum) {
+    record.is_stand_in = false;
+    return use(record, entity.checksum, now);
+  }
+  record.resolving = entity.type;
+  types_[entity.type].members.insert(&record);
+  const auto match = matcher_.match(entity.type);
+  if (!match && (fetch_everything_ || is_in_range(entity, viewpoints_, now))) {
+    matcher_.want(entity.type, {.appearance = entity.appearance, .source = record.source}, now);
+  }
+  record.is_stand_in = match && match->type != entity.type;
+  use(record, match ? std::optional{match->checksum} : std::nullopt, now);
+}
+
+void ModelManager::use(EntityRecord& record, std::optional<Checksum> checksum, Time now) {
+  const std::optional<Checksum> before = std::exchange(record.representation, checksum);
+  if (before && before != checksum) {
+    ModelRecord& left = models_.at(*before);
+    left.leave(record, now);
+    if (left.asked_for == record.entity.id) left.asked_for.reset();
+  }
+  if (!checksum) return;
+  ModelRecord& model = models_[*checksum];
+  model.members.insert(&record);
+  ask_for(record, *checksum, model, now);
+}
+
+void ModelManager::leave_type(EntityRecord& record, Time now) {
+  if (const auto type = std::exchange(record.resolving, std::nullopt))
+    types_.at(*type).leave(record, now);
+}
+
+void ModelManager::release(EntityRecord& record, Time now) {
+  leave_type(record, now);
+  use(record, std::nullopt, now);
+  lod_selector_.clear(record, now);
+}
+
+void ModelManager::ask_for(const EntityRecord& record, Checksum checksum, ModelRecord& model, Time now) {
+  // Stay with the first entity while it lasts. Neighbours will have chosen the same one, so only
+  // one of the many hosts that may have this model answers.
+  if (model.asked_for || model.is_prefetched) return;
+  const Entity& entity = record.entity;
+  const bool is_wanted = fetch_everything_ || is_in_range(entity, viewpoints_, now);
+  if (std::exchange(model.is_collected, true) && !is_wanted) return;
+  if (is_wanted) model.asked_for = entity.id;
+  coordinator_.want(checksum,
+                  {entity.checksum ? entity.id : dis::EntityId::everyone(),
+                   is_wanted ? std::optional{entity.appearance} : std::nullopt, record.source});
+}
+
+void ModelManager::review(Checksum checksum, Time now) {
+  const auto found = models_.find(checksum);
+  if (found == models_.end()) return;
+  ModelRecord& model = found->second;
+  const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
+  model.wanted = {};
+  for (EntityRecord* member : model.members) {
+    ask_for(*member, checksum, model, now);
+    if (partial != nullptr) lod_selector_.select(*member, *partial, viewpoints_, model.wanted, now);
+  }
+  if (partial != nullptr) want_blobs(*partial, model);
+  if (model.completion && !drawables_.is_decoding(checksum)) {
+    mailbox_.add({now, *std::exchange(model.completion, std::nullopt)});
+  }
+}
+
+void ModelManager::want_blobs(const lan::PartialRepresentation& partial, const ModelRecord& model) {
+  coordinator_.want_blobs(partial.root.checksum(), fetch_everything_ || model.is_prefetched
+                                                     ? lan::PartialRepresentation::whole(partial.root).held
+                                                     : model.wanted);
+}
+
+void ModelManager::sweep(Time now) {
+  for (auto entry = types_.begin(); entry != types_.end();) {
+    auto& [type, group] = *entry;
+    // An entity that was too far off to be matched may have come into range.
+    if (!matcher_.match(type) && !viewpoints_.empty()) {
+      for (EntityRecord* member : group.members) choose_representation(*member, now);
+    }
+    const bool is_abandoned = group.is_abandoned(matcher_.match(type).has_value(), now);
+    if (is_abandoned) matcher_.forget(type);
+    entry = is_abandoned ? types_.erase(entry) : std::next(entry);
+  }
+  for (auto entry = models_.begin(); entry != models_.end();) {
+    const auto& [checksum, model] = *entry++;
+    model.is_abandoned(coordinator_.partial(checksum) != nullptr, now) ? forget(checksum)
+                                                                       : review(checksum, now);
+  }
+  drawables_.expire(now);
+}
+
+void ModelManager::on_evicted(Checksum checksum) {
+  // If it has come back into use since, its blobs are fetched again as they are missed.
+  const auto found = models_.find(checksum);
+  if (found != models_.end() && found->second.members.empty() && !found->second.is_prefetched)
+    forget(checksum);
+}
+
+void ModelManager::forget(Checksum checksum) {
+  coordinator_.forget(checksum);
+  drawables_.forget(checksum);
+  models_.erase(checksum);
+}
+
+void ModelManager::prefetch(const EntityType& type, Time now) {
+  types_[type].is_prefetched = true;
+  matcher_.want(type, {.appearance = 0}, now);
+  if (matcher_.match(type)) on_type_matched(type, now);
+}
+
+void ModelManager::on_type_matched(const EntityType& type, Time now) {
+  const auto match = matcher_.match(type);
+  if (!match) return mailbox_.add({now, Unavailable{type, matcher_.failure(type)}});
+  const Group& group = types_.at(type);
+  if (group.is_prefetched) {
+    ModelRecord& model = models_[match->checksum];
+    model.is_prefetched = true;
+    coordinator_.want(match->checksum, {.appearance = 0});
+    review(match->checksum, now);
+  }
+  for (EntityRecord* member : group.members) review(*member, now);
+}
+
+void ModelManager::on_progress(const lan::PartialRepresentation& partial, Time now) {
+  review(partial.root.checksum(), now);
+}
+
+void ModelManager::on_complete(const Root& root, bool from_cache, Time now) {
+  models_.at(root.checksum()).completion = {root, from_cache};
+  review(root.checksum(), now);
+}
+
+void ModelManager::on_unavailable(Checksum checksum, const Error& reason, Time now) {
+  mailbox_.add({now, Unavailable{checksum, reason}});
+}
+
+void ModelManager::on_fault(const Error& error, Time now) {
+  mailbox_.add({now, Warning{error}});
+}
+
+void ModelManager::on_decoded(Checksum checksum, const Decoder::Outcome& outcome, Time now) {
+  if (outcome.unreadable) coordinator_.lose(*outcome.unreadable);
+  // A blob that is merely gone was evicted, perhaps by another process, and that is no fault.
+  if (!outcome.model && outcome.model.error().code != Errc::not_found) {
+    on_fault(outcome.model.error().in(to_string(checksum)), now);
+  }
+  review(checksum, now);
+}
+
+void ModelManager::on_message(const lan::Message& message, Time now) {
+  if (const auto* answer = std::get_if<lan::TypeAnswer>(&message.payload)) {
+    matcher_.resolver().on_answer(message.from, *answer, now);
+  } else {
+    coordinator_.on_message(message, now);
+  }
+}
+
+void ModelManager::on_request(const lan::Request& request, const Endpoint& source, Time now) {
+  matcher_.resolver().on_request(request, source, now);
+  coordinator_.on_request(request, source, now);
+}
+
+void ModelManager::revive(Time now) {
+  matcher_.resolver().revive(now);
+  coordinator_.revive(now);
+}
+
+Time ModelManager::advance(Time now) {
+  const Time next_question = matcher_.advance(now);
+  return std::min(next_question, coordinator_.advance(now));
+}
+
+bool ModelManager::is_busy() const {
+  return matcher_.is_searching() || std::ranges::any_of(models_, [this](const auto& entry) {
+           return coordinator_.is_busy(entry.first) || drawables_.is_decoding(entry.first);
+         });
+}
+
+std::vector<Fetch> ModelManager::fetches() const {
+  std::vector<Fetch> fetches;
+  std::size_t nameless = 0;
+  for (const auto& [checksum, model] : models_) {
+    if (!coordinator_.is_busy(checksum)) continue;
+    const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
+    if (partial == nullptr && ++nameless > max_nameless_fetches) continue;
+    Fetch& fetch = fetches.emplace_back(Fetch{checksum});
+    if (partial == nullptr) continue;
+    const Description& description = partial->root.description();
+    fetch.name = description.name;
+    for (const BlobIndex index : coordinator_.wanted(checksum).members()) {
+      fetch.wanted_bytes += description.blobs[at(index)].size;
+      if (partial->held.contains(index)) fetch.held_bytes += description.blobs[at(index)].size;
+    }
+  }
+  return fetches;
+}
+
+std::vector<Checksum> ModelManager::in_use() const {
+  std::vector<Checksum> checksums;
+  for (const auto& [checksum, model] : models_) {
+    if (coordinator_.partial(checksum) == nullptr && !coordinator_.is_looking_on_disk(checksum))
+      continue;
+    if (!model.members.empty() || model.is_prefetched || coordinator_.is_busy(checksum)) {
+      checksums.push_back(checksum);
+    }
+  }
+  return checksums;
+}
+
+}  // namespace repnet::client

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "client/drawable_cache.hpp"
+#include "client/lod_selector.hpp"
+#include "client/mailbox.hpp"
+#include "client/type_matcher.hpp"
+#include "repnet/lan/fetch_coordinator.hpp"
+
+namespace repnet::client {
+
+/// Sees that each entity has the best model that it can have: it works out which representation,
+/// state and level that is, has it fetched and decoded, and puts it on show.
+class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCache::Listener {
+ public:
+  ModelManager(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
+            const Sources& sources, Mailbox& mailbox);
+
+  /// The entity is new, or its type, checksum or appearance has changed.
+  void review(EntityRecord& record, Time now);
+  /// The entity is about to be destroyed.
+  void release(EntityRecord& record, Time now);
+  /// Reviews everything, since entities and viewpoints move, and drops what is no longer used.
+  void sweep(Time now);
+
+  void set_viewpoints(std::vector<Viewpoint> viewpoints) { viewpoints_ = std::move(viewpoints); }
+  /// The representation has gone from the disk.
+  void on_evicted(Checksum checksum);
+  void prefetch(const EntityType& type, Time now);
+
+  void on_message(const lan::Message& message, Time now);
+  void on_request(const lan::Request& request, const Endpoint& source, Time now);
+  void revive(Time now);
+  Time advance(Time now);
+
+  [[nodiscard]] bool is_busy() const;
+  [[nodiscard]] std::vector<Fetch> fetches() const;
+  [[nodiscard]] std::vector<Checksum> in_use() const;
+  [[nodiscard]] std::uint64_t decoded_bytes() const noexcept { return drawables_.bytes(); }
+
+ private:
+  struct ById {
+    bool operator()(const EntityRecord* left, const EntityRecord* right) const {
+      return left->entity.id < right->entity.id;
+    }
+  };
+
+  /// The entities that have something in common.
+  struct Group {
+    std::set<EntityRecord*, ById> members;
+    Time last_left{};
+    bool is_prefetched = false;
+
+    void leave(EntityRecord& record, Time now);
+    [[nodiscard]] bool is_abandoned(bool has_model, Time now) const;
+  };
+
+  /// A representation that some entity uses, or did lately.
+  struct ModelRecord : Group {
+    std::optional<dis::EntityId> asked_for;  ///< The entity whose host we ask.
+    bool is_collected = false;               ///< The coordinator keeps what it overhears of it.
+    lan::BlobSet wanted;
+    std::optional<RepresentationComplete> completion;  ///< Held back until decoding is done.
+  };
+
+  void choose_representation(EntityRecord& record, Time now);
+  void use(EntityRecord& record, std::optional<Checksum> checksum, Time now);
+  void leave_type(EntityRecord& record, Time now);
+  void ask_for(const EntityRecord& record, Checksum checksum, ModelRecord& model, Time now);
+  void review(Checksum checksum, Time now);
+  void want_blobs(const lan::PartialRepresentation& partial, const ModelRecord& model);
+  void forget(Checksum checksum);
+  void on_type_matched(const EntityType& type, Time now);
+
+  void on_progress(const lan::PartialRepresentation& partial, Time now) override;
+  void on_complete(const Root& root, bool from_cache, Time now) override;
+  void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
+  void on_fault(const Error& error, Time now) override;
+  void on_decoded(Checksum checksum, const Decoder::Outcome& outcome, Time now) override;
+
+  bool fetch_everything_;
+  Mailbox& mailbox_;
+  lan::FetchCoordinator coordinator_;
+  TypeMatcher matcher_;
+  DrawableCache drawables_;
+  LodSelector lod_selector_;
+  std::vector<Viewpoint> viewpoints_;
+  std::map<Checksum, ModelRecord> models_;
+  std::map<EntityType, Group> types_;  ///< Of the entities that carry no checksum.
+};
+
+}  // namespace repnet::client

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "repnet/first_picture.hpp"
+#include "repnet/lan/request_scheduler.hpp"
+#include "repnet/lan/partial_representation.hpp"
+#include "repnet/lan/fetch_hint.hpp"
+#include "repnet/lan/overheard.hpp"
+#include "repnet/lan/receiver.hpp"
+#include "repnet/lan/retry.hpp"
+#include "repnet/signing.hpp"
+
+namespace repnet::lan {
+
+/// Gets first pictures and blobs from the LAN with as few requests as it can: it keeps quiet while
+/// a neighbour has just asked, or a sender has promised the thing or is sending it.
+class LanFetcher {
+ public:
+  /// Called from on_message() and advance(), and free to call the LanFetcher back.
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    /// The picture's checksum and signer have been checked. The listener should go on to hold() its
+    /// root.
+    virtual void on_picture(const FirstPicture& picture, Time now) = 0;
+    /// The blob is listed by each of `users`, which now hold it.
+    virtual void on_blob(const Blob& blob, std::span<const Checksum> users, Time now) = 0;
+    /// Once for each run of requests that brought nothing usable.
+    virtual void on_unavailable(Checksum checksum, const Error& reason, Time now) = 0;
+    /// Offers a request to another source. True if that is known to have it, so that the LAN need
+    /// not be asked. `is_overdue` once the LAN has had its chance. Must not call the LanFetcher back.
+    virtual bool divert(const Request& request, bool is_overdue, Time now) = 0;
+  };
+
+  LanFetcher(Node& node, Listener& listener, const Trust& trust, bool is_server);
+
+  /// Starts to listen for a representation, and to ask for the first picture that `hint` names.
+  void want(Checksum checksum, const FetchHint& hint);
+  /// Adds to what is known to be held. From now on, this root's blobs are kept when overheard.
+  void hold(const PartialRepresentation& partial);
+  /// Replaces the set of blobs to ask for. @pre The root is held.
+  void want_blobs(Checksum checksum, BlobSet blobs);
+  /// Takes a blob that came by another way. False if no held root lists it.
+  bool accept(const Blob& blob, Time now);
+  /// Marks a blob as no longer held, and returns the representations that list it.
+  std::vector<Checksum> lose(const BlobEntry& entry);
+  /// Returns the blobs that no other representation lists.
+  std::vector<Digest> forget(Checksum checksum);
+  /// Tries once more for all that was given up on.
+  void revive(Time now);
+
+  void on_message(const Message& message, Time now);
+  void on_request(const Request& request, const Endpoint& source, Time now);
+  Time advance(Time now);
+
+  [[nodiscard]] const PartialRepresentation* partial(Checksum checksum) const;
+  /// Whether something of it is wanted, and has neither come nor been given up on.
+  [[nodiscard]] bool is_fetching(Checksum checksum) const;
+
+ private:
+  struct Promise {
+    Offer::Item item;
+    Time first_heard{};
+    Time last_heard{};
+  };
+  struct FetchState {
+    std::optional<PartialRepresentation> partial;
+    FetchHint hint;
+    BlobSet wanted;
+    std::optional<Time> first_due;                        ///< When it first had a request to send.
+    std::map<std::pair<NodeId, bool>, Promise> promises;  ///< By sender, and whether distant.
+    std::optional<Retry> retry;    ///< Absent while there is nothing to ask for.
+    std::optional<Error> refusal;  ///< Why the last picture that came could not be used.
+
+    [[nodiscard]] bool is_unmet() const;
+    [[nodiscard]] RequestPriority priority() const;
+  };
+
+  [[nodiscard]] bool is_known(const ObjectId& id) const;
+  [[nodiscard]] Interest interest_in(const ObjectId& id) const;
+  [[nodiscard]] std::optional<Request> next_request(Checksum checksum, const FetchState& fetch,
+                                                    std::span<const ObjectId> arriving,
+                                                    Time now) const;
+  void service(Checksum checksum, bool may_send, std::span<const ObjectId> arriving, Time now);
+  void on_offer(NodeId sender, const Offer& offer, Time now);
+  void give_up(Checksum checksum, Time now);
+  void on_arrival(Arrival arrival, Time now);
+  void on_picture(Arrival arrival, Time now);
+  void check_elsewhere(Arrival arrival);
+  void wake(Checksum checksum);
+
+  Node& node_;
+  Listener& listener_;
+  const Trust& trust_;
+  bool is_server_;
+  Receiver receiver_;
+  Overheard overheard_;
+  Time next_overheard_ = never;  ///< When to look through it again.
+  std::set<ObjectId> checking_;  ///< Blobs whose digests are being computed.
+  std::map<Checksum, FetchState> fetches_;
+  std::multimap<ObjectId, std::pair<Checksum, BlobIndex>> listings_;  ///< Of the held roots' blobs.
+  RequestScheduler<Checksum> scheduler_;
+};
+
+}  // namespace repnet::lan

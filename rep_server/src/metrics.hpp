@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+namespace repnet::server {
+
+/// What a server has done since it started, besides its LAN traffic. Safe from any thread.
+struct Metrics {
+  using Count = std::atomic<std::uint64_t>;
+
+  // Requests for first pictures, blobs and manifests, by whether the store could answer.
+  Count lan_hits = 0;
+  Count lan_misses = 0;
+  Count http_hits = 0;
+  Count http_misses = 0;
+  Count saved_bytes = 0;  ///< Sent from the store, and so spared the hosts and upstream.
+
+  Count http_connections = 0;             ///< Open now.
+  std::array<Count, 6> http_responses{};  ///< By the first digit of the status.
+  Count http_bytes_sent = 0;
+  Count pushes_accepted = 0;
+  Count pushes_refused = 0;
+
+  Count store_bytes = 0;
+  Count evictions = 0;
+  Count scrubs = 0;
+  Count scrubbed_bytes = 0;
+  Count damaged_files = 0;
+};
+
+}  // namespace repnet::server

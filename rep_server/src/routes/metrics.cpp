@@ -1,0 +1,162 @@
+#include <fmt/core.h>
+#include <sys/statvfs.h>
+
+#include "routes/router.hpp"
+
+namespace repnet::server::routes {
+namespace {
+
+/// Prometheus's text format. No text in it comes from the network.
+class Exposition {
+ public:
+  using Series = std::vector<std::pair<std::string, std::uint64_t>>;
+
+  void counter(std::string_view name, std::string_view help, const Series& series) {
+    family(fmt::format("{}_total", name), "counter", help, series);
+  }
+  void counter(std::string_view name, std::string_view help, std::uint64_t value) {
+    counter(name, help, Series{{"", value}});
+  }
+  void gauge(std::string_view name, std::string_view help, std::uint64_t value) {
+    family(name, "gauge", help, {{"", value}});
+  }
+  void gauge(std::string_view name, std::string_view help, const Series& series) {
+    family(name, "gauge", help, series);
+  }
+
+  [[nodiscard]] http::Response response() const {
+    return http::Response::of_text("text/plain; version=0.0.4; charset=utf-8", text_);
+  }
+
+ private:
+  void family(std::string_view name, std::string_view type, std::string_view help,
+              const Series& series) {
+    text_ += fmt::format("# HELP repnet_{0} {1}\n# TYPE repnet_{0} {2}\n", name, help, type);
+    for (const auto& [labels, value] : series) {
+      text_ += fmt::format("repnet_{}{} {}\n", name, labels, value);
+    }
+  }
+
+  std::string text_;
+};
+
+void add_gateway(const GatewayStatus& gateway, Exposition& out) {
+  Exposition::Series up;
+  Exposition::Series rates;
+  Exposition::Series bytes;
+  for (const LinkStatus& link : gateway.links) {
+    const std::string peer = fmt::format(R"(peer="{}")", to_string(link.peer));
+    up.emplace_back("{" + peer + "}", link.is_up ? 1 : 0);
+    rates.emplace_back("{" + peer + "}", link.bits_per_second);
+    for (const auto& [way, counts] : {std::pair{"sent", link.sent}, {"received", link.received}}) {
+      for (const auto& [kind, count] :
+           {std::pair{"dis", counts.dis}, {"models", counts.models}, {"control", counts.control}}) {
+        bytes.emplace_back(fmt::format(R"({{{},way="{}",kind="{}"}})", peer, way, kind), count);
+      }
+    }
+  }
+  out.gauge("link_up", "Whether the peer is heard.", up);
+  out.gauge("link_bits_per_second", "What the link is believed to carry.", rates);
+  out.counter("link_bytes", "Bytes on the link, headers included.", bytes);
+  out.counter("link_saved_bytes", "Announced by other sites, and already here.",
+              gateway.bytes_saved);
+  out.counter("link_refused", "Datagrams forged, replayed or malformed.",
+              gateway.datagrams_refused);
+}
+
+}  // namespace
+
+ExerciseSummary ExerciseSummary::take(ServerContext& context) {
+  ExerciseSummary summary{context.driver.call([&node = context.node](Time) { return node.snapshot(); })};
+  for (const LiveEntity& entity : summary.snapshot.entities) {
+    if (entity.checksum && context.catalogue.holds(*entity.checksum)) {
+      summary.held.insert(*entity.checksum);
+    }
+  }
+  for (const Transfer& transfer : summary.snapshot.transfers) {
+    if (transfer.total_bytes > 0) summary.held.insert(transfer.checksum);
+  }
+  return summary;
+}
+
+std::pair<ExerciseSummary::ModelOrigin, std::optional<Checksum>> ExerciseSummary::origin_of(
+    const LiveEntity& entity) const {
+  // A client draws an entity that announces a checksum with nothing else.
+  if (entity.checksum) {
+    return {held.contains(*entity.checksum) ? ModelOrigin::own : ModelOrigin::none, entity.checksum};
+  }
+  const auto& match = snapshot.matches.at(entity.type);
+  if (!match) return {ModelOrigin::none, std::nullopt};
+  return {match->type == entity.type ? ModelOrigin::by_type : ModelOrigin::stand_in, match->checksum};
+}
+
+std::map<EntityType, std::size_t> ExerciseSummary::unmodelled() const {
+  std::map<EntityType, std::size_t> counts;
+  for (const LiveEntity& entity : snapshot.entities) {
+    if (origin_of(entity).first >= ModelOrigin::stand_in) ++counts[entity.type];
+  }
+  return counts;
+}
+
+http::Response get_metrics(ServerContext& context) {
+  const ExerciseSummary summary = ExerciseSummary::take(context);
+  const Metrics& metrics = context.metrics;
+  Exposition out;
+  out.gauge("representations", "Representations held whole.", context.catalogue.size());
+  out.gauge("store_bytes", "Size of the store's blobs.", metrics.store_bytes);
+  if (const auto& quota = context.options.quota_bytes) out.gauge("quota_bytes", "The quota.", *quota);
+  out.gauge("entities", "Entities heard lately.", summary.snapshot.entities.size());
+  out.gauge("unmodelled_types", "Entity types in the exercise that have no model.",
+            summary.unmodelled().size());
+  out.gauge("transfers", "Representations on their way in.", summary.snapshot.transfers.size());
+  out.counter("hits", "Requests that the store could answer.",
+              {{R"({via="lan"})", metrics.lan_hits}, {R"({via="http"})", metrics.http_hits}});
+  out.counter("misses", "Requests for what was not held.",
+              {{R"({via="lan"})", metrics.lan_misses}, {R"({via="http"})", metrics.http_misses}});
+  out.counter("saved_bytes", "Blob bytes sent from the store, sparing hosts and upstream.",
+              metrics.saved_bytes);
+  out.counter("pushes", "Pushes of new representations, and refusals.",
+              {{R"({outcome="accepted"})", metrics.pushes_accepted},
+               {R"({outcome="refused"})", metrics.pushes_refused}});
+  out.counter("evictions", "Representations evicted for the quota.", metrics.evictions);
+  out.counter("scrubs", "Finished passes over the store.", metrics.scrubs);
+  out.counter("scrubbed_bytes", "Bytes found sound by the scrub.", metrics.scrubbed_bytes);
+  out.counter("damaged_files", "Files found damaged on disk.", metrics.damaged_files);
+  out.gauge("http_connections", "Open HTTP connections.", metrics.http_connections);
+  out.counter("http_responses", "HTTP responses, by class of status.",
+              {{R"({code="2xx"})", metrics.http_responses[2]},
+               {R"({code="3xx"})", metrics.http_responses[3]},
+               {R"({code="4xx"})", metrics.http_responses[4]},
+               {R"({code="5xx"})", metrics.http_responses[5]}});
+  out.counter("http_sent_bytes", "HTTP bytes sent, headers included.", metrics.http_bytes_sent);
+  if (context.upstream != nullptr) {
+    out.counter("upstream_blobs", "Blobs fetched from upstream.", context.upstream->blobs_fetched());
+    out.counter("upstream_bytes", "Blob bytes from upstream.", context.upstream->bytes_fetched());
+  }
+  if (context.options.gateway_status) add_gateway(context.options.gateway_status(), out);
+  for (const TrafficCounter& counter : traffic_counters) {
+    out.counter(fmt::format("lan_{}", counter.name), "A count of the LAN protocol.",
+                summary.snapshot.traffic.*counter.count);
+  }
+  return out.response();
+}
+
+http::Response get_health(ServerContext& context) {
+  context.driver.call([](Time) {});  // If the LAN's thread is stuck, no answer is the right one.
+  struct statvfs disk{};
+  std::string_view fault;
+  if (!Store::exists(context.store().folder()) ||
+      ::statvfs(context.store().folder().c_str(), &disk) != 0) {
+    fault = "the store is gone\n";
+  } else if ((disk.f_flag & ST_RDONLY) != 0) {
+    fault = "the store is read-only\n";
+  } else if (disk.f_blocks > 0 && disk.f_bavail == 0) {
+    fault = "the disk is full\n";
+  }
+  auto response =
+      http::Response::of_text("text/plain", std::string{fault.empty() ? "ok\n" : fault});
+  if (!fault.empty()) response.status = 503;
+  return response;
+}
+
+}  // namespace repnet::server::routes

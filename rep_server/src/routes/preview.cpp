@@ -1,0 +1,80 @@
+#include <charconv>
+#include <glm/common.hpp>
+
+#include "repnet/infrared/heat.hpp"
+#include "repnet/plain_glb.hpp"
+#include "repnet/try.hpp"
+#include "routes/router.hpp"
+
+namespace repnet::server::routes {
+namespace {
+
+/// White hot, for a vehicle under way. It shows where the heat is, and is no radiance.
+glm::vec4 grey_of(const Zone& zone) {
+  constexpr double half_white_k = 60;  // Above the air.
+  constexpr infrared::Activity driving{.running = true, .load = 0.7, .speed = 8};
+  constexpr infrared::Weather weather;
+  const double rise_k =
+      infrared::steady_temperature_k(zone.heating, driving, weather) - weather.air_k;
+  const double share = std::max(rise_k, 0.0) / (std::max(rise_k, 0.0) + half_white_k);
+  return {glm::vec3{static_cast<float>(0.02 + share * share)}, 1};
+}
+
+bool is_inside(const glm::vec3& point, const Zone& zone) {
+  return zone.box && glm::clamp(point, zone.box->min, zone.box->max) == point;
+}
+
+/// For a state to which the vendor gave no infrared skin.
+Model painted_by_zone(const Model& model, const Description& description) {
+  const std::vector<Zone> zones = infrared::zones_of(description);
+  Mesh mesh = *model.mesh;
+  mesh.materials = {{.name = "heat", .roughness = 1, .two_sided = true}};
+  for (Primitive& primitive : mesh.primitives) {
+    const std::optional<ZoneIndex> own = infrared::zone_of(primitive, zones);
+    primitive.material = 0;
+    primitive.colours.assign(primitive.positions.size(),
+                             grey_of(own ? zones[at(*own)] : infrared::body_zone()));
+    for (std::size_t vertex = 0; !primitive.part && vertex < primitive.positions.size(); ++vertex) {
+      for (const Zone& zone : zones) {
+        if (is_inside(primitive.positions[vertex], zone)) primitive.colours[vertex] = grey_of(zone);
+      }
+    }
+  }
+  return {std::make_shared<const Mesh>(std::move(mesh))};
+}
+
+Result<Bytes> make_preview(const ServerContext& context, const http::Request& request, const Root& root) {
+  const Description& description = root.description();
+  const std::string state_name = request.parameter("state");
+  REPNET_TRY(const std::size_t position,
+             state_name.empty() ? Result<std::size_t>{0U} : description.find_state(state_name));
+  const State& state = description.states[position];
+  const bool is_infrared = request.parameter("sensor") == "infrared";
+  const bool has_skin = is_infrared && !state.infrared_levels.empty();
+  const std::vector<Level>& levels = has_skin ? state.infrared_levels : state.levels;
+  const std::string digits = request.parameter("level");
+  std::size_t wanted = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), wanted);
+  const Level& level = levels[std::min(wanted, levels.size() - 1)];
+
+  // Only this level's blobs are read.
+  Representation part{root, std::vector<Blob>(description.blobs.size(), Blob{Bytes{}})};
+  std::vector<BlobIndex> needed = level.textures;
+  needed.push_back(level.mesh);
+  for (const BlobIndex index : needed) {
+    REPNET_TRY(part.blobs[at(index)], context.store().get(description.blobs[at(index)].digest));
+  }
+  REPNET_TRY(const Model model, decode_level(part, level, context.options.limits));
+  return to_plain_glb(is_infrared && !has_skin ? painted_by_zone(model, description) : model,
+                      description.parts, description.name);
+}
+
+}  // namespace
+
+http::Response get_preview(ServerContext& context, const http::Request& request, const Root& root) {
+  const Result<Bytes> glb = make_preview(context, request, root);
+  if (!glb) return http::refusal(404, "NOT_FOUND", glb.error());
+  return http::Response::of_text("model/gltf-binary", std::string{as_text(*glb)});
+}
+
+}  // namespace repnet::server::routes

@@ -1,0 +1,207 @@
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "repnet/manifest.hpp"
+#include "routes/router.hpp"
+
+namespace repnet::server::routes {
+namespace {
+
+using http::Content;
+using http::Job;
+using http::Plan;
+using http::refusal;
+using http::Request;
+using http::Response;
+
+Response serve_digest(const ServerContext& context, const Request& request,
+                      std::shared_ptr<const Content> content, const Digest& digest,
+                      std::string_view media_type, bool is_immutable) {
+  const std::string name = to_string(digest);
+  Response response = http::serve_content(request, std::move(content), name);
+  if (response.status >= 400) return response;
+  // A shared cache in front of us would hand a private blob to anyone.
+  const std::string_view for_ever = context.options.http.read_tokens.empty()
+                                        ? "public, max-age=31536000, immutable"
+                                        : "private, max-age=31536000, immutable";
+  response.add("Content-Type", media_type)
+      .add("Docker-Content-Digest", name)
+      .add("Cache-Control", is_immutable ? for_ever : "no-cache");
+  return response;
+}
+
+Response serve_blob(ServerContext& context, const Request& request, std::shared_ptr<const Content> content,
+                    const Digest& digest, bool is_hit) {
+  Response response = serve_digest(context, request, std::move(content), digest,
+                                   "application/octet-stream", /*is_immutable=*/true);
+  if (is_hit && request.method == "GET") {
+    ++context.metrics.http_hits;
+    context.metrics.saved_bytes += response.length;
+  }
+  return response;
+}
+
+Response serve_manifest(const ServerContext& context, const Request& request, const Target& target,
+                        const Blob& manifest) {
+  return serve_digest(context, request, Content::of(manifest), manifest.digest(),
+                      media_type::manifest, Digest::parse(target.reference).has_value());
+}
+
+Response unknown(std::string_view code) {
+  return refusal(404, code,
+                 {.cause = "this server does not hold it",
+                  .remedy = "check the name and the tag, or push it first"});
+}
+
+Response upstream_refusal(const ServerContext& context, const Error& error, std::string_view code) {
+  if (error.code == Errc::not_found) return unknown(code);
+  context.warn(error);
+  return refusal(502, code, {.cause = "upstream: " + error.cause, .remedy = error.remedy});
+}
+
+/// Null if the store lacks it. One that is damaged is dropped.
+std::shared_ptr<const Content> load_stored(ServerContext& context, const Digest& digest) {
+  const auto loaded = context.hot_blobs.load(context.store().blob_path(digest), digest);
+  if (loaded) {
+    context.hot_blobs.keep(digest, *loaded);
+    return *loaded;
+  }
+  if (loaded.error().code == Errc::not_found) return nullptr;
+  const Result<> checked = context.store().check(digest);
+  context.warn(checked ? loaded.error() : checked.error());
+  if (!checked && checked.error().code == Errc::digest_mismatch) {
+    ++context.metrics.damaged_files;
+    context.wants_scrub = true;
+  }
+  return nullptr;
+}
+
+Response fetch_blob(ServerContext& context, const Request& request, const std::string& repository,
+                    const Digest& digest) {
+  const Result<Blob> blob =
+      context.upstream->blob(digest, context.options.limits.blob_bytes, repository);
+  if (!blob) return upstream_refusal(context, blob.error(), "BLOB_UNKNOWN");
+  // From the file if it could be written, so that a slow client holds no memory.
+  const auto stored = load_stored(context, digest);
+  return serve_blob(context, request, stored ? stored : Content::of(*blob), digest, false);
+}
+
+Plan load_blob(ServerContext& context, const Request& request, const std::string& repository,
+               const Digest& digest) {
+  if (const auto stored = load_stored(context, digest)) {
+    return serve_blob(context, request, stored, digest, true);
+  }
+  // A pusher may ask after what it has uploaded, but nothing unsigned is handed out.
+  const bool only_asks = request.method == "HEAD";
+  if (only_asks || context.catalogue.trust().accepts_all()) {
+    if (const auto waiting = context.hot_blobs.load(context.uploads.path_of(digest), digest)) {
+      return serve_blob(context, request, *waiting, digest, false);
+    }
+  }
+  // Not from upstream: a pusher must not be told that we have what we only could get.
+  if (only_asks) return unknown("BLOB_UNKNOWN");
+  ++context.metrics.http_misses;
+  if (context.upstream == nullptr) return unknown("BLOB_UNKNOWN");
+  return Job{Job::Queue::upstream,
+             [=, &context] { return fetch_blob(context, request, repository, digest); }};
+}
+
+/// `even_cached` lets an entity type's tag name what was only heard or fetched.
+Result<Blob> held_manifest(Catalogue& catalogue, const Target& target, bool even_cached) {
+  if (const auto checksum = checksum_in_tag(target.reference)) return catalogue.manifest(*checksum);
+  if (const auto type = type_in_tag(target.reference)) {
+    auto match = catalogue.match_chosen(*type);
+    if (even_cached && !(match && match->type == *type)) match = catalogue.match_cached(*type);
+    if (match && match->type == *type) return catalogue.manifest(match->checksum);
+  }
+  return catalogue.manifest(target.repository, target.reference);
+}
+
+Response fetch_manifest(ServerContext& context, const Request& request, const Target& target) {
+  const Result<WrappedRoot> found = context.upstream->root(target.reference, target.repository);
+  if (!found) {
+    const Result<Blob> held = held_manifest(context.catalogue, target, /*even_cached=*/true);
+    ++(held ? context.metrics.http_hits : context.metrics.http_misses);
+    return held ? serve_manifest(context, request, target, *held)
+                : upstream_refusal(context, found.error(), "MANIFEST_UNKNOWN");
+  }
+  const Checksum checksum = found->root.checksum();
+  ++(context.catalogue.holds(checksum) ? context.metrics.http_hits : context.metrics.http_misses);
+  if (const Result<> stored = context.store().put_root(found->root); !stored) {
+    if (stored.error().code == Errc::conflict) {
+      return upstream_refusal(context, stored.error(), "MANIFEST_INVALID");
+    }
+    context.warn(stored.error());
+  }
+  context.catalogue.note_use(checksum);
+  context.collect(checksum);
+  return serve_manifest(context, request, target, found->manifest);
+}
+
+/// One page of names, none of which needs escaping, as the query's `last` and `n` choose it.
+Response page_of(const std::set<std::string>& names, const Request& request, std::string opening) {
+  std::size_t count = names.size();
+  const std::string wanted = request.parameter("n");
+  std::from_chars(wanted.data(), wanted.data() + wanted.size(), count);
+  auto next = names.upper_bound(request.parameter("last"));
+  std::string text = std::move(opening) + "[";
+  for (std::size_t listed = 0; listed < count && next != names.end(); ++listed) {
+    text += fmt::format("{}\"{}\"", listed == 0 ? "" : ",", *next++);
+  }
+  Response response = Response::of_text("application/json", text + "]}\n");
+  if (count > 0 && next != names.end()) {
+    response.add("Link", fmt::format("<{}?n={}&last={}>; rel=\"next\"", request.path, count,
+                                     *std::prev(next)));
+  }
+  return response;
+}
+
+}  // namespace
+
+Plan get_blob(ServerContext& context, const Request& request, std::string_view repository,
+              const Digest& digest) {
+  if (auto hot = context.hot_blobs.find(digest)) {
+    return serve_blob(context, request, std::move(hot), digest, true);
+  }
+  return Job{.finish = [=, &context, name = std::string{repository}] {
+    return load_blob(context, request, name, digest);
+  }};
+}
+
+Plan get_manifest(ServerContext& context, const Request& request, Target target) {
+  return Job{.finish = [&context, request, target = std::move(target)]() -> Plan {
+    const Result<Blob> held = held_manifest(context.catalogue, target, context.upstream == nullptr);
+    if (held) {
+      ++context.metrics.http_hits;
+      return serve_manifest(context, request, target, *held);
+    }
+    if (held.error().code != Errc::not_found) context.warn(held.error());
+    if (context.upstream != nullptr) {
+      return Job{Job::Queue::upstream,
+                 [=, &context] { return fetch_manifest(context, request, target); }};
+    }
+    ++context.metrics.http_misses;
+    return unknown("MANIFEST_UNKNOWN");
+  }};
+}
+
+Plan list_tags(ServerContext& context, const Request& request, Target target) {
+  return Job{context.upstream != nullptr ? Job::Queue::upstream : Job::Queue::read,
+             [&context, request, name = std::move(target.repository)] {
+               std::set<std::string> tags = context.catalogue.tags(name);
+               if (context.upstream != nullptr) {
+                 const auto theirs = context.upstream->tags(name);
+                 if (theirs) tags.insert(theirs->begin(), theirs->end());
+               }
+               return page_of(tags, request, fmt::format(R"({{"name":"{}","tags":)", name));
+             }};
+}
+
+Plan list_repositories(ServerContext& context, const Request& request) {
+  return Job{.finish = [&context, request] {
+    return page_of(context.catalogue.repositories(), request, R"({"repositories":)");
+  }};
+}
+
+}  // namespace repnet::server::routes

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "hot_blobs.hpp"
+#include "repnet/lan/driver.hpp"
+#include "server_node.hpp"
+#include "uploads.hpp"
+
+namespace repnet::server {
+
+/// What the threads of one server share.
+struct ServerContext {
+  const ServerOptions& options;
+  Catalogue& catalogue;
+  Upstream* upstream;  ///< May be null.
+  lan::Driver& driver;
+  ServerNode& node;  ///< To be used only in tasks that the driver runs.
+  Metrics& metrics;
+  Uploads uploads;
+  HotBlobs hot_blobs;
+  /// Held from a push's first blob going into the store until its root has, and by evictions.
+  std::mutex storing;
+  /// Has the scrub look for the owners of a blob that turned out to be damaged.
+  std::atomic<bool> wants_scrub = false;
+
+  [[nodiscard]] const Store& store() const noexcept { return catalogue.store(); }
+  void warn(const Error& error) const { options.log(Severity::warning, error.message()); }
+
+  /// Has the rest of a representation fetched, from the LAN or from upstream.
+  void collect(Checksum checksum) const {
+    driver.post([&target = node, checksum](Time now) { target.collect(checksum, now); });
+  }
+  /// Tells the LAN's thread that the representation's files have changed.
+  void forget(Checksum checksum) const {
+    driver.post([&target = node, checksum](Time) { target.forget(checksum); });
+  }
+};
+
+}  // namespace repnet::server

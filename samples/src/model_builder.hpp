@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "paint.hpp"
+#include "repnet/model.hpp"
+
+namespace repnet::samples {
+
+enum class Paint : std::uint32_t {};
+
+/// The UV of a point on a face with this normal.
+using Projection = std::function<vec2(vec3 point, vec3 normal)>;
+
+/// Tiles each face from the nearest of the three axes.
+[[nodiscard]] Projection tiled(float tile_m);
+
+/// Gathers painted shapes into a model. Shapes are placed in the vehicle's axes, not the part's.
+class ModelBuilder {
+ public:
+  /// Paint of one sRGB colour, given as 0xRRGGBB.
+  Paint plain(std::string name, std::uint32_t colour, float roughness = 0.8F, float opacity = 1);
+  Paint textured(std::string name, Image image, Projection projection);
+
+  /// Starts a node, to which the shapes that follow belong. Those before any node are the hull's.
+  PartIndex start(std::string name, vec3 pivot, std::optional<PartIndex> parent = {});
+
+  void add(Paint paint, const Shape& shape) { add(paint, paint, shape); }
+  /// Level faces get `roof`.
+  void add(Paint walls, Paint roof, const Shape& shape);
+
+  Result<Bytes> to_glb(std::string_view name) const;
+
+ private:
+  struct Batch {
+    Primitive primitive;
+    std::map<std::array<float, 5>, std::uint32_t> vertices;
+  };
+
+  std::vector<Material> materials_;
+  std::vector<Projection> projections_;
+  std::vector<std::shared_ptr<const Image>> images_;
+  std::vector<Part> parts_;
+  std::optional<PartIndex> part_;
+  std::map<std::pair<std::optional<PartIndex>, Paint>, Batch> batches_;
+};
+
+void build_tank(ModelBuilder& builder);
+void build_helicopter(ModelBuilder& builder);
+void build_ship(ModelBuilder& builder);
+
+}  // namespace repnet::samples
