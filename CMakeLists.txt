@@ -19,6 +19,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # What a vendor links. A folder uses only the folders above it.
+add_subdirectory(rep_base)
 add_subdirectory(rep_format)
 add_subdirectory(ir_acoustic_models)
 add_subdirectory(rep_protocol)
@@ -26,7 +27,7 @@ add_subdirectory(rep_client_lib)
 add_subdirectory(c_api)
 
 if(REPNET_BUILD_TOOLS)
-  add_subdirectory(text_files)
+  add_subdirectory(rep_base/text_files)
   add_subdirectory(ir_acoustic_models/reflection)
   add_subdirectory(lod_generator)
   add_subdirectory(osg_scene)

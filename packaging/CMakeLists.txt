@@ -8,9 +8,10 @@ install(TARGETS repnet_cpp repnet_c ${libraries} EXPORT repnet
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT dev
   LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT dev
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-foreach(folder c_api ${libraries})
-  # The state machines in lan/ are shared by repnet's own programs, and are not a promise.
-  install(DIRECTORY ../${folder}/include/ TYPE INCLUDE COMPONENT dev PATTERN lan EXCLUDE)
+foreach(folder c_api rep_base ${libraries})
+  # What is in lan/ and detail/ is shared by repnet's own programs, and is not a promise.
+  install(DIRECTORY ../${folder}/include/ TYPE INCLUDE COMPONENT dev
+          PATTERN lan EXCLUDE PATTERN detail EXCLUDE)
 endforeach()
 install(DIRECTORY ../examples/c ../examples/cpp DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples
         COMPONENT dev)

@@ -1,3 +1,4 @@
+find_package(Boost 1.74 REQUIRED)
 find_package(glm REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -6,6 +7,6 @@ pkg_check_modules(repnet_format_deps REQUIRED IMPORTED_TARGET GLOBAL
                   libarchive libopusenc libpng libwebp libxxhash libzstd opusfile)
 
 repnet_library(rep_format
-  PUBLIC glm::glm
-  PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenSSL::Crypto
+  PUBLIC $<BUILD_INTERFACE:rep_base> glm::glm
+  PRIVATE Boost::headers meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenSSL::Crypto
           PkgConfig::repnet_format_deps Threads::Threads)

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "base/json.hpp"
+#include "repnet/detail/json.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "base/json.hpp"
+#include "repnet/detail/json.hpp"
 #include "repnet/files.hpp"
 #include "repnet/manifest.hpp"
 #include "repnet/rep_file.hpp"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/json.hpp"
+#include "repnet/detail/json.hpp"
 #include "description/fields.hpp"
 #include "repnet/try.hpp"
 

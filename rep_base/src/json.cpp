@@ -1,4 +1,4 @@
-#include "base/json.hpp"
+#include "repnet/detail/json.hpp"
 
 #include <fmt/core.h>
 
