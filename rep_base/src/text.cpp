@@ -3,43 +3,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
+#include <boost/locale/utf.hpp>
 #include <charconv>
 #include <cmath>
+#include <iterator>
+#include <locale>
 #include <optional>
+
+#include "repnet/bytes.hpp"
 
 namespace repnet {
 namespace {
 
-struct CodePoint {
-  char32_t value = 0;
-  std::size_t length = 0;  ///< In bytes; 0 if they are not UTF-8.
-};
+using Utf8 = boost::locale::utf::utf_traits<char>;
 
-CodePoint first_code_point(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || length > text.size()) return {};
-  char32_t value = lead & (0x7FU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xC0) != 0x80) return {};
-    value = value << 6 | (next & 0x3F);
-  }
-  constexpr std::array<char32_t, 5> least_for_length{0, 0, 0x80, 0x800, 0x10000};
-  const bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
-  if (value < least_for_length[length] || value > 0x10FFFF || is_surrogate) return {};
-  return {value, length};
-}
-
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::size_t length = first_code_point(text).length;
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
+/// Takes the first character off `text`, or the first byte if it does not start one.
+std::optional<char32_t> take_character(std::string_view& text) {
+  const char* next = text.data();
+  const char32_t value = Utf8::decode(next, text.data() + text.size());
+  const bool is_valid = boost::locale::utf::is_valid_codepoint(value);
+  text.remove_prefix(is_valid ? next - text.data() : 1);
+  return is_valid ? std::optional{value} : std::nullopt;
 }
 
 std::optional<double> multiplier(std::string suffix) {
@@ -60,26 +44,28 @@ std::optional<double> multiplier(std::string suffix) {
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
-    const auto [value, length] = first_code_point(text);
-    if (value < 0x20 || (value >= 0x7F && value < 0xA0)) {
-      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-      text.remove_prefix(1);
+    const auto first_byte = static_cast<unsigned char>(text.front());
+    std::string_view rest = text;
+    const char32_t value = take_character(rest).value_or(0);
+    const bool is_control = value < 0x20 || (value >= 0x7F && value < 0xA0);
+    const std::size_t length = is_control ? 1 : text.size() - rest.size();
+    if (is_control) {
+      safe += fmt::format("\\x{:02x}", first_byte);
     } else {
       safe += text.substr(0, length);
-      text.remove_prefix(length);
     }
+    text.remove_prefix(length);
   }
   return safe;
 }
 
 std::string to_utf8(std::string_view text) {
-  if (is_utf8(text)) return std::string{text};
+  std::string_view rest = text;
+  bool is_utf8 = true;
+  while (is_utf8 && !rest.empty()) is_utf8 = take_character(rest).has_value();
+  if (is_utf8) return std::string{text};
   std::string utf8;
-  for (const char letter : text) {
-    const auto value = static_cast<unsigned char>(letter);
-    if (value >= 0x80) utf8 += static_cast<char>(0xC0 | value >> 6);
-    utf8 += static_cast<char>(value & (value >= 0x80 ? 0xBF : 0x7F));
-  }
+  for (const std::uint8_t byte : as_bytes(text)) Utf8::encode(byte, std::back_inserter(utf8));
   return utf8;
 }
 
@@ -91,9 +77,8 @@ std::string_view trim(std::string_view text) noexcept {
 
 std::string to_lower(std::string_view text) {
   std::string lowered{text};
-  for (char& letter : lowered) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
+  std::use_facet<std::ctype<char>>(std::locale::classic())
+      .tolower(lowered.data(), lowered.data() + lowered.size());
   return lowered;
 }
 

@@ -1,4 +1,7 @@
 #include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <sstream>
 
 #include <algorithm>
 
@@ -13,13 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string toml_string(std::string_view text) {
-  std::string out = "\"";
-  for (const char c : to_utf8(text)) {
-    if (c == '"' || c == '\\') out += '\\';
-    const bool is_control = (c & 0xE0) == 0 || c == '\x7F';
-    out += is_control ? fmt::format("\\u{:04X}", static_cast<int>(c)) : std::string{c};
-  }
-  return out + '"';
+  std::ostringstream out;
+  out << toml::toml_formatter{toml::value{to_utf8(text)}, toml::format_flags::allow_unicode_strings};
+  return out.str();
 }
 
 std::string toml_list(const Words& items) {

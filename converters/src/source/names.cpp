@@ -56,23 +56,6 @@ std::optional<unsigned> whole_number(std::string_view text) {
   return value;
 }
 
-std::string folded(std::string_view name) {
-  // U+00C0 to U+00DF, and likewise their small letters. A space marks one that stays.
-  constexpr std::string_view bases = "aaaaaa ceeeeiiii nooooo ouuuuy  ";
-  const std::string text = to_lower(to_utf8(name));
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\xCC') {  // A combining accent.
-      ++i;
-    } else if (text[i] == '\xC3' && bases[text[i + 1] & 0x1F] != ' ') {
-      plain += bases[text[++i] & 0x1F];
-    } else {
-      plain += text[i];
-    }
-  }
-  return plain;
-}
-
 bool glob_match(std::string_view pattern, std::string_view name) {
   const std::string wanted = folded(pattern);
   const std::string text = folded(name);

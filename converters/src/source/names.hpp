@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "repnet/text_file.hpp"
+
 namespace repnet::convert {
 
 using Words = std::vector<std::string>;
@@ -20,9 +22,6 @@ using Words = std::vector<std::string>;
 
 /// The value of text that is all decimal digits.
 [[nodiscard]] std::optional<unsigned> whole_number(std::string_view text);
-
-/// `name` without case or Latin accents, whether they are composed or, as macOS has them, apart.
-[[nodiscard]] std::string folded(std::string_view name);
 
 /// Matches all of `name`, in any case. * stands for any text and ? for any one byte.
 [[nodiscard]] bool glob_match(std::string_view pattern, std::string_view name);

@@ -1,10 +1,13 @@
 #include "repnet/text_file.hpp"
 
+#include <unicode/translit.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+
 #include <algorithm>
-#include <array>
-#include <bit>
+#include <memory>
 #include <numeric>
-#include <optional>
+#include <stdexcept>
 
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
@@ -14,56 +17,46 @@ namespace repnet {
 namespace {
 
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-constexpr char32_t replacement = 0xFFFD;
 
-void append_utf8(std::string& out, char32_t code) {
-  if (code < 0x80) {
-    out += static_cast<char>(code);
-    return;
+/// ICU's confidence, out of 100, in text that is UTF-8 but for a few bytes.
+constexpr int confidence_in_damaged_utf8 = 25;
+
+/// The Unicode encoding that ICU finds the bytes to be in, or else Windows-1252. ICU is not asked
+/// about other code pages, which it tells apart by language and gets wrong in a short file.
+const char* encoding_of(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector{ucsdet_open(&status)};
+  const icu::LocalUEnumerationPointer all{
+      ucsdet_getAllDetectableCharsets(detector.getAlias(), &status)};
+  while (const char* name = uenum_next(all.getAlias(), nullptr, &status)) {
+    const auto is_unicode = static_cast<UBool>(std::string_view{name}.starts_with("UTF-"));
+    ucsdet_setDetectableCharset(detector.getAlias(), name, is_unicode, &status);
   }
-  const int trailing = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) out += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
+  const auto size = static_cast<std::int32_t>(std::min<std::size_t>(bytes.size(), INT32_MAX));
+  ucsdet_setText(detector.getAlias(), bytes.empty() ? "" : bytes.data(), size, &status);
+  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+  return match != nullptr && ucsdet_getConfidence(match, &status) > confidence_in_damaged_utf8
+             ? ucsdet_getName(match, &status)
+             : "windows-1252";
 }
 
-/// Without a mark, UTF-16 shows in the zero that goes with each ASCII character.
-std::optional<std::endian> utf16_order(ByteView bytes) {
-  if (bytes.size() < 2) return std::nullopt;
-  if (bytes[0] == 0xFF && bytes[1] == 0xFE) return std::endian::little;
-  if (bytes[0] == 0xFE && bytes[1] == 0xFF) return std::endian::big;
-  const std::size_t units = std::min<std::size_t>(bytes.size() / 2, 256);
-  std::array<std::size_t, 2> zeros{};
-  for (std::size_t i = 0; i < 2 * units; ++i) zeros[i % 2] += bytes[i] == 0 ? 1 : 0;
-  if (zeros[1] > units / 2 && zeros[0] <= units / 8) return std::endian::little;
-  if (zeros[0] > units / 2 && zeros[1] <= units / 8) return std::endian::big;
-  return std::nullopt;
-}
-
-std::string from_utf16(ByteView bytes, std::endian order) {
-  const std::size_t high = order == std::endian::big ? 0 : 1;
-  const auto unit = [&](std::size_t i) {
-    return static_cast<char32_t>(bytes[i + high] << 8 | bytes[i + 1 - high]);
-  };
+/// In pieces, because a model in a text format can be larger than ICU takes at once.
+std::string convert_to_utf8(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter{ucnv_open(encoding_of(bytes), &status)};
   std::string text;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    char32_t code = unit(i);
-    if (code >> 10 == 0x36 && i + 3 < bytes.size() && unit(i + 2) >> 10 == 0x37) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(i) & 0x3FF));
-    } else if (code >> 11 == 0x1B) {
-      code = replacement;  // Half of a surrogate pair.
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
-
-std::string from_windows_1252(ByteView bytes) {
-  // Bytes 0x80 to 0x9F, where it differs from Latin-1.
-  constexpr std::u32string_view extras = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-  std::string text;
-  for (const std::uint8_t byte : bytes) {
-    append_utf8(text, byte >= 0x80 && byte < 0xA0 ? extras[byte - 0x80] : byte);
+  std::u16string units;
+  while (!bytes.empty()) {
+    const std::string_view piece = bytes.substr(0, 1 << 20);
+    bytes.remove_prefix(piece.size());
+    // The converter may have held back the start of a character from the last piece.
+    units.resize(piece.size() + 4);
+    const char* from = piece.data();
+    char16_t* to = units.data();
+    ucnv_toUnicode(converter.getAlias(), &to, to + units.size(), &from, from + piece.size(),
+                   nullptr, static_cast<UBool>(bytes.empty()), &status);
+    if (U_FAILURE(status)) throw std::runtime_error{u_errorName(status)};
+    icu::UnicodeString{units.data(), static_cast<std::int32_t>(to - units.data())}.toUTF8String(text);
   }
   return text;
 }
@@ -103,14 +96,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string decode_text(ByteView bytes) {
-  std::string text;
-  if (const std::optional<std::endian> order = utf16_order(bytes)) {
-    text = from_utf16(bytes, *order);
-  } else {
-    if (as_text(bytes).starts_with(utf8_mark)) bytes = bytes.subspan(utf8_mark.size());
-    text = to_utf8(as_text(bytes));
-    if (text.size() != bytes.size()) text = from_windows_1252(bytes);
-  }
+  std::string text = convert_to_utf8(as_text(bytes));
   while (text.starts_with(utf8_mark)) text.erase(0, utf8_mark.size());
   if (text.ends_with('\x1A')) text.pop_back();  // The end-of-file mark of DOS.
   unify_line_ends(text);
@@ -120,6 +106,20 @@ std::string decode_text(ByteView bytes) {
 Result<std::string> read_text_file(const std::filesystem::path& file) {
   REPNET_TRY(const Bytes bytes, read_file(file, 64U << 20));
   return decode_text(bytes);
+}
+
+std::string folded(std::string_view name) {
+  thread_local const auto to_ascii = [] {
+    UErrorCode status = U_ZERO_ERROR;
+    std::unique_ptr<icu::Transliterator> made{
+        icu::Transliterator::createInstance("Latin-ASCII", UTRANS_FORWARD, status)};
+    if (U_FAILURE(status)) throw std::runtime_error{u_errorName(status)};
+    return made;
+  }();
+  icu::UnicodeString text = icu::UnicodeString::fromUTF8(to_utf8(name));
+  to_ascii->transliterate(text);
+  std::string plain;
+  return text.foldCase().toUTF8String(plain);
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {

@@ -1,11 +1,15 @@
 #include "repnet/signing.hpp"
 
 #include <fmt/core.h>
+#include <openssl/err.h>
 #include <openssl/evp.h>
+#include <openssl/pem.h>
 #include <openssl/rand.h>
 #include <openssl/x509.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <memory>
 
 #include "repnet/files.hpp"
@@ -19,49 +23,46 @@ using Key = std::unique_ptr<EVP_PKEY, decltype([](EVP_PKEY* key) { EVP_PKEY_free
 using Context =
     std::unique_ptr<EVP_MD_CTX, decltype([](EVP_MD_CTX* context) { EVP_MD_CTX_free(context); })>;
 
+using Bio = std::unique_ptr<BIO, decltype([](BIO* bio) { BIO_free(bio); })>;
+
 constexpr std::string_view private_label = "PRIVATE KEY";
 constexpr std::string_view public_label = "PUBLIC KEY";
 constexpr std::uint64_t max_key_file_bytes = 1 << 20;
-
-// What comes before the 32 bytes of a key in DER (RFC 8410, sections 4 and 7).
-constexpr auto public_prefix = std::to_array<std::uint8_t>(
-    {0x30, 0x2a, 0x30, 0x05, 0x06, 0x03, 0x2b, 0x65, 0x70, 0x03, 0x21, 0x00});
-constexpr auto private_prefix =
-    std::to_array<std::uint8_t>({0x30, 0x2e, 0x02, 0x01, 0x00, 0x30, 0x05, 0x06, 0x03, 0x2b, 0x65,
-                                 0x70, 0x04, 0x22, 0x04, 0x20});
 
 Key key_from_seed(ByteView seed) {
   return Key{EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, nullptr, seed.data(), seed.size())};
 }
 
-std::string to_pem(std::string_view label, ByteView prefix, ByteView key) {
-  Bytes der = to_bytes(prefix);
-  std::ranges::copy(key, std::back_inserter(der));
-  Bytes base64(2 * der.size());
-  base64.resize(EVP_EncodeBlock(base64.data(), der.data(), static_cast<int>(der.size())));
-  return fmt::format("-----BEGIN {0}-----\n{1}\n-----END {0}-----\n", label, as_text(base64));
+std::string text_of(const Bio& memory) {
+  char* text = nullptr;
+  const long size = BIO_get_mem_data(memory.get(), &text);
+  return {text, static_cast<std::size_t>(size)};
 }
 
-/// The DER of each block with this label. PEM is ASCII, so keeping only the visible characters
-/// undoes byte-order marks, UTF-16, line endings and the indents of an e-mail alike.
+/// The DER of each block with this label, which is empty if the block is damaged.
 Result<std::vector<Bytes>> read_pem(const fs::path& file, std::string_view label) {
-  const auto squeezed = [](std::string text) {
-    std::erase_if(text, [](unsigned char letter) { return letter <= ' ' || letter > '~'; });
-    return text;
-  };
   REPNET_TRY(const Bytes bytes, read_file(file, max_key_file_bytes));
-  const std::string text = squeezed(std::string{as_text(bytes)});
-  const std::string opening = squeezed(fmt::format("-----BEGIN {}-----", label));
-  std::vector<Bytes> blocks;
-  for (std::size_t at = text.find(opening); at != std::string::npos; at = text.find(opening, at)) {
-    at += opening.size();
-    const std::string base64 = text.substr(at, text.find('-', at) - at);
-    Bytes& der = blocks.emplace_back(base64.size());
-    const int size =
-        EVP_DecodeBlock(der.data(), as_bytes(base64).data(), static_cast<int>(base64.size()));
-    der.resize(std::max(size, 0));
+  // PEM is ASCII, so a key saved as UTF-16 or indented in an e-mail needs no decoding: all that is
+  // not visible goes, and the lines that OpenSSL looks for are put back.
+  std::string text{as_text(bytes)};
+  std::erase_if(text, [](unsigned char letter) { return letter <= ' ' || letter > '~'; });
+  for (const std::string_view boundary : {"BEGIN", "END"}) {
+    const std::string line = fmt::format("-----{} {}-----", boundary, label);
+    boost::replace_all(text, boost::erase_all_copy(line, " "), "\n" + line + "\n");
   }
-  return blocks;
+  const Bio input{BIO_new_mem_buf(text.data(), static_cast<int>(text.size()))};
+  std::vector<Bytes> blocks;
+  while (true) {
+    unsigned char* der = nullptr;
+    long size = 0;
+    const bool is_read = PEM_bytes_read_bio(&der, &size, nullptr, std::string{label}.c_str(),
+                                            input.get(), nullptr, nullptr) == 1;
+    const bool is_at_end = !is_read && ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
+    ERR_clear_error();
+    if (!is_at_end) blocks.emplace_back(der, der + size);
+    OPENSSL_free(der);
+    if (!is_read) return blocks;
+  }
 }
 
 Error not_ed25519(const fs::path& file) {
@@ -163,10 +164,13 @@ Result<SigningKey> SigningKey::read(const fs::path& file) {
 Result<> SigningKey::write(const fs::path& private_file, const fs::path& public_file) const {
   std::error_code absent;
   if (fs::exists(public_file, absent)) return key_exists(public_file);
-  REPNET_CHECK(write_key(private_file, to_pem(private_label, private_prefix, seed_),
-                         AtomicFile::Readers::owner));
-  return write_key(public_file, to_pem(public_label, public_prefix, public_key()),
-                   AtomicFile::Readers::anyone);
+  const Key key = key_from_seed(seed_);
+  const Bio private_pem{BIO_new(BIO_s_mem())};
+  const Bio public_pem{BIO_new(BIO_s_mem())};
+  PEM_write_bio_PrivateKey(private_pem.get(), key.get(), nullptr, nullptr, 0, nullptr, nullptr);
+  PEM_write_bio_PUBKEY(public_pem.get(), key.get());
+  REPNET_CHECK(write_key(private_file, text_of(private_pem), AtomicFile::Readers::owner));
+  return write_key(public_file, text_of(public_pem), AtomicFile::Readers::anyone);
 }
 
 PublicKey SigningKey::public_key() const {

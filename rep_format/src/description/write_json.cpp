@@ -1,5 +1,6 @@
 // The checksum covers these bytes, so they are written here and not left to a JSON library, whose
-// next version may print a number differently.
+// next version may print a number differently, and which would write a line break as \n where
+// format 1 has \u000a.
 
 #include <fmt/core.h>
 

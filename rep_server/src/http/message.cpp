@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <nlohmann/json.hpp>
 
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
@@ -23,15 +24,6 @@ std::string percent_decoded(std::string_view text) {
     }
   }
   return decoded;
-}
-
-std::string json_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : printable(text)) {
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    quoted += letter;
-  }
-  return quoted + '"';
 }
 
 std::optional<std::uint64_t> parse_number(std::string_view digits) {
@@ -113,11 +105,11 @@ Response serve_content(const Request& request, std::shared_ptr<const Content> co
 
 Response refusal(int status, std::string_view code, const Error& error) {
   // Not the error's file, which may be a path on this machine.
-  Response response = Response::of_text(
-      "application/json",
-      fmt::format(R"({{"errors":[{{"code":"{}","message":{},"detail":{{"remedy":{}}}}}]}})", code,
-                  json_string(error.cause), json_string(error.remedy)) +
-          "\n");
+  const nlohmann::ordered_json entry{{"code", code},
+                                     {"message", printable(error.cause)},
+                                     {"detail", {{"remedy", printable(error.remedy)}}}};
+  const nlohmann::ordered_json document{{"errors", nlohmann::ordered_json::array({entry})}};
+  Response response = Response::of_text("application/json", document.dump() + "\n");
   response.status = status;
   return response;
 }

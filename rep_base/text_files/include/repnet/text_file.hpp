@@ -19,6 +19,9 @@ namespace repnet {
 /// The decoded text of a file that people type. One over 64 MiB is refused.
 Result<std::string> read_text_file(const std::filesystem::path& file);
 
+/// `name` without case or Latin accents, whether they are composed or, as macOS has them, apart.
+[[nodiscard]] std::string folded(std::string_view name);
+
 /// The pieces of `text` between any of the `separators`, without the empty ones.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text,
                                                   std::string_view separators);
