@@ -7,7 +7,7 @@ add_library(cli_common STATIC ${common_sources})
 repnet_configure(cli_common)
 target_include_directories(cli_common PUBLIC src)
 target_compile_definitions(cli_common PRIVATE REPNET_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cli_common PUBLIC rep_protocol fmt::fmt
+target_link_libraries(cli_common PUBLIC rep_client_lib fmt::fmt
                       PRIVATE text_files CLI11::CLI11 spdlog::spdlog)
 
 # repnet_program(NAME FOLDER libraries...)

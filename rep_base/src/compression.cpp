@@ -5,6 +5,8 @@
 
 #include <new>
 
+#include "repnet/detail/option_name.hpp"
+
 namespace repnet {
 
 Bytes compress(ByteView bytes, int level) {
@@ -31,7 +33,7 @@ Result<Bytes> decompress(ByteView frame, std::uint64_t max_bytes) {
     return Error{
         .code = Errc::limit_exceeded,
         .cause = fmt::format("the data unpacks to {} bytes, over the limit of {}", size, max_bytes),
-        .remedy = "if that is intended, raise it with --limit decoded_bytes=N"};
+        .remedy = how_to_raise("decoded_bytes")};
   }
   // Each block takes at least 4 bytes, so a short frame cannot make us allocate much.
   if (size / ZSTD_BLOCKSIZE_MAX > frame.size() / 4) return damaged;

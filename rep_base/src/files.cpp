@@ -10,6 +10,7 @@
 #include <random>
 
 #include "repnet/try.hpp"
+#include "repnet/detail/option_name.hpp"
 
 namespace repnet {
 namespace fs = std::filesystem;
@@ -83,7 +84,7 @@ Result<Bytes> read_file(const fs::path& path, std::uint64_t max_bytes) {
   if (size > max_bytes) {
     return Error{Errc::limit_exceeded, path,
                  fmt::format("it has {} bytes, and at most {} are allowed", size, max_bytes),
-                 "check that it is the right file, or raise the limit with --limit"};
+                 "check that it is the right file, or raise the limit with " + option_name("limit")};
   }
   Bytes bytes(size);
   if (size > 0) bytes.resize(std::fread(bytes.data(), 1, size, file.get()));

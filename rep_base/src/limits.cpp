@@ -7,6 +7,7 @@
 
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
+#include "repnet/detail/option_name.hpp"
 
 namespace repnet {
 namespace {
@@ -61,7 +62,7 @@ Result<> Limits::check(std::uint64_t Limits::* limit, std::uint64_t amount,
   return Error{
       .code = Errc::limit_exceeded,
       .cause = fmt::format("{} is {}, over the limit {} of {}", what, amount, name, this->*limit),
-      .remedy = fmt::format("if that is intended, raise it with --limit {}=N", name)};
+      .remedy = how_to_raise(name)};
 }
 
 }  // namespace repnet

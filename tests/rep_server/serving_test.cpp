@@ -211,7 +211,7 @@ TEST_F(Serving, HttpsWorksForAClientThatKnowsTheCertificate) {
 
   must(must(Registry::open(secure)).push(tank));
   EXPECT_EQ(must(pull(secure)).checksum(), tank.checksum());
-  EXPECT_TRUE(fails(pull({secure.url}), Errc::refused, "--ca-file"));
+  EXPECT_TRUE(fails(pull({secure.url}), Errc::refused, "the option 'ca-file'"));
   EXPECT_EQ(server.ask("GET", "/v2/").status, 0);
 }
 

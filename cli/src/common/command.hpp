@@ -9,44 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "repnet/error.hpp"
-#include "repnet/limits.hpp"
+#include "repnet/detail/option_table.hpp"
 
 namespace repnet::cli {
-
-/// Takes an option's text, or says what is wrong with it.
-using Setter = std::function<Result<>(const std::string&)>;
-
-// Stock setters. The target must outlive the parsing.
-[[nodiscard]] Setter into(std::string& target);
-[[nodiscard]] Setter into(std::filesystem::path& target);
-[[nodiscard]] Setter into(double& target, double min, double max);
-[[nodiscard]] Setter into(std::uint32_t& target, std::uint32_t min, std::uint32_t max);
-
-template <class T, class... Bounds>
-[[nodiscard]] Setter into(std::optional<T>& target, Bounds... bounds) {
-  return [&target, bounds...](const std::string& text) {
-    return into(target.emplace(), bounds...)(text);
-  };
-}
-
-template <class T, class... Bounds>
-[[nodiscard]] Setter into(std::vector<T>& target, Bounds... bounds) {
-  return [&target, bounds...](const std::string& text) {
-    return into(target.emplace_back(), bounds...)(text);
-  };
-}
-
-/// Sets `target` to what `parse` makes of the text: `parsed(type, EntityType::parse)`.
-template <class Target, class Parse>
-[[nodiscard]] Setter parsed(Target& target, Parse parse) {
-  return [&target, parse](const std::string& text) -> Result<> {
-    auto value = parse(text);
-    if (!value) return value.error();
-    target = *std::move(value);
-    return {};
-  };
-}
 
 struct Option {
   std::string names;       ///< "-o,--output", or "FILE" for a positional argument.
@@ -80,6 +45,9 @@ struct Command {
 
   Option& argument(std::string placeholder, Setter set, std::string help);
   Option& option(std::string names, std::string value_name, Setter set, std::string help);
+  Option& option(const NamedOption& shared);
+  /// @pre The table has each of these.
+  void options_from(const OptionTable& table, std::initializer_list<std::string_view> names);
   Option& flag(std::string names, bool& target, std::string help);
   /// Adds --limit NAME=VALUE.
   void limits(Limits& target);

@@ -20,8 +20,7 @@ void add_credential_options(Command& command, RegistryOptions& registry, std::st
   };
   command.option(std::move(file_option), "FILE", read_credentials,
                  "Log in with the token or USER:PASSWORD in this file (default: $REPNET_TOKEN)");
-  command.option("--ca-file", "FILE", into(registry.ca_file),
-                 "Believe these certificates, in place of the system's");
+  command.options_from(option_table(registry), {"ca-file"});
 }
 
 }  // namespace
@@ -39,16 +38,8 @@ void add_login_options(Command& command, RegistryOptions& registry) {
 }
 
 void add_upstream_options(Command& command, RegistryOptions& upstream) {
-  command.option("--upstream", "URL", into_url(upstream),
-                 "Fetch what the LAN lacks from this server or registry: http://HOST:PORT/NAME");
+  command.options_from(option_table(upstream), {"upstream"});
   add_credential_options(command, upstream, "--upstream-token-file");
-}
-
-void add_trust_option(Command& command, std::vector<std::filesystem::path>& keys) {
-  command
-      .option("--trust", "KEYS", into(keys),
-              "Accept only models signed by these public keys: a file, or a folder of them")
-      .repeatable();
 }
 
 Result<std::vector<std::string>> read_tokens(const std::filesystem::path& file) {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "common/command.hpp"
+#include "repnet/detail/option_name.hpp"
 
 namespace repnet::cli {
 namespace {
@@ -59,6 +60,7 @@ const Command* named(std::span<const Command> commands, std::string_view name) {
 }  // namespace
 
 int run_program(std::span<const Command> commands, int argc, char** argv) {
+  name_options_as_flags();
   const Command* chosen = argc > 1 ? named(commands, argv[1]) : nullptr;
   if (chosen != nullptr && !chosen->program.empty()) return hand_over(*chosen, argv);
 

@@ -21,8 +21,6 @@ struct HostArguments {
   host::HostOptions host;
   std::optional<std::filesystem::path> scenario;
   std::optional<std::filesystem::path> save;
-  std::optional<std::uint32_t> site;
-  std::optional<std::uint32_t> application;
   RunTime run_time;
 };
 
@@ -35,8 +33,6 @@ Result<> run_host(HostArguments& arguments) {
   catch_stop_signals();
   host::HostOptions& options = arguments.host;
   const Log log = options.log = console_log();
-  if (arguments.site) options.publisher.site = *arguments.site;
-  if (arguments.application) options.publisher.application = *arguments.application;
   if (arguments.scenario) {
     REPNET_TRY(options.scenario, host::read_scenario(*arguments.scenario));
   }
@@ -74,19 +70,7 @@ Command host_command() {
                  "Vehicles with routes, turret motion, firing and damage");
   command.option("--save", "FILE.toml", into(arguments->save),
                  "On stopping, write the state as a scenario that can be resumed");
-  command.option("--heartbeat", "SECONDS", into_seconds(publisher.heartbeat),
-                 "The longest time between a vehicle's updates (default: 5)");
-  command.option("--position-threshold", "METRES", into(publisher.position_threshold_m, 0, 1e6),
-                 "The dead-reckoning error that brings an update (default: 1)");
-  command.option("--angle-threshold", "DEGREES", into(publisher.angle_threshold_deg, 0, 180),
-                 "Likewise, for the hull's and the parts' angles (default: 3)");
-  command.option("--tagging", "HOW", parsed(publisher.tagging, parse_tagging),
-                 "How updates carry the checksum: records (default), data-pdu or none");
-  command.option("--site", "N", into(arguments->site, 1U, 0xFFFDU),
-                 "The DIS site (default: from the interface's address)");
-  command.option("--application", "N", into(arguments->application, 1U, 0xFFFDU),
-                 "The DIS application (default: the lowest that is free on this machine)");
-  add_rate_option(command, publisher.bits_per_second);
+  command.options_from(option_table(publisher), {"heartbeat", "position-threshold", "angle-threshold", "tagging", "site", "application", "rate"});
   arguments->run_time.add_option(command);
   command.limits(publisher.limits);
   add_network_options(command, publisher.network);

@@ -142,7 +142,7 @@ Command pull_command() {
       .required();
   command.option("-o,--output", "FILE", into(arguments->file), "The .rep file to write").required();
   add_login_options(command, arguments->registry);
-  add_trust_option(command, arguments->trust);
+  command.option(trust_option(arguments->trust));
   command.limits(arguments->limits);
   return command;
 }

@@ -41,8 +41,8 @@ void add_server_options(Command& command, ServerOptions& options,
   command.option("--scrub-interval", "SECONDS", into_seconds(options.scrub_interval),
                  "Between checks of every stored byte (default: 86400)");
   add_upstream_options(command, options.upstream);
-  add_trust_option(command, options.trust);
-  add_rate_option(command, options.bits_per_second);
+  command.option(trust_option(options.trust));
+  command.option(rate_option(options.bits_per_second));
   command.limits(options.limits);
   add_http_options(command, options.http);
   add_network_options(command, options.network, exercise_given);

@@ -83,22 +83,17 @@ Command watch_command() {
       .summary = "Follow an exercise as an image generator would, and fetch every model",
       .example = "repnet watch --cache models --until-complete 3 --seconds 30",
       .run = [arguments] { return run_watch(*arguments); }};
-  command.option("--cache", "DIR", into(client.cache), "Keep models here between runs");
-  command.option("--cache-size", "BYTES", into_quantity(client.cache_bytes),
-                 "Evict unused models beyond this (default: 20Gi)");
+  const OptionTable shared = option_table(client, arguments->replay);
+  command.options_from(shared, {"cache", "cache-size"});
   command.flag("--json", arguments->json, "Print each event as a line of JSON");
   command.option("--until-complete", "N", into(arguments->until_complete, 1U, 1'000'000U),
                  "Stop once N representations are whole; fail if time runs out first");
   arguments->run_time.add_option(command);
-  command.option("--replay", "FILE.pcap", into(arguments->replay.file),
-                 "Take the entities from a capture, and their models from the LAN");
-  command.option("--speed", "FACTOR", into(arguments->replay.speed, 0.01, 1e6),
-                 "How much faster than life to replay (default: 20)");
-  command.option("--record", "FILE.pcap", into(client.record), "Write the DIS that is heard");
-  command.option("--timeout", "SECONDS", into_seconds(client.timeout),
-                 "Remove a moving entity after this much silence (default: 12)");
+  command.options_from(shared, {"replay", "speed"});
+  command.options.back().help = "How much faster than life to replay (default: 20)";
+  command.options_from(shared, {"record", "timeout"});
   add_upstream_options(command, client.upstream);
-  add_trust_option(command, client.trust);
+  command.option(trust_option(client.trust));
   command.limits(client.limits);
   add_network_options(command, client.network, &arguments->replay.exercise);
   return command;

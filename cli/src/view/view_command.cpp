@@ -87,12 +87,7 @@ Command view_command() {
                   .example = "repnet view --interface eth0 --cache models",
                   .run = [arguments] { return view(*arguments); }};
   command.argument("FILE.rep", into(arguments->vehicle), "Show this vehicle, not an exercise");
-  command.option("--cache", "DIR", into(arguments->client.cache),
-                 "Keep models here between runs (default: in memory only)");
-  command.option("--replay", "FILE.pcap", into(arguments->replay.file),
-                 "Take the entities from a capture; models still come from the LAN");
-  command.option("--speed", "FACTOR", into(arguments->replay.speed, 0.01, 1000),
-                 "Of the replay (default: 1)");
+  command.options_from(option_table(arguments->client, arguments->replay), {"cache", "replay", "speed"});
   command.option("--follow", "ENTITY", into(viewer.follow),
                  "Follow the entity with this marking, or ID such as 1:1:7");
   command.option("--view", "SENSOR", parsed(viewer.band, ig::parse_band),
@@ -106,7 +101,7 @@ Command view_command() {
   add_thermal_options(command, viewer.thermal);
   command.flag("--mute", arguments->mute, "Play no sound, and fetch none");
   add_upstream_options(command, arguments->client.upstream);
-  add_trust_option(command, arguments->client.trust);
+  command.option(trust_option(arguments->client.trust));
   command.limits(arguments->client.limits);
   add_network_options(command, arguments->client.network, &arguments->replay.exercise);
   return command;

@@ -38,7 +38,7 @@ Error TypeMatcher::failure(const EntityType& type) const {
   const Result<>& upstream = searches_.at(type).upstream_outcome;
   if (!upstream) return upstream.error();
   return {Errc::not_found, to_string(type), "nobody offers a model of this kind and domain",
-          "give one to a server, as in 'repnet serve --store DIR FILE.rep'"};
+          "give a .rep file of one to the site's 'repnet serve'"};
 }
 
 std::optional<TypeMatcher::Match> TypeMatcher::match(const EntityType& type) const {

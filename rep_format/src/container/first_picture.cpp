@@ -3,6 +3,7 @@
 #include "repnet/byte_io.hpp"
 #include "repnet/compression.hpp"
 #include "repnet/try.hpp"
+#include "repnet/detail/option_name.hpp"
 
 namespace repnet {
 
@@ -44,7 +45,7 @@ Result<FirstPicture> decode_first_picture(ByteView encoded, const Limits& limits
   if (!json) {
     Error error = json.error();
     if (error.code == Errc::limit_exceeded)
-      error.remedy = "if that is intended, raise it with --limit description_bytes=N";
+      error.remedy = how_to_raise("description_bytes");
     return error;
   }
   REPNET_TRY(Root root, Root::parse(Blob{*std::move(json)}, std::move(signatures), limits));

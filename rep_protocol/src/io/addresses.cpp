@@ -9,6 +9,7 @@
 #include "io/interfaces.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
+#include "repnet/detail/option_name.hpp"
 
 namespace repnet {
 namespace {
@@ -43,7 +44,7 @@ Error no_such_interface(std::string_view wanted) {
   }
   return {.cause = fmt::format("this machine has no working interface '{}'", wanted),
           .remedy = choices.empty() ? "bring one up, as with 'ip link set lo up'"
-                                    : "give --interface one of " + choices};
+                                    : fmt::format("give {} one of {}", option_name("interface"), choices)};
 }
 
 }  // namespace
@@ -113,23 +114,23 @@ Result<NetworkOptions> lan::with_defaults(NetworkOptions options, const Interfac
                  .cause = fmt::format("this address cannot be heard on interface {} ({})",
                                       interface.name, to_string(interface.address)),
                  .remedy = fmt::format(
-                     "choose the interface with --interface, or give {}a multicast group or {}",
+                     "choose the interface with {}, or give {}a multicast group or {}", option_name("interface"),
                      also, to_string(interface.broadcast))};
   };
   const Address dis = options.dis->address;
   if (!reaches_all(dis) && dis != interface.address && !(on_loopback && dis.is_loopback())) {
-    return misplaced(*options.dis, "its own address (with --dis-to), ");
+    return misplaced(*options.dis, fmt::format("its own address (with {}), ", option_name("dis-to")));
   }
   if (!reaches_all(options.transfer->address)) return misplaced(*options.transfer, "");
   if (on_loopback && options.dis_to && !options.dis_to->address.is_loopback()) {
     return Error{.file = to_string(*options.dis_to),
                  .cause = "this address cannot be reached from loopback",
-                 .remedy = "choose the interface with --interface"};
+                 .remedy = "choose the interface with " + option_name("interface")};
   }
   if (options.use_dis && options.dis->port == options.transfer->port) {
     return Error{
         .cause = fmt::format("DIS and transfers both have port {}", options.dis->port),
-        .remedy = "give --transfer a port of its own, so that other simulators are not disturbed"};
+        .remedy = fmt::format("give {} a port of its own, so that other simulators are not disturbed", option_name("transfer"))};
   }
   if (options.dis_version < 5 || options.dis_version > 7 ||
       options.numbering.class_base % 32 != 0) {

@@ -17,6 +17,7 @@
 #include "io/interfaces.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/try.hpp"
+#include "repnet/detail/option_name.hpp"
 
 namespace repnet::lan {
 namespace {
@@ -94,7 +95,7 @@ class AsioDriver final : public Driver {
                    fmt::format("cannot listen here ({})", failure.code().message()),
                    failure.code() == asio::error::address_in_use
                        ? "another program has this port to itself: stop it, or choose another port"
-                       : "check --interface, --dis and --transfer"};
+                       : fmt::format("check {}, {} and {}", option_name("interface"), option_name("dis"), option_name("transfer"))};
     }
     return {};
   }

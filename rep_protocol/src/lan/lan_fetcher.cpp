@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "repnet/detail/option_name.hpp"
+
 namespace repnet::lan {
 namespace {
 
@@ -350,7 +352,7 @@ void LanFetcher::give_up(Checksum checksum, Time now) {
   const Error reason = fetches_.at(checksum).refusal.value_or(Error{
       .code = Errc::not_found,
       .cause = "no host or server answered",
-      .remedy = "check that its host or a server is running, with the same --transfer address"});
+      .remedy = "check that its host or a server is running, with the same address for " + option_name("transfer")});
   listener_.on_unavailable(checksum, reason.in(to_string(checksum)), now);
 }
 

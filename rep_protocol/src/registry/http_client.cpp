@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "repnet/text.hpp"
+#include "repnet/detail/option_name.hpp"
 
 namespace repnet::registry {
 namespace {
@@ -71,10 +72,10 @@ Error to_error(CURLcode code, const char* detail) {
   switch (code) {
     case CURLE_WRITE_ERROR:
       return {Errc::limit_exceeded, "", "the reply is larger than it may be",
-              "check the address, or raise the limit with --limit"};
+              "check the address, or raise the limit with " + option_name("limit")};
     case CURLE_PEER_FAILED_VERIFICATION:
     case CURLE_SSL_CACERT_BADFILE:
-      return {Errc::refused, "", cause, "give the certificate of its authority with --ca-file"};
+      return {Errc::refused, "", cause, "give the certificate of its authority with " + option_name("ca-file")};
     case CURLE_SSL_CONNECT_ERROR:
       return {Errc::network, "", cause, "check whether it speaks http:// rather than https://"};
     default:

@@ -74,7 +74,7 @@ Result<> check_tag(std::string_view reference, const Root& root) {
     return Error{.code = Errc::conflict,
                  .cause = fmt::format("the tag {} is on {}, which is not of that entity type",
                                       reference, to_string(root.checksum())),
-                 .remedy = "pack it with that --entity-type, or push it under a plain tag"};
+                 .remedy = "pack it with that entity type, or push it under a plain tag"};
   }
   return {};
 }

@@ -1,0 +1,123 @@
+#include "repnet/detail/option_table.hpp"
+
+#include <algorithm>
+
+#include "repnet/registry.hpp"
+
+namespace repnet {
+namespace {
+
+/// Leaves room for the checksum's class and the 63 of the channels.
+constexpr std::uint32_t highest_part_class = 0xFFFFF800;
+
+OptionTable joined(std::initializer_list<OptionTable> tables) {
+  OptionTable all;
+  for (const OptionTable& table : tables) all.insert(all.end(), table.begin(), table.end());
+  return all;
+}
+
+}  // namespace
+
+NamedOption limit_option(Limits& limits) {
+  return {"limit", "NAME=VALUE", [&limits](const std::string& text) { return limits.set(text); },
+          "Change a limit, such as blob_bytes=512Mi", /*is_repeatable=*/true};
+}
+
+NamedOption rate_option(std::uint64_t& bits_per_second) {
+  return {"rate", "BITS", into_quantity(bits_per_second, 64'000),
+          "The pace of transfers, in bits a second (default: 20M)"};
+}
+
+NamedOption trust_option(std::vector<std::filesystem::path>& keys) {
+  return {"trust", "KEYS", into(keys),
+          "Accept only models signed by these public keys: a file, or a folder of them",
+          /*is_repeatable=*/true};
+}
+
+OptionTable option_table(NetworkOptions& network) {
+  return {
+      {"interface", "ADDR", parsed(network.interface_address, Address::of_interface),
+       "The one interface to use, by address or name (default: loopback)"},
+      {"dis", "ADDR:PORT", parsed(network.dis, Endpoint::parse),
+       "Where DIS is (default: the interface's broadcast address, port 3000)"},
+      {"dis-to", "ADDR:PORT", parsed(network.dis_to, Endpoint::parse),
+       "Send DIS here instead, on a unicast site"},
+      {"transfer", "ADDR:PORT", parsed(network.transfer, Endpoint::parse),
+       "Where models travel (default: 239.255.82.80:3001; broadcast on loopback)"},
+      {"exercise", "N", into(network.exercise), "The DIS exercise (default: 1)"},
+      {"dis-version", "N", into(network.dis_version, 5, 7), "The version to send (default: 7)"},
+      {"ttl", "N", into(network.multicast_ttl), "Multicast hops (default: 1)"},
+      {"part-class", "N", into(network.numbering.class_base, 32, highest_part_class),
+       "The first part class that repnet takes (default: 14336)"},
+      {"request-datum", "ID", into(network.numbering.request_datum),
+       "The datum ID of requests (default: 0x52500001)"},
+      {"tag-datum", "ID", into(network.numbering.tag_datum),
+       "The datum ID of checksums in Data PDUs (default: 0x52500002)"},
+  };
+}
+
+OptionTable option_table(RegistryOptions& upstream) {
+  const auto set_url = [&upstream](const std::string& text) -> Result<> {
+    if (!text.empty()) REPNET_CHECK(Registry::open({.url = text}));
+    upstream.url = text;
+    return {};
+  };
+  return {
+      {"upstream", "URL", set_url,
+       "Fetch what the LAN lacks from this server or registry: http://HOST:PORT/NAME"},
+      {"upstream-token", "TOKEN", into(upstream.credentials), "A token, or USER:PASSWORD"},
+      {"ca-file", "FILE", into(upstream.ca_file),
+       "Believe these certificates, in place of the system's"},
+  };
+}
+
+OptionTable option_table(ClientOptions& client, Replay& replay) {
+  const OptionTable own{
+      {"cache", "DIR", into(client.cache),
+       "Keep models here between runs (default: in memory only)"},
+      {"cache-size", "BYTES", into_quantity(client.cache_bytes),
+       "Evict unused models beyond this (default: 20Gi)"},
+      {"memory", "BYTES", into_quantity(client.memory_bytes),
+       "For decoded meshes and textures (default: 2Gi)"},
+      {"fetch-everything", "BOOL", into(client.fetch_everything),
+       "Fetch every state, level and sound of each vehicle"},
+      {"timeout", "SECONDS", into_seconds(client.timeout),
+       "Remove a moving entity after this much silence (default: 12)"},
+      {"replay", "FILE.pcap", into(replay.file),
+       "Take the entities from a capture, and their models from the LAN"},
+      {"speed", "FACTOR", into_positive(replay.speed),
+       "How much faster than life to replay (default: 1)"},
+      {"record", "FILE.pcap", into(client.record), "Write the DIS that is heard"},
+      {"use-dis", "BOOL", into(client.network.use_dis), "False if the program reports entities"},
+      trust_option(client.trust),
+      limit_option(client.limits),
+  };
+  return joined({own, option_table(client.upstream), option_table(client.network)});
+}
+
+OptionTable option_table(PublisherOptions& publisher) {
+  const OptionTable own{
+      {"heartbeat", "SECONDS", into_seconds(publisher.heartbeat),
+       "The longest time between a vehicle's updates (default: 5)"},
+      {"position-threshold", "METRES", into(publisher.position_threshold_m, 0, 1e9),
+       "The dead-reckoning error that brings an update (default: 1)"},
+      {"angle-threshold", "DEGREES", into(publisher.angle_threshold_deg, 0, 1e9),
+       "Likewise, for the hull's and the parts' angles (default: 3)"},
+      {"tagging", "HOW", parsed(publisher.tagging, parse_tagging),
+       "How updates carry the checksum: records (default), data-pdu or none"},
+      {"site", "N", into(publisher.site), "The DIS site (default: from the interface's address)"},
+      {"application", "N", into(publisher.application),
+       "The DIS application (default: the lowest that is free on this machine)"},
+      {"use-dis", "BOOL", into(publisher.network.use_dis), "False if the program sends its own"},
+      rate_option(publisher.bits_per_second),
+      limit_option(publisher.limits),
+  };
+  return joined({own, option_table(publisher.network)});
+}
+
+const NamedOption* find_option(const OptionTable& table, std::string_view name) {
+  const auto found = std::ranges::find(table, name, &NamedOption::name);
+  return found == table.end() ? nullptr : &*found;
+}
+
+}  // namespace repnet
