@@ -21,6 +21,6 @@ endfunction()
 
 add_custom_target(programs)
 add_dependencies(programs samples osgdb_rep)
-repnet_program(repnet front lhn_gateway text_files sim_host_example nlohmann_json::nlohmann_json)
+repnet_program(repnet front lhn_gateway text_files scenario_files nlohmann_json::nlohmann_json)
 repnet_program(repnet-view view image_generator)
 repnet_program(repnet-convert convert converters reflection osg_scene)

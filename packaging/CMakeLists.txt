@@ -13,8 +13,8 @@ foreach(folder c_api rep_base ${libraries})
   install(DIRECTORY ../${folder}/include/ TYPE INCLUDE COMPONENT dev
           PATTERN lan EXCLUDE PATTERN detail EXCLUDE)
 endforeach()
-install(DIRECTORY ../examples/c ../examples/cpp DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples
-        COMPONENT dev)
+install(DIRECTORY ../examples/c ../examples/cpp ../sim_host_example
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT dev)
 
 install(EXPORT repnet NAMESPACE repnet:: FILE repnet-targets.cmake
         DESTINATION ${package_folder} COMPONENT dev)

@@ -40,7 +40,7 @@ repnet_tests(text_files LIBRARIES text_files)
 repnet_tests(converters LIBRARIES converters text_files nlohmann_json::nlohmann_json
              NEEDS repnet-convert samples)
 repnet_tests(osg_scene LIBRARIES osg_scene lod_generator NEEDS osgdb_rep repnet-convert samples)
-repnet_tests(image_generator LIBRARIES image_generator rep_server sim_host_example
+repnet_tests(image_generator LIBRARIES image_generator rep_server scenario_files
              PkgConfig::repnet_converter_deps PkgConfig::repnet_format_deps
              NEEDS programs)
 repnet_tests(lod_generator LIBRARIES lod_generator)
@@ -51,7 +51,7 @@ repnet_tests(c_api LIBRARIES repnet_c rep_protocol)
 repnet_tests(adoption NEEDS programs repnet_c TIMEOUT 1200)
 repnet_tests(rep_server LIBRARIES rep_client_lib rep_server nlohmann_json::nlohmann_json
              NEEDS repnet)
-repnet_tests(sim_host_example LIBRARIES sim_host_example)
+repnet_tests(sim_host_example LIBRARIES scenario_files)
 repnet_tests(end_to_end LIBRARIES rep_protocol nlohmann_json::nlohmann_json NEEDS programs)
 
 # The real clients, hosts, servers and gateways, on a virtual network and clock.

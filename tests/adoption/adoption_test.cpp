@@ -64,13 +64,33 @@ TEST_F(Adoption, CAndCppProgramsBuildAgainstTheInstalledPackageAndReceiveAModel)
       build_with_pkg_config("cc -std=c99", "examples/c/receive.c", "repnet-c"));
 }
 
+TEST_F(Adoption, TheInstalledExampleHostBuildsOutsideTheCheckoutAndPublishesAModel) {
+  REPNET_REQUIRE_NAMESPACES();
+  install();
+  succeed({"cmake", "-GNinja", "-S", prefix / "share/doc/repnet/examples/sim_host_example", "-B",
+           folder / "build", "-DCMAKE_PREFIX_PATH=" + prefix.string(), "-DCMAKE_UNITY_BUILD=ON"});
+  succeed({"cmake", "--build", folder / "build"});
+
+  const Lan lan{1};
+  const Representation tank = ballasted_tank({});
+  must(write_rep(folder / "tank.rep", tank));
+  Process watch{lan.on(0, program("repnet", {"watch", "--until-complete", "1", "--seconds", "60"}))};
+  Process host{lan.on(0, {folder / "build/example_host", folder / "tank.rep"})};
+  EXPECT_EQ(watch.wait(), 0) << watch.err();
+  EXPECT_TRUE(contains(watch.out(), to_string(tank.checksum())));
+  EXPECT_EQ(host.stop(), 0) << host.err();
+}
+
 TEST_F(Adoption, AProgramThatUsesFetchContentReceivesAModel) {
   REPNET_REQUIRE_NAMESPACES();
-  const Outcome head = run({"git", "-C", source_path(""), "rev-parse", "HEAD"});
-  REPNET_REQUIRE(head.status == 0, "a git checkout");
-
-  expect_to_receive_a_model(build_with_cmake({"-DREPNET_GIT_URL=file://" + source_path("").string(),
-                                              "-DREPNET_GIT_TAG=" + head.out.substr(0, 40)}));
+  // FetchContent then takes the working tree as it is, and never turns to the URL.
+  Arguments definitions{"-DREPNET_GIT_URL=file://" + source_path("").string(),
+                        "-DREPNET_GIT_TAG=main",
+                        "-DFETCHCONTENT_SOURCE_DIR_REPNET=" + source_path("").string()};
+  if (is_installed("ccache")) {
+    definitions.emplace_back("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache");
+  }
+  expect_to_receive_a_model(build_with_cmake(definitions));
 }
 
 TEST_F(Adoption, TheInstalledDemoShowsEachVehicleArrivingAndSavesPictures) {
@@ -79,9 +99,12 @@ TEST_F(Adoption, TheInstalledDemoShowsEachVehicleArrivingAndSavesPictures) {
       succeed({prefix / "bin/repnet", "demo", "--pictures", "--folder", folder / "demo"});
 
   for (const char* name : {"tank        ", "helicopter  ", "frigate     "}) {
-    EXPECT_LT(shown.find(name + std::string{"unknown"}),
-              shown.find(name + std::string{"first picture"}));
-    EXPECT_TRUE(contains(shown, name + std::string{"complete"}));
+    std::string_view rest = shown;
+    for (const char* step : {"unknown", "first picture", "complete"}) {
+      const std::string line = name + std::string{step};
+      ASSERT_TRUE(contains(rest, line));
+      rest.remove_prefix(rest.find(line));
+    }
   }
   EXPECT_TRUE(
       std::ranges::any_of(fs::directory_iterator{folder / "demo"}, [&](const fs::path& file) {

@@ -8,6 +8,7 @@
 #include "image_generator/pixels.hpp"
 #include "image_generator/rig.hpp"
 #include "repnet/host/host.hpp"
+#include "repnet/host/scenario_file.hpp"
 #include "repnet/ig/speaker.hpp"
 #include "repnet/rep_file.hpp"
 #include "support/expect.hpp"

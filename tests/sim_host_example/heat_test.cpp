@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "repnet/host/host.hpp"
+#include "repnet/host/scenario_file.hpp"
 #include "repnet/rep_file.hpp"
 #include "support/expect.hpp"
 #include "support/paths.hpp"

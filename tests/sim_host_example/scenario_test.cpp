@@ -2,6 +2,7 @@
 
 #include "repnet/client.hpp"
 #include "repnet/host/host.hpp"
+#include "repnet/host/scenario_file.hpp"
 #include "repnet/rep_file.hpp"
 #include "support/ballast.hpp"
 #include "support/expect.hpp"

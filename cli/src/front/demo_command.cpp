@@ -14,6 +14,7 @@
 #include "repnet/files.hpp"
 #include "repnet/gateway.hpp"
 #include "repnet/host/host.hpp"
+#include "repnet/host/scenario_file.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"

@@ -9,6 +9,7 @@
 #include "front/commands.hpp"
 #include "front/figures.hpp"
 #include "repnet/host/host.hpp"
+#include "repnet/host/scenario_file.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 

@@ -80,8 +80,4 @@ struct Scenario {
   infrared::Weather weather;
 };
 
-/// Reads a TOML scenario, as docs/hosting.md describes it. Models are relative to the file.
-Result<Scenario> read_scenario(const std::filesystem::path& file);
-Result<> write_scenario(const std::filesystem::path& file, const Scenario& scenario);
-
 }  // namespace repnet::host

@@ -6,7 +6,7 @@
 
 #include "names.hpp"
 #include "repnet/files.hpp"
-#include "repnet/host/scenario.hpp"
+#include "repnet/host/scenario_file.hpp"
 
 namespace repnet::host {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "names.hpp"
 #include "repnet/dis/pdu.hpp"
-#include "repnet/host/scenario.hpp"
+#include "repnet/host/scenario_file.hpp"
 #include "repnet/toml_table.hpp"
 #include "repnet/try.hpp"
 

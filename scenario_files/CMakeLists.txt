@@ -1,0 +1,2 @@
+# The example host's scenarios as TOML, for 'repnet host'.
+repnet_library(scenario_files PUBLIC sim_host_example PRIVATE text_files)
