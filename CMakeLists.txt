@@ -8,6 +8,7 @@ option(REPNET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPNET_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(REPNET_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(REPNET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+option(REPNET_UNITY_BUILD "Compile each folder of sources as one unit" ON)
 
 include(GNUInstallDirs)
 include(cmake/toolchain.cmake)

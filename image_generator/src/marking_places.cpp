@@ -10,8 +10,8 @@ namespace repnet::ig {
 namespace {
 
 constexpr int letter_cells = 4;  ///< The patch's height.
-constexpr int half_height = letter_cells / 2;
-constexpr int half_length = guessed_patch_aspect * half_height;
+constexpr int patch_half_height = letter_cells / 2;
+constexpr int patch_half_length = guessed_patch_aspect * patch_half_height;
 constexpr float letters_per_vehicle = 26;  ///< Letter heights along its longest side.
 constexpr float max_slope = 1.2F;
 
@@ -44,8 +44,8 @@ class HeightField {
   [[nodiscard]] std::optional<Marking> flattest_patch() const {
     std::optional<Marking> best;
     float least_cost = 1;  // A patch that is rougher than a cell is deep will not do.
-    for (int row = half_height; row < rows_ - half_height; ++row) {
-      for (int column = half_length; column < columns_ - half_length; ++column) {
+    for (int row = patch_half_height; row < rows_ - patch_half_height; ++row) {
+      for (int column = patch_half_length; column < columns_ - patch_half_length; ++column) {
         const std::optional<Patch> patch = fit(column, row);
         if (!patch) continue;
         // Of equally flat patches, the more upright and the nearer the middle are better seen.
@@ -103,12 +103,12 @@ class HeightField {
 
   [[nodiscard]] std::optional<Patch> fit(int column, int row) const {
     const auto out = [&](int across, int up) { return cell(column + across, row + up).out; };
-    const glm::vec2 slope{(out(half_length, 0) - out(-half_length, 0)) / (2 * half_length),
-                          (out(0, half_height) - out(0, -half_height)) / (2 * half_height)};
+    const glm::vec2 slope{(out(patch_half_length, 0) - out(-patch_half_length, 0)) / (2 * patch_half_length),
+                          (out(0, patch_half_height) - out(0, -patch_half_height)) / (2 * patch_half_height)};
     float lowest = std::numeric_limits<float>::max();
     float highest = std::numeric_limits<float>::lowest();
-    for (int up = -half_height; up <= half_height; ++up) {
-      for (int across = -half_length; across <= half_length; ++across) {
+    for (int up = -patch_half_height; up <= patch_half_height; ++up) {
+      for (int across = -patch_half_length; across <= patch_half_length; ++across) {
         const Cell& here = cell(column + across, row + up);
         if (!here.paintable || here.part != cell(column, row).part) return std::nullopt;
         const float level = out(across, up) - glm::dot(slope, glm::vec2{across, up});

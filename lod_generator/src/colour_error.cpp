@@ -8,8 +8,8 @@
 namespace repnet::lod {
 namespace {
 
-constexpr int view_count = 7;
-constexpr int view_side = 192;
+constexpr int compared_views = 7;
+constexpr int compared_view_side = 192;
 /// At this block the whole vehicle is some 30 pixels long, and only its overall colour is seen.
 constexpr int widest_block = 6;
 /// Root mean square, in square roots of linear colour: about 13 of sRGB's 255 levels.
@@ -48,11 +48,11 @@ class Difference {
 
   /// Only where both have a face, since the outline's error is measured already.
   void add(const Picture& first, const Picture& second) {
-    const std::size_t blocks = view_side / block_ + 1;
+    const std::size_t blocks = compared_view_side / block_ + 1;
     std::vector<std::pair<glm::vec4, glm::vec4>> sums(blocks * blocks);
     for (std::size_t i = 0; i < first.size(); ++i) {
       if (first[i].a == 0 || second[i].a == 0) continue;
-      auto& [a, b] = sums[i / view_side / block_ * blocks + i % view_side / block_];
+      auto& [a, b] = sums[i / compared_view_side / block_ * blocks + i % compared_view_side / block_];
       a += first[i];
       b += second[i];
     }
@@ -81,7 +81,7 @@ float colour_error_m(const Mesh& baked, const Mesh& reference,
   const Frame frame = Frame::around(reference);
   const PaintedMesh ours{baked, frame, images};
   const PaintedMesh wanted{reference, frame, images};
-  const std::vector<View> views = View::all_round(view_count, view_side);
+  const std::vector<View> views = View::all_round(compared_views, compared_view_side);
 
   std::vector<Difference> differences;
   for (int block = 1; block < widest_block; ++block) differences.emplace_back(block);

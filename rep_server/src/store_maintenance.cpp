@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 constexpr Duration round_interval = 250ms;
 /// A round visits every file, so a large store gets fewer, and they take a tenth of a core at most.
 constexpr int rest_per_work = 9;
-constexpr Duration sweep_interval = 1h;
+constexpr Duration orphan_sweep_interval = 1h;
 constexpr Duration first_scrub_delay = 1min;
 constexpr double scrub_bytes_per_second = 32e6;
 
@@ -33,14 +33,14 @@ bool StoreMaintenance::rest(const std::stop_token& stop, Duration duration) {
 
 void StoreMaintenance::maintain(const std::stop_token& stop) {
   context_.uploads.expire(Uploads::longest_life);
-  Time next_sweep = Clock::now() + sweep_interval;
+  Time next_sweep = Clock::now() + orphan_sweep_interval;
   bool has_failed = false;
   for (Duration pause = round_interval; rest(stop, pause);) {
     const Time start = Clock::now();
     Result<> outcome = follow_store();
     if (outcome) outcome = keep_within_quota();
     if (outcome && start >= next_sweep) {
-      next_sweep = start + sweep_interval;
+      next_sweep = start + orphan_sweep_interval;
       outcome = sweep();
     }
     if (!std::exchange(has_failed, !outcome) && !outcome) context_.warn(outcome.error());

@@ -5,11 +5,11 @@
 namespace repnet::samples {
 namespace {
 
-struct Paints {
+struct HelicopterPaints {
   Paint camouflage, olive, black, steel, glass, lens, yellow, helmet;
 };
 
-Paints mix_paints(ModelBuilder& builder) {
+HelicopterPaints helicopter_paints(ModelBuilder& builder) {
   const Image skin = picture(512, 512, [](vec2 uv) {
     return camouflage(uv, rgb(0x667052), rgb(0x9A8F6B), rgb(0x434B3C)) * plating(uv, {7, 10});
   });
@@ -23,7 +23,7 @@ Paints mix_paints(ModelBuilder& builder) {
           .helmet = builder.plain("helmet", 0xC8C8BC, 0.4F)};
 }
 
-void add_fuselage(ModelBuilder& builder, const Paints& paint) {
+void add_fuselage(ModelBuilder& builder, const HelicopterPaints& paint) {
   const Shape fuselage = body({{5.3, 0.16, 1.2, 1.42},
                                {4.95, 0.4, 1.0, 1.62},
                                {4.1, 0.56, 0.85, 1.78},
@@ -67,7 +67,7 @@ void add_fuselage(ModelBuilder& builder, const Paints& paint) {
   builder.add(paint.lens, rod({0.11, 1.26, 5.4}, {0.11, 1.26, 5.63}, 0.09F, 12).paired());
 }
 
-void add_cockpit(ModelBuilder& builder, const Paints& paint) {
+void add_cockpit(ModelBuilder& builder, const HelicopterPaints& paint) {
   const auto arch = [](float z, float sill, float width, float roof, float roof_z) {
     const float shoulder = roof - 0.12F * (roof - sill);
     return Ring{{width, sill, z},
@@ -100,7 +100,7 @@ void add_cockpit(ModelBuilder& builder, const Paints& paint) {
   }
 }
 
-void add_weapons(ModelBuilder& builder, const Paints& paint) {
+void add_weapons(ModelBuilder& builder, const HelicopterPaints& paint) {
   const Shape wing =
       loft({aerofoil({0.5, 1.78, 0.75}, 1.35F, 0.24F), aerofoil({2.45, 1.62, 0.55}, 0.95F, 0.14F)});
   const Shape pylon = slab({{0.5, 1.7}, {0.4, 1.36}, {-0.3, 1.36}, {-0.4, 1.7}}, -0.05F, 0.05F);
@@ -125,7 +125,7 @@ void add_weapons(ModelBuilder& builder, const Paints& paint) {
   builder.add(paint.olive, box(rack, {0.16, 0.5, 0.9}).paired());
 }
 
-void add_undercarriage(ModelBuilder& builder, const Paints& paint) {
+void add_undercarriage(ModelBuilder& builder, const HelicopterPaints& paint) {
   const Shape tyre =
       lathe(x_axis,
             {{-0.1, 0.17}, {-0.12, 0.26}, {-0.07, 0.32}, {0.07, 0.32}, {0.12, 0.26}, {0.1, 0.17}});
@@ -141,7 +141,7 @@ void add_undercarriage(ModelBuilder& builder, const Paints& paint) {
   builder.add(paint.steel, (main_leg + tail_leg).paired());
 }
 
-void add_engines(ModelBuilder& builder, const Paints& paint) {
+void add_engines(ModelBuilder& builder, const HelicopterPaints& paint) {
   const vec3 engine{0.82, 2.32, 0};
   builder.start("engines", {0, engine.y, 0});
   const Shape nacelle = lathe(
@@ -156,7 +156,7 @@ void add_engines(ModelBuilder& builder, const Paints& paint) {
   builder.add(paint.black, pipe.turned(-18, y_axis).moved(engine + vec3{0, 0, -1.8}).paired());
 }
 
-void add_rotors(ModelBuilder& builder, const Paints& paint) {
+void add_rotors(ModelBuilder& builder, const HelicopterPaints& paint) {
   const vec3 hub{0, 3.6, 0};
   builder.start("main_rotor", hub);
   const auto blades = [&](const Shape& one) {
@@ -197,7 +197,7 @@ void add_rotors(ModelBuilder& builder, const Paints& paint) {
                .moved(tail_hub));
 }
 
-void add_chin_gun(ModelBuilder& builder, const Paints& paint) {
+void add_chin_gun(ModelBuilder& builder, const HelicopterPaints& paint) {
   const vec3 mount{0, 0.56, 3.9};
   const PartIndex turret = builder.start("chin_turret", mount);
   builder.add(paint.olive, (lathe(y_axis, {{0.4, 0.3}, {0.16, 0.28}, {0.1, 0.2}}) +
@@ -212,7 +212,7 @@ void add_chin_gun(ModelBuilder& builder, const Paints& paint) {
 }  // namespace
 
 void build_helicopter(ModelBuilder& builder) {
-  const Paints paint = mix_paints(builder);
+  const HelicopterPaints paint = helicopter_paints(builder);
   add_fuselage(builder, paint);
   add_cockpit(builder, paint);
   add_weapons(builder, paint);

@@ -8,7 +8,7 @@
 namespace repnet::samples {
 namespace {
 
-struct Paints {
+struct ShipPaints {
   Paint hull, deck, grey, roof, fittings, black, white, glass, orange, bronze;
 };
 
@@ -69,7 +69,7 @@ vec3 deck_colour(vec2 uv) {
   return rgb(border < 0 ? 0x44494E : 0x596067) * (1 + 0.06F * noise(uv, {48, 6}, 9));
 }
 
-Paints mix_paints(ModelBuilder& builder) {
+ShipPaints ship_paints(ModelBuilder& builder) {
   const Image plates = picture(512, 512, [](vec2 uv) {
     return rgb(0x9EA8AF) * glm::mix(1.0F, plating(uv, {4, 6}), 0.6F) *
            (1 + 0.035F * noise(uv, {24, 3}, 10));
@@ -101,7 +101,7 @@ Shape guard_rail(float from, float to, int spans) {
   return posts + rail(feet, 0.03F, 3).moved({0, 0.55, 0}).repeated(2, {0, 0.55, 0});
 }
 
-void add_hull(ModelBuilder& builder, const Paints& paint) {
+void add_ship_hull(ModelBuilder& builder, const ShipPaints& paint) {
   constexpr int frames = 44;
   constexpr int strakes = 10;
   std::vector<Ring> rings;
@@ -133,7 +133,7 @@ void add_hull(ModelBuilder& builder, const Paints& paint) {
   builder.add(paint.black, (capstan + chain + anchor.moved(hull_point(0.945F, 0.82F))).paired());
 }
 
-void add_superstructure(ModelBuilder& builder, const Paints& paint) {
+void add_superstructure(ModelBuilder& builder, const ShipPaints& paint) {
   builder.add(paint.grey, paint.roof,
            house({0, 5, 9.5}, {14, 5.4, 29}, 0.8F, 3) +              // The forward block,
                house({0, 10.4, 14.5}, {11.6, 3, 14}, 0.45F, 2.4F) +  // the bridge on it,
@@ -163,7 +163,7 @@ void add_superstructure(ModelBuilder& builder, const Paints& paint) {
                .paired());
 }
 
-void add_mast(ModelBuilder& builder, const Paints& paint) {
+void add_mast(ModelBuilder& builder, const ShipPaints& paint) {
   builder.add(paint.grey, paint.roof, house({0, 10.4, 6}, {7, 12.6, 8}, 2.1F, 1.9F));
   const Shape array_face = house({0, 0, 0}, {2.2, 0.15, 2.4}, 0.03F, 0.5F).turned(80.5, x_axis);
   builder.add(paint.white,
@@ -189,7 +189,7 @@ void add_mast(ModelBuilder& builder, const Paints& paint) {
   for (const int x : {-4, 4}) radome({x, 10.4, -1}, 0.95F);
 }
 
-void add_deck_gear(ModelBuilder& builder, const Paints& paint) {
+void add_deck_gear(ModelBuilder& builder, const ShipPaints& paint) {
   const Shape boat = body(
       {{3.6, 0.1, 0.8, 1.1}, {2.4, 0.85, 0.2, 1.1}, {0, 1.1, 0, 1}, {-3.2, 1.05, 0.1, 1}}, 3, 12);
   const vec3 cradle{5.9, 5.7, -12};
@@ -216,7 +216,7 @@ void add_deck_gear(ModelBuilder& builder, const Paints& paint) {
   builder.add(paint.black, rod({0, 1.8, 0}, {0, 2.1, -2.3}, 0.14F).moved(close_in_gun));
 }
 
-void add_funnel(ModelBuilder& builder, const Paints& paint) {
+void add_funnel(ModelBuilder& builder, const ShipPaints& paint) {
   builder.start("funnel", {0, 8, -12});
   builder.add(paint.grey, house({0, 8, -12}, {6.6, 7, 9}, 1.1F, 1.3F));
   builder.add(paint.roof, box({0, 0, 0}, {0.12, 1.6, 1.5})
@@ -229,7 +229,7 @@ void add_funnel(ModelBuilder& builder, const Paints& paint) {
   builder.add(paint.black, house({0, 15, -12}, {4.5, 0.9, 6.9}, 0.14F, 0.68F) + uptake.paired());
 }
 
-void add_moving_parts(ModelBuilder& builder, const Paints& paint) {
+void add_moving_parts(ModelBuilder& builder, const ShipPaints& paint) {
   const vec3 mount{0, deck_y(40), 40};
   const PartIndex turret = builder.start("turret", mount);
   builder.add(paint.roof, rod(mount - y_axis * 0.3F, mount + y_axis * 0.5F, 2, 20));
@@ -258,8 +258,8 @@ void add_moving_parts(ModelBuilder& builder, const Paints& paint) {
 }  // namespace
 
 void build_ship(ModelBuilder& builder) {
-  const Paints paint = mix_paints(builder);
-  add_hull(builder, paint);
+  const ShipPaints paint = ship_paints(builder);
+  add_ship_hull(builder, paint);
   add_superstructure(builder, paint);
   add_mast(builder, paint);
   add_deck_gear(builder, paint);

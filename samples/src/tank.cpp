@@ -12,7 +12,7 @@
 namespace repnet::samples {
 namespace {
 
-struct Paints {
+struct TankPaints {
   Paint camouflage, green, track, rubber, steel, canvas, lens, lamp;
 };
 
@@ -30,7 +30,7 @@ Wheel road_wheel(int number) {
   return {{track_x, 0.43, 2.4 - 0.79 * (number - 1)}, 0.35F};
 }
 
-Paints mix_paints(ModelBuilder& builder) {
+TankPaints tank_paints(ModelBuilder& builder) {
   const Image blotches = picture(512, 512, [](vec2 uv) {
     return camouflage(uv, rgb(0x586544), rgb(0x77654A), rgb(0x30332E));
   });
@@ -60,7 +60,7 @@ std::vector<vec3> belt_line() {
   return line;
 }
 
-void add_tracks(ModelBuilder& builder, const Paints& paint) {
+void add_tracks(ModelBuilder& builder, const TankPaints& paint) {
   constexpr int links = 80;
   const std::vector<vec3> line = belt_line();
   std::vector<float> along{0};
@@ -91,7 +91,7 @@ void add_tracks(ModelBuilder& builder, const Paints& paint) {
   }
 }
 
-void add_road_wheels(ModelBuilder& builder, const Paints& paint) {
+void add_road_wheels(ModelBuilder& builder, const TankPaints& paint) {
   const float radius = road_wheel(1).radius;
   const Shape tyre = lathe(x_axis, {{-0.25, radius}, {0.25, radius}, {0.25, 0.29}, {0.1, 0.29}});
   const Shape disc =
@@ -107,7 +107,7 @@ void add_road_wheels(ModelBuilder& builder, const Paints& paint) {
   }
 }
 
-void add_hull(ModelBuilder& builder, const Paints& paint) {
+void add_tank_hull(ModelBuilder& builder, const TankPaints& paint) {
   const Shape tub =
       slab({{-3.75, 1.25}, {-3.6, 0.8}, {-3.1, 0.42}, {2.9, 0.42}, {3.8, 1.08}, {3.8, 1.25}},
            -1.06F, 1.06F);
@@ -136,7 +136,7 @@ void add_hull(ModelBuilder& builder, const Paints& paint) {
   builder.add(paint.rubber, box({track_x, 1.05, -3.78}, {0.66, 0.42, 0.03}).paired());
 }
 
-void add_engine(ModelBuilder& builder, const Paints& paint) {
+void add_engine(ModelBuilder& builder, const TankPaints& paint) {
   builder.start("engine_deck", {0, 1.62, -2.8});
   builder.add(paint.camouflage, house({0, 1.62, -2.8}, {3.5, 0.14, 2}, 0.08F, 0.1F));
   const vec3 fan{0.8, 1.76, -3.05};
@@ -148,7 +148,7 @@ void add_engine(ModelBuilder& builder, const Paints& paint) {
   builder.add(paint.green, box({0, 1.33, -3.83}, {2.9, 0.03, 0.05}).repeated(3, {0, 0.1, 0}));
 }
 
-void add_turret_fittings(ModelBuilder& builder, const Paints& paint) {
+void add_turret_fittings(ModelBuilder& builder, const TankPaints& paint) {
   const Shape hatch =
       lathe(y_axis, {{0, 0.38}, {0.08, 0.38}, {0.08, 0.3}, {0.14, 0.27}, {0.16, 0}});
   const Shape panorama =
@@ -181,7 +181,7 @@ void add_turret_fittings(ModelBuilder& builder, const Paints& paint) {
            roll.moved({0, 2.2, -2.6}) + house({-0.55, 2, -2.6}, {0.7, 0.42, 0.42}, 0.03F, 0.06F));
 }
 
-void add_turret(ModelBuilder& builder, const Paints& paint) {
+void add_turret(ModelBuilder& builder, const TankPaints& paint) {
   const PartIndex turret = builder.start("turret", {0, 1.62, 0.2});
   const Shape ring = rod({0, 1.6, 0.2}, {0, 1.8, 0.2}, 1.05F, 20);
   const Shape shell = loft({plan(1.78F, {{1.25, 1.3}, {1.3, -0.6}, {1.0, -1.5}}),
@@ -226,8 +226,8 @@ void add_turret(ModelBuilder& builder, const Paints& paint) {
 }  // namespace
 
 void build_tank(ModelBuilder& builder) {
-  const Paints paint = mix_paints(builder);
-  add_hull(builder, paint);
+  const TankPaints paint = tank_paints(builder);
+  add_tank_hull(builder, paint);
   add_tracks(builder, paint);
   add_engine(builder, paint);
   add_turret(builder, paint);

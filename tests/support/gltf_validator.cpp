@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view module_folder = "npm/node_modules/gltf-validator";
 
-constexpr const char* script = R"(
+constexpr const char* validate_js = R"(
 const [folder, file] = process.argv.slice(1);
 require(folder).validateBytes(new Uint8Array(require('fs').readFileSync(file))).then(({issues}) => {
   console.log(issues.numErrors, issues.numWarnings);
@@ -26,7 +26,7 @@ bool has_gltf_validator() {
 }
 
 GltfVerdict validate_gltf(const std::filesystem::path& file) {
-  const Outcome outcome = run({"node", "-e", script, build_path(module_folder), file});
+  const Outcome outcome = run({"node", "-e", validate_js, build_path(module_folder), file});
   GltfVerdict verdict;
   std::istringstream out{outcome.out};
   if (outcome.status != 0 || !(out >> verdict.errors >> verdict.warnings)) {

@@ -21,7 +21,7 @@ struct GatewayArguments {
   RunTime run_time;
 };
 
-std::string describe(const LinkBytes& bytes) {
+std::string by_kind(const LinkBytes& bytes) {
   return fmt::format("{} of DIS, {} of models and {} of control", format_bytes(bytes.dis),
                      format_bytes(bytes.models), format_bytes(bytes.control));
 }
@@ -38,7 +38,7 @@ Result<> run_gateway(GatewayArguments& arguments) {
   REPNET_TRY(const Gateway gateway, Gateway::open(arguments.gateway));
   log_http(arguments.gateway.server.http, log);
   log(Severity::info, fmt::format("gateway listening on {}: {}", to_string(gateway.link()),
-                                  cli::describe(gateway.network())));
+                                  describe(gateway.network())));
   if (arguments.gateway.insecure) {
     log(Severity::warning, "anyone who can reach that address can join the exercise and read it");
   }
@@ -47,7 +47,7 @@ Result<> run_gateway(GatewayArguments& arguments) {
   for (const LinkStatus& link : gateway.status().links) {
     log(Severity::info,
         fmt::format("stopping: to {} went {}; from it came {}", to_string(link.peer),
-                    describe(link.sent), describe(link.received)));
+                    by_kind(link.sent), by_kind(link.received)));
   }
   return {};
 }

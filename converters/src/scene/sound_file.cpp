@@ -36,7 +36,7 @@ struct Cursor {
   }
 };
 
-Error unreadable(std::string cause) {
+Error unreadable_sound(std::string cause) {
   return {.code = Errc::malformed,
           .cause = std::move(cause),
           .remedy = "save the sound again, as WAV, FLAC or Ogg"};
@@ -65,7 +65,7 @@ Result<MonoSound> decode_sound_file(ByteView file, const Limits& limits) {
   const auto complaint = [&] {
     std::string_view text = sf_strerror(sound.get());
     if (text.ends_with('.')) text.remove_suffix(1);
-    return unreadable(fmt::format("cannot be read as sound ({})", text));
+    return unreadable_sound(fmt::format("cannot be read as sound ({})", text));
   };
   if (!sound) return complaint();
 
@@ -82,16 +82,16 @@ Result<MonoSound> decode_sound_file(ByteView file, const Limits& limits) {
                               "a decoded sound's size"));
   }
   if (info.frames != SF_COUNT_MAX && std::ssize(interleaved) / info.channels < info.frames) {
-    return unreadable("is cut short");
+    return unreadable_sound("is cut short");
   }
 
   std::vector<float> mono = mix_down(interleaved, channels);
   float peak = 0;
   for (const float sample : mono) {
-    if (!std::isfinite(sample)) return unreadable("has a sample that is not a number");
+    if (!std::isfinite(sample)) return unreadable_sound("has a sample that is not a number");
     peak = std::max(peak, std::abs(sample));
   }
-  if (peak < 1e-9F) return unreadable("is silent");
+  if (peak < 1e-9F) return unreadable_sound("is silent");
   for (float& sample : mono) sample *= 0.7F / peak;
   return MonoSound{std::move(mono), static_cast<std::uint32_t>(info.samplerate)};
 }

@@ -20,7 +20,7 @@ constexpr Duration longest_cut = 10min;
 constexpr Duration refusal_lifetime = 45s;
 /// After a refusal other peers are tried for this long. Each may try its own, and in a mesh that
 /// would otherwise never end.
-constexpr Duration longest_search = 15s;
+constexpr Duration longest_peer_search = 15s;
 /// Ways of like length change places often, and each change wastes the bytes in flight.
 constexpr Duration shortest_stay = 3s;
 constexpr std::size_t max_errands = 4096;
@@ -221,7 +221,7 @@ void Courier::sweep(Time now) {
     const Duration lifetime = awaits_link ? longest_cut : idle_lifetime;
     const bool has_searched_enough =
         errand.peer &&
-        std::max(errand.searching_since, downloads_.last_progress()) < now - longest_search;
+        std::max(errand.searching_since, downloads_.last_progress()) < now - longest_peer_search;
     if (errand.is_hopeless || has_searched_enough || now - errand.last_asked > lifetime) {
       give_up(checksum, now);
     } else {

@@ -17,15 +17,15 @@ constexpr Duration shunning_time = 30s;
 constexpr int rejections_to_shun = 2;
 /// Charged for each object and each symbol beyond its bytes, so that tiny ones count too.
 constexpr std::uint64_t object_overhead = 64 << 10;
-constexpr std::uint64_t symbol_overhead = 128;
-constexpr std::size_t max_peers = 4096;
+constexpr std::uint64_t bookkeeping_per_symbol = 128;
+constexpr std::size_t max_senders = 4096;
 
 }  // namespace
 
 std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, Time now) {
   if (!is_plausible(symbol)) return std::nullopt;
   const Interest interest = interest_(symbol.object);
-  const std::size_t room = interest == Interest::need ? max_peers : max_peers / 2;
+  const std::size_t room = interest == Interest::need ? max_senders : max_senders / 2;
   if (peers_.size() >= room && !peers_.contains(sender)) {
     ++node_.traffic().dropped_over_limit;
     return std::nullopt;
@@ -43,7 +43,7 @@ std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, 
   if (is_new) charge(entry, object_overhead);
   Incoming& incoming = entry->second;
   if (incoming.content.add(symbol.block, symbol.index, symbol.bytes)) {
-    charge(entry, symbol.bytes.size() + symbol_overhead);
+    charge(entry, symbol.bytes.size() + bookkeeping_per_symbol);
     incoming.last_progress = now;
     if (incoming.content.is_whole()) return finish(entry);
   }
@@ -153,7 +153,7 @@ Time Receiver::advance(Time now) {
 
 void Receiver::reject(NodeId sender, const ObjectId& id, Time now) {
   ++node_.traffic().dropped_mismatched;
-  if (rejections_.size() >= max_peers) rejections_.erase(rejections_.begin());
+  if (rejections_.size() >= max_senders) rejections_.erase(rejections_.begin());
   Rejection& rejection = rejections_[{id, sender}];
   ++rejection.count;
   rejection.last = now;

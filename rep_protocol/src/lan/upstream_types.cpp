@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration answer_lifetime = 60s;
+constexpr Duration upstream_answer_lifetime = 60s;
 constexpr Duration failure_lifetime = 10s;
 // Anyone on the LAN can make up types, so what they cost is bounded.
 constexpr std::size_t max_questions = 16'384;
@@ -49,7 +49,7 @@ void UpstreamTypes::on_answer(const EntityType& type,
   const auto found = questions_.find(type);
   if (found == questions_.end()) return;
   Question& question = found->second;
-  question.stale_at = now + (answer ? answer_lifetime : failure_lifetime);
+  question.stale_at = now + (answer ? upstream_answer_lifetime : failure_lifetime);
   const bool is_first = !std::exchange(question.is_answered, true);
   if (!answer) return listener_(type, answer.error(), now);
   if (std::exchange(question.match, *answer) != *answer || is_first) listener_(type, {}, now);
