@@ -1,3 +1,6 @@
+find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 
-repnet_library(lhn_gateway PUBLIC rep_server PRIVATE text_files OpenSSL::SSL Threads::Threads)
+repnet_library(lhn_gateway
+  PUBLIC rep_server
+  PRIVATE text_files nlohmann_json::nlohmann_json OpenSSL::SSL Threads::Threads)

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "render_scene.hpp"
 #include "repnet/ig/portrait.hpp"
 #include "repnet/mesh.hpp"
-#include "render_scene.hpp"
 
 namespace repnet::ig {
 

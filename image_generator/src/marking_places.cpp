@@ -20,7 +20,7 @@ class HeightField {
  public:
   /// `side` is 1 for the left and -1 for the right.
   HeightField(const Mesh& mesh, std::span<const Part> parts, const Bounds& bounds, float side,
-         float cell_m)
+              float cell_m)
       : origin_{bounds.min.z, bounds.min.y},
         cell_m_{cell_m},
         side_{side},
@@ -103,8 +103,9 @@ class HeightField {
 
   [[nodiscard]] std::optional<Patch> fit(int column, int row) const {
     const auto out = [&](int across, int up) { return cell(column + across, row + up).out; };
-    const glm::vec2 slope{(out(patch_half_length, 0) - out(-patch_half_length, 0)) / (2 * patch_half_length),
-                          (out(0, patch_half_height) - out(0, -patch_half_height)) / (2 * patch_half_height)};
+    const glm::vec2 slope{
+        (out(patch_half_length, 0) - out(-patch_half_length, 0)) / (2 * patch_half_length),
+        (out(0, patch_half_height) - out(0, -patch_half_height)) / (2 * patch_half_height)};
     float lowest = std::numeric_limits<float>::max();
     float highest = std::numeric_limits<float>::lowest();
     for (int up = -patch_half_height; up <= patch_half_height; ++up) {

@@ -69,7 +69,8 @@ Result<StereoRecording> record(const Representation& representation, const PassB
 
   const auto frames = static_cast<std::size_t>(std::llround(pass.seconds * Clip::rate_hz));
   constexpr std::size_t block = sound::Mixer::block_frames;
-  StereoRecording recording{std::vector<float>(2 * frames), loudest_loop_pascals(representation.description())};
+  StereoRecording recording{std::vector<float>(2 * frames),
+                            loudest_loop_pascals(representation.description())};
   for (std::size_t frame = 0; frame < frames; frame += block) {
     const Time now = Time{} + from_seconds(static_cast<double>(frame) / Clip::rate_hz);
     std::vector<Event> events;

@@ -52,7 +52,7 @@ Result<std::vector<Setting>> settings_of_parts(std::vector<Setting> settings,
 class PortraitRenderer {
  public:
   PortraitRenderer(const Representation& representation, const PortraitOptions& options,
-         bool measures = false)
+                   bool measures = false)
       : representation_{representation}, options_{options}, measures_{measures} {}
 
   /// Frames the shot so that each of these states fits.
@@ -94,9 +94,9 @@ class PortraitRenderer {
     if (options_.band != Band::visual) warm(state, shape, model);
     if (marking_font_) {
       const Description& description = representation_.description();
-      node_.mark(builder_.build(
-          paint_markings(description.markings, guess_marking_places(*model.mesh, description.parts),
-                         options_.marking, *marking_font_)));
+      node_.mark(builder_.build(paint_markings(description.markings,
+                                               guess_marking_places(*model.mesh, description.parts),
+                                               options_.marking, *marking_font_)));
     }
     node_.pose(pose_);
     return canvas_->draw();

@@ -121,8 +121,8 @@ void RenderScene::compose(const CameraPose& shot, const Ground& ground) {
       osg::Matrixf{osg::Matrixd::inverse(view) * osg::Matrixd::scale(cells_per_m, cells_per_m, 0)});
 }
 
-void RenderScene::aim_shadow(osg::Camera& shadow, const std::string& name, const osg::Vec3d& to_light,
-                       const CameraPose& shot) {
+void RenderScene::aim_shadow(osg::Camera& shadow, const std::string& name,
+                             const osg::Vec3d& to_light, const CameraPose& shot) {
   const osg::Vec3d centre = shot.shadowed.center();
   const double reach = 1.1 * shot.shadowed.radius();  // A soft edge needs room.
   shadow.setViewMatrixAsLookAt(centre + to_light * reach, centre, osg::Y_AXIS);

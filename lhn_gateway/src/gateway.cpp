@@ -38,6 +38,50 @@ Result<std::vector<Checksum>> checksums_to_send_ahead(const GatewayOptions& opti
   return checksums;
 }
 
+/// A node whose packets go through tunnels, which run on its thread.
+class TunnelledNode final : public GatewayNode {
+ public:
+  TunnelledNode(lan::Driver& driver, const server::NodeInputs& inputs,
+                const GatewayOptions& options, LinkSocket& socket,
+                std::unique_ptr<DtlsContext> dtls)
+      : GatewayNode{driver, inputs, options, std::bind_front(&Tunnels::send, &tunnels_)},
+        driver_{driver},
+        tunnels_{std::move(dtls),
+                 options.peers,
+                 {std::bind_front(&LinkSocket::send, &socket),
+                  std::bind_front(&GatewayNode::on_connected, this),
+                  std::bind_front(&GatewayNode::on_packet, this), options.server.log}} {}
+
+  /// Called on the socket's thread.
+  void receive(const Endpoint& source, Bytes datagram) {
+    constexpr std::size_t max_waiting = 16'384;
+    if (waiting_ >= max_waiting) return;
+    ++waiting_;
+    // Stamped here, so that our own thread's delay is not taken for a queue on the link.
+    driver_.post([this, source, heard = Clock::now(), datagram = std::move(datagram)](Time) {
+      --waiting_;
+      tunnels_.on_datagram(source, datagram, heard);
+    });
+  }
+
+  Time advance(Time now) override {
+    return std::min(tunnels_.advance(now), GatewayNode::advance(now));
+  }
+
+  [[nodiscard]] GatewayStatus status(Time now) const override {
+    GatewayStatus all = GatewayNode::status(now);
+    all.datagrams_refused = tunnels_.refused();
+    return all;
+  }
+
+  [[nodiscard]] lan::Driver& driver() const noexcept { return driver_; }
+
+ private:
+  lan::Driver& driver_;
+  Tunnels tunnels_;
+  std::atomic<std::size_t> waiting_ = 0;
+};
+
 }  // namespace
 
 Result<> GatewayOptions::check() const {
@@ -50,70 +94,19 @@ Result<> GatewayOptions::check() const {
         .cause = insecure ? "--insecure would leave the key unused" : "the link has no key",
         .remedy = "give either --key-file or, inside a VPN, --insecure"};
   }
-  if (behind_server && (!server.files.empty() || server.http.address || server.quota_bytes)) {
-    return Error{.cause = "a gateway behind a server has no files, --http or --quota of its own",
+  if (behind_server && (!server.files.empty() || server.http.address)) {
+    return Error{.cause = "a gateway behind a server has no files or --http of its own",
                  .remedy = "give them to that server"};
   }
   return {};
 }
 
-/// Runs the node and its tunnels together, on the driver's thread.
-struct Gateway::State final : lan::Machine {
-  State(const GatewayOptions& options, std::unique_ptr<lan::Driver> opened,
-        std::unique_ptr<LinkSocket> bound, std::unique_ptr<DtlsContext> dtls, const Store& store,
-        Trust trust)
-      : driver{std::move(opened)},
-        socket{std::move(bound)},
-        tunnels{std::move(dtls),
-                options.peers,
-                {std::bind_front(&LinkSocket::send, socket.get()),
-                 std::bind_front(&GatewayNode::on_connected, &node),
-                 std::bind_front(&GatewayNode::on_packet, &node), options.server.log}},
-        node{*driver,          {driver->network(), options.server.limits}, options, store,
-             std::move(trust), std::bind_front(&Tunnels::send, &tunnels)} {}
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
+struct Gateway::State {
+  ~State() { socket->stop(); }
 
-  ~State() override {
-    server.reset();
-    socket->stop();
-    driver->stop();
-  }
-
-  void start() {
-    driver->start(*this);
-    socket->start([this](const Endpoint& source, Bytes datagram) {
-      constexpr std::size_t max_waiting = 16'384;
-      if (waiting >= max_waiting) return;
-      ++waiting;
-      // Stamped here, so that our own thread's delay is not taken for a queue on the link.
-      driver->post([this, source, heard = Clock::now(), datagram = std::move(datagram)](Time) {
-        --waiting;
-        tunnels.on_datagram(source, datagram, heard);
-      });
-    });
-  }
-
-  void on_datagram(lan::Port port, const Endpoint& source, ByteView datagram, Time now) override {
-    node.on_datagram(port, source, datagram, now);
-  }
-  void on_send_failures(std::size_t count) override { node.on_send_failures(count); }
-  Time advance(Time now) override { return std::min(tunnels.advance(now), node.advance(now)); }
-
-  GatewayStatus status() {
-    return driver->call([this](Time now) {
-      GatewayStatus all = node.status(now);
-      all.datagrams_refused = tunnels.refused();
-      return all;
-    });
-  }
-
-  std::unique_ptr<lan::Driver> driver;
   std::unique_ptr<LinkSocket> socket;
-  std::atomic<std::size_t> waiting = 0;
-  Tunnels tunnels;
-  GatewayNode node;
-  std::optional<Server> server;
+  Server server;
+  TunnelledNode* node;  ///< The server's.
 };
 
 Gateway::Gateway(std::unique_ptr<State> state) : state_{std::move(state)} {}
@@ -124,29 +117,26 @@ Gateway::~Gateway() = default;
 Result<Gateway> Gateway::open(const GatewayOptions& options) {
   REPNET_CHECK(options.check());
   REPNET_TRY(auto dtls, open_dtls(options));
-  REPNET_TRY(Trust trust, Trust::read(options.server.trust));
   REPNET_TRY(std::vector<Checksum> ahead, checksums_to_send_ahead(options));
   REPNET_TRY(auto socket, LinkSocket::open(address_to_bind(options)));
-  REPNET_TRY(auto driver, lan::Driver::open(options.server.network));
-  REPNET_TRY(const Store store, Store::open(options.server.store, options.server.limits));
-  auto state = std::make_unique<State>(options, std::move(driver), std::move(socket),
-                                       std::move(dtls), store, std::move(trust));
-  state->node.send_ahead(std::move(ahead));
-  state->start();
-  if (!options.behind_server) {
-    ServerOptions cache = options.server;
-    cache.gateway_status = std::bind_front(&State::status, state.get());
-    REPNET_TRY(state->server, Server::open(cache));
-  }
-  return Gateway{std::move(state)};
+  TunnelledNode* node = nullptr;
+  const auto make_node = [&](lan::Driver& driver, const server::NodeInputs& inputs) {
+    auto made = std::make_unique<TunnelledNode>(driver, inputs, options, *socket, std::move(dtls));
+    made->send_ahead(std::move(ahead));
+    node = made.get();
+    return made;
+  };
+  REPNET_TRY(Server server, Server::open(options.server, make_node));
+  socket->start(std::bind_front(&TunnelledNode::receive, node));
+  return Gateway{std::make_unique<State>(std::move(socket), std::move(server), node)};
 }
 
 GatewayStatus Gateway::status() const {
-  return state_->status();
+  return state_->node->driver().call([this](Time now) { return state_->node->status(now); });
 }
 
 std::optional<Endpoint> Gateway::http_address() const {
-  return state_->server ? state_->server->http_address() : std::nullopt;
+  return state_->server.http_address();
 }
 
 Endpoint Gateway::link() const noexcept {
@@ -154,7 +144,7 @@ Endpoint Gateway::link() const noexcept {
 }
 
 const NetworkOptions& Gateway::network() const noexcept {
-  return state_->driver->network();
+  return state_->server.network();
 }
 
 }  // namespace repnet

@@ -19,15 +19,13 @@ constexpr std::size_t max_links = 256;
 
 }  // namespace
 
-GatewayNode::GatewayNode(lan::Environment& environment, const lan::NodeSettings& settings,
-                         const GatewayOptions& options, const Store& store, Trust trust,
-                         SendToPeer send)
-    : Node{environment, settings},
+GatewayNode::GatewayNode(lan::Environment& environment, const server::NodeInputs& inputs,
+                         const GatewayOptions& options, SendToPeer send)
+    : ServerNode{environment, inputs, options.server,
+                 options.behind_server ? Role::host : Role::server},
       environment_{environment},
       options_{options},
-      store_{store},
-      send_{std::move(send)},
-      courier_{*this, links_, directory_, store, options.server, std::move(trust)} {
+      send_{std::move(send)} {
   for (const Endpoint& peer : options.peers) link_to(peer);
 }
 
@@ -48,32 +46,44 @@ void GatewayNode::on_datagram(lan::Port port, const Endpoint& source, ByteView d
   Node::on_datagram(port, source, datagram, now);
 }
 
-void GatewayNode::on_pdu(const dis::Pdu& pdu, const Endpoint& /*source*/, Time now) {
+void GatewayNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
   if (const auto tagged = tags_.find(pdu))
     directory_.note_local(tagged->checksum, tagged->entity, now);
+  ServerNode::on_pdu(pdu, source, now);
 }
 
 void GatewayNode::on_message(const lan::Message& message, Time now) {
-  if (const auto* answer = std::get_if<lan::TypeAnswer>(&message.payload)) {
+  if (const auto* answer = std::get_if<lan::TypeAnswer>(&message.payload))
     lookup_.on_type_answer(message.from, *answer, now);
-  } else {
-    courier_.on_message(message, now);
-  }
+  ServerNode::on_message(message, now);
 }
 
 void GatewayNode::on_request(const lan::Request& request, const Endpoint& source, Time now) {
+  ServerNode::on_request(request, source, now);
   const auto* checksum = std::get_if<Checksum>(&request.subject);
   if (checksum == nullptr) return lookup_.on_type_request(request, source, now);
-  courier_.on_request(request, source, now);
-  // Our own cache takes a client's insistent request for one of its own, and keeps quiet.
-  const bool is_for_us = request.from_server || (request.ask_owner && !options_.behind_server);
-  if (!is_for_us || request.stays_on_site) return;
-  const bool is_announced_here = directory_.local_owner(*checksum, now).has_value();
-  if (directory_.is_remote(*checksum) && !is_announced_here) {
-    courier_.serve_lan(request, now);
-  } else if (request.ask_owner && !is_announced_here) {
+  const bool may_cross = !request.stays_on_site && (request.from_server || !options_.behind_server);
+  if (owns(request, now)) {
+    collect_for(request, {request.owner, request.appearance, source, false, /*from_server=*/true},
+                /*whole=*/false, now);
+  } else if (may_cross && request.ask_owner && !directory_.is_elsewhere(*checksum, now)) {
     lookup_.seek(*checksum, now);
   }
+}
+
+bool GatewayNode::owns(const lan::Request& request, Time now) const {
+  const auto* checksum = std::get_if<Checksum>(&request.subject);
+  return checksum != nullptr && request.from_server && !request.stays_on_site &&
+         directory_.is_elsewhere(*checksum, now);
+}
+
+std::optional<lan::TypeMatch> GatewayNode::match(const EntityType& type) {
+  return lan::closest(type, {ServerNode::match(type), lookup_.match(type)});
+}
+
+void GatewayNode::on_progress(const lan::PartialRepresentation& partial, Time now) {
+  ServerNode::on_progress(partial, now);
+  peer_responder_.load(partial);
 }
 
 bool GatewayNode::on_packet(const Endpoint& peer, ByteView bytes, Time now) {
@@ -89,19 +99,19 @@ bool GatewayNode::on_packet(const Endpoint& peer, ByteView bytes, Time now) {
 
   for (const Frame& frame : packet->frames) {
     if (const auto* piece = std::get_if<Flooded>(&frame)) {
-      if (const auto arrival = flood_.on_piece(peer, *piece, now)) on_arrival(*arrival, now);
+      if (const auto arrival = flood_.on_piece(peer, *piece, now)) on_arrival(peer, *arrival, now);
     } else if (const auto* chunk = std::get_if<Chunk>(&frame)) {
-      courier_.downloads().on_chunk(peer, *chunk, now);
+      peer_source_.downloads().on_chunk(peer, *chunk, now);
     } else if (const auto* refusal = std::get_if<Refusal>(&frame)) {
-      courier_.downloads().on_refusal(peer, *refusal, now);
+      peer_source_.downloads().on_refusal(peer, *refusal, now);
     } else {
-      courier_.serve_peer(peer, now);
+      peer_responder_.on_wants(peer, now);
     }
   }
   return true;
 }
 
-void GatewayNode::on_arrival(const Flood::Arrival& arrival, Time now) {
+void GatewayNode::on_arrival(const Endpoint& peer, const Flood::Arrival& arrival, Time now) {
   if (arrival.content == Flooded::Content::lookup) {
     if (const auto message = LookupMessage::decode(arrival.bytes))
       lookup_.on_lookup_message(arrival.origin, *message, now);
@@ -111,33 +121,34 @@ void GatewayNode::on_arrival(const Flood::Arrival& arrival, Time now) {
     if (datagram.empty()) return;
     ++counts_.datagrams_delivered;
     environment_.send(lan::Port::dis, datagram);
-    note_remote_models(datagram, arrival.origin, now);
+    dis::PduReader reader{datagram};
+    while (const auto pdu = reader.next()) on_remote_pdu(*pdu, peer, arrival.origin, now);
   }
 }
 
-void GatewayNode::note_remote_models(ByteView datagram, GatewayId origin, Time now) {
-  dis::PduReader reader{datagram};
-  while (const std::optional<dis::Pdu> pdu = reader.next()) {
-    const auto tagged = tags_.find(*pdu);
-    if (!tagged) continue;
-    if (pdu->header.exercise == network().exercise) {
-      if (directory_.note_remote(tagged->checksum, origin, now)) count_saving(tagged->checksum);
-    } else if (!std::exchange(has_warned_of_exercise_, true)) {
-      options_.server.log(Severity::warning,
-                          fmt::format("vehicles of exercise {0} are relayed, but not their models; "
-                                      "give each gateway --exercise {0}",
-                                      pdu->header.exercise));
-    }
+void GatewayNode::on_remote_pdu(const dis::Pdu& pdu, const Endpoint& peer, GatewayId origin,
+                                Time now) {
+  const auto tagged = tags_.find(pdu);
+  if (pdu.header.exercise == network().exercise) {
+    if (tagged && directory_.note_remote(tagged->checksum, origin, now))
+      count_saving(tagged->checksum);
+    ++traffic().pdus_received;
+    ServerNode::on_pdu(pdu, peer, now);
+  } else if (tagged && !std::exchange(has_warned_of_exercise_, true)) {
+    options_.server.log(Severity::warning,
+                        fmt::format("vehicles of exercise {0} are relayed, but not their models; "
+                                    "give each gateway --exercise {0}",
+                                    pdu.header.exercise));
   }
 }
 
 void GatewayNode::count_saving(Checksum checksum) {
   defer(lan::WorkQueue::scan, [this, checksum]() -> lan::Continuation {
-    const Result<Root> root = store_.get_root(checksum);
+    const Result<Root> root = store().get_root(checksum);
     if (!root) return {};
     std::uint64_t held = root->json().size();
     for (const BlobEntry& entry : root->description().blobs)
-      held += store_.has(entry) ? entry.size : 0;
+      held += store().has(entry) ? entry.size : 0;
     return [this, held](Time) { counts_.bytes_saved += held; };
   });
 }
@@ -145,7 +156,8 @@ void GatewayNode::count_saving(Checksum checksum) {
 Time GatewayNode::advance(Time now) {
   if (now >= next_tending_) tend_links(now);
   Time due = std::min(next_tending_, lookup_.advance(now));
-  due = std::min(due, courier_.advance(now));
+  due = std::min(due, ServerNode::advance(now));
+  due = std::min(due, peer_source_.advance(now));
   for (auto& [address, link] : links_) due = std::min(due, link.advance(now));
   return due;
 }
@@ -173,7 +185,7 @@ GatewayStatus GatewayNode::status(Time now) const {
   GatewayStatus status = counts_;
   for (const auto& [address, link] : links_) status.links.push_back(link.status(address, now));
   status.duplicates_dropped = flood_.duplicates();
-  status.blobs_fetched = courier_.blobs_fetched();
+  status.blobs_fetched = peer_source_.blobs_fetched();
   return status;
 }
 

@@ -6,12 +6,12 @@
 
 #include "budgets.hpp"
 #include "collapser.hpp"
-#include "transfer_attributes.hpp"
-#include "fold_parts.hpp"
 #include "error_metric.hpp"
+#include "fold_parts.hpp"
 #include "repair/repair.hpp"
 #include "repnet/lod/clean.hpp"
 #include "repnet/try.hpp"
+#include "transfer_attributes.hpp"
 
 namespace repnet::lod {
 namespace {
@@ -101,7 +101,8 @@ std::size_t faces_to_watch(std::size_t faces, bool best_effort) {
 std::vector<Mesh> simplify(const Source& source, std::span<const std::size_t> budgets,
                            bool ends_chain, bool best_effort) {
   const Surface& surface = source.surface;
-  Collapser collapser{surface, source.visibility, faces_to_watch(surface.faces.size(), best_effort)};
+  Collapser collapser{surface, source.visibility,
+                      faces_to_watch(surface.faces.size(), best_effort)};
   std::vector<Mesh> meshes;
   for (const std::size_t budget : budgets) {
     if (ends_chain && meshes.size() + 1 == budgets.size()) collapser.make_two_sided();

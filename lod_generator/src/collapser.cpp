@@ -35,7 +35,8 @@ bool Collapser::Candidate::operator<(const Candidate& other) const {
   return std::tie(kept, lost) < std::tie(other.kept, other.lost);
 }
 
-Collapser::Collapser(const Surface& surface, const Visibility& visibility, std::size_t watched_faces)
+Collapser::Collapser(const Surface& surface, const Visibility& visibility,
+                     std::size_t watched_faces)
     : surface_{surface},
       visibility_{visibility},
       watched_faces_{watched_faces},

@@ -52,7 +52,8 @@ class Difference {
     std::vector<std::pair<glm::vec4, glm::vec4>> sums(blocks * blocks);
     for (std::size_t i = 0; i < first.size(); ++i) {
       if (first[i].a == 0 || second[i].a == 0) continue;
-      auto& [a, b] = sums[i / compared_view_side / block_ * blocks + i % compared_view_side / block_];
+      auto& [a, b] =
+          sums[i / compared_view_side / block_ * blocks + i % compared_view_side / block_];
       a += first[i];
       b += second[i];
     }

@@ -23,7 +23,8 @@ constexpr float least_rim_sharpness = 0.25F;
 
 class ImportanceEstimator {
  public:
-  ImportanceEstimator(const Surface& surface, const Visibility& visibility) : surface_{surface}, visibility_{visibility} {}
+  ImportanceEstimator(const Surface& surface, const Visibility& visibility)
+      : surface_{surface}, visibility_{visibility} {}
 
   [[nodiscard]] Quadric of_face(std::uint32_t face) const {
     const Triangle triangle = surface_.triangle(surface_.faces[face]);

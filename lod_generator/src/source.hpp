@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "visibility.hpp"
 #include "triangle_tree.hpp"
+#include "visibility.hpp"
 
 namespace repnet::lod {
 

@@ -92,7 +92,7 @@ void add_attributes(const Anchor& anchor, const Surface& source, Primitive& to) 
 }  // namespace
 
 Mesh transfer_attributes(const Shape& shape, const Surface& source,
-           std::span<const std::uint32_t> merged_wedges) {
+                         std::span<const std::uint32_t> merged_wedges) {
   // Each of the source's primitives has a one-sided and a two-sided heir; `tidy` drops the unused.
   Mesh mesh{.crease_angle_deg = std::min(source.mesh->crease_angle_deg, widest_crease_deg)};
   for (const Primitive& from : source.mesh->primitives) {

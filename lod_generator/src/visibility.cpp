@@ -60,7 +60,8 @@ class ViewSampler {
       if (shows(face, triangle)) buffer_.draw(triangle, i);
     }
     Visibility::DepthMap depth_map{view_, std::vector<float>(view_.pixel_count())};
-    std::ranges::transform(buffer_.pixels(), depth_map.nearness.begin(), &FaceBuffer::Pixel::nearness);
+    std::ranges::transform(buffer_.pixels(), depth_map.nearness.begin(),
+                           &FaceBuffer::Pixel::nearness);
     return depth_map;
   }
 

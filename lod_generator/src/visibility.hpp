@@ -19,8 +19,8 @@ struct Visibility {
   Visibility(const Surface& surface, bool thorough);
 
   std::vector<View> views;
-  std::vector<Outline> outlines;  ///< For each view.
-  std::vector<DepthMap> depth_maps;    ///< For some of the views.
+  std::vector<Outline> outlines;     ///< For each view.
+  std::vector<DepthMap> depth_maps;  ///< For some of the views.
   /// For each face: 0 if no view shows it, up to 1 if it is in plain sight. Glass hides nothing,
   /// and one part never wholly hides another, since it may move away.
   std::vector<float> exposure;

@@ -9,8 +9,8 @@
 #include <memory>
 #include <random>
 
-#include "repnet/try.hpp"
 #include "repnet/detail/option_name.hpp"
+#include "repnet/try.hpp"
 
 namespace repnet {
 namespace fs = std::filesystem;
@@ -82,9 +82,10 @@ Result<Bytes> read_file(const fs::path& path, std::uint64_t max_bytes) {
   }
   const auto size = static_cast<std::uint64_t>(status.st_size);
   if (size > max_bytes) {
-    return Error{Errc::limit_exceeded, path,
-                 fmt::format("it has {} bytes, and at most {} are allowed", size, max_bytes),
-                 "check that it is the right file, or raise the limit with " + option_name("limit")};
+    return Error{
+        Errc::limit_exceeded, path,
+        fmt::format("it has {} bytes, and at most {} are allowed", size, max_bytes),
+        "check that it is the right file, or raise the limit with " + option_name("limit")};
   }
   Bytes bytes(size);
   if (size > 0) bytes.resize(std::fread(bytes.data(), 1, size, file.get()));

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "repnet/detail/option_name.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
-#include "repnet/detail/option_name.hpp"
 
 namespace repnet {
 namespace {

@@ -9,6 +9,7 @@
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
+#include "server_store.hpp"
 #include "uploads.hpp"
 
 namespace repnet {
@@ -30,8 +31,8 @@ bool CatalogueEntry::matches(std::string_view query) const {
 }
 
 Result<std::vector<CatalogueEntry>> list_catalogue(const Store& store, const Log& log) {
-  REPNET_TRY(const auto catalogue, server::Catalogue::load(store, log));
-  return catalogue->search();
+  REPNET_TRY(const auto loaded, server::ServerStore::load(store, log));
+  return loaded->catalogue().search();
 }
 
 Result<Store::Trimmed> collect_garbage(const Store& store,
@@ -39,9 +40,9 @@ Result<Store::Trimmed> collect_garbage(const Store& store,
   server::Uploads{store.folder(), 0}.expire(server::Uploads::shortest_life);
   REPNET_TRY(Store::Trimmed swept, store.remove({}));
   if (!quota_bytes) return swept;
-  REPNET_TRY(const auto catalogue, server::Catalogue::load(store, discard_log));
-  REPNET_TRY(Store::Trimmed trimmed, server::evict(*catalogue, *quota_bytes, {}));
-  REPNET_CHECK(catalogue->refresh());
+  REPNET_TRY(const auto loaded, server::ServerStore::load(store, discard_log));
+  REPNET_TRY(Store::Trimmed trimmed, server::evict(store, loaded->catalogue(), *quota_bytes, {}));
+  REPNET_CHECK(loaded->refresh());
   trimmed.freed_bytes += swept.freed_bytes;
   return trimmed;
 }
@@ -60,9 +61,8 @@ std::uint64_t server::bytes_of(const Store& store, std::span<const Checksum> che
   return total;
 }
 
-Result<Store::Trimmed> server::evict(const Catalogue& catalogue, std::uint64_t quota_bytes,
-                                     std::span<const Checksum> live) {
-  const Store& store = catalogue.store();
+Result<Store::Trimmed> server::evict(const Store& store, const Catalogue& catalogue,
+                                     std::uint64_t quota_bytes, std::span<const Checksum> live) {
   std::vector<Checksum> chosen;
   for (const CatalogueEntry& entry : catalogue.search()) {
     if (entry.retention != Retention::cached) chosen.push_back(entry.checksum);

@@ -9,7 +9,7 @@ namespace repnet::server {
 
 /// Evicts the least recently used until the blobs fit, and spares what is pinned or `live`. What
 /// was merely cached goes first, and never pushes out what an admin pushed.
-Result<Store::Trimmed> evict(const Catalogue& catalogue, std::uint64_t quota_bytes,
-                             std::span<const Checksum> live);
+Result<Store::Trimmed> evict(const Store& store, const Catalogue& catalogue,
+                             std::uint64_t quota_bytes, std::span<const Checksum> live);
 
 }  // namespace repnet::server

@@ -1,10 +1,10 @@
 #include "repnet/server.hpp"
 
 #include "http/listener.hpp"
-#include "store_maintenance.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/try.hpp"
 #include "routes/router.hpp"
+#include "store_maintenance.hpp"
 
 namespace repnet {
 namespace {
@@ -25,20 +25,21 @@ Result<> store_and_pin(const ServerOptions& options, const Store& store, const T
 
 struct Server::State {
   State(ServerOptions given, std::unique_ptr<lan::Driver> opened,
-        const std::shared_ptr<server::Catalogue>& catalogue, std::shared_ptr<Upstream> source)
+        const std::shared_ptr<server::ServerStore>& models, std::shared_ptr<Upstream> source,
+        const MakeNode& make_node)
       : options{std::move(given)},
         upstream{std::move(source)},
         driver{std::move(opened)},
-        node{*driver, {driver->network(), options.limits}, options, catalogue, upstream},
+        node{make_node(*driver, {{driver->network(), options.limits}, models, upstream})},
         context{.options = options,
-              .catalogue = *catalogue,
-              .upstream = upstream.get(),
-              .driver = *driver,
-              .node = node,
-              .metrics = node.metrics(),
-              // Room for the largest push, and for another beside it.
-              .uploads = {options.store, 2 * options.limits.representation_bytes}} {
-    driver->start(node);
+                .models = *models,
+                .upstream = upstream.get(),
+                .driver = *driver,
+                .node = *node,
+                .metrics = node->metrics(),
+                // Room for the largest push, and for another beside it.
+                .uploads = {options.store, 2 * options.limits.representation_bytes}} {
+    driver->start(*node);
     maintenance.emplace(context);
   }
   State(const State&) = delete;
@@ -53,7 +54,7 @@ struct Server::State {
   ServerOptions options;
   std::shared_ptr<Upstream> upstream;
   std::unique_ptr<lan::Driver> driver;
-  server::ServerNode node;
+  std::unique_ptr<server::ServerNode> node;
   server::ServerContext context;
   std::optional<server::StoreMaintenance> maintenance;
   std::unique_ptr<server::http::Listener> listener;
@@ -65,24 +66,31 @@ Server& Server::operator=(Server&&) noexcept = default;
 Server::~Server() = default;
 
 Result<Server> Server::open(const ServerOptions& options) {
+  return open(options, [&](lan::Driver& driver, const server::NodeInputs& inputs) {
+    return std::make_unique<server::ServerNode>(driver, inputs, options);
+  });
+}
+
+Result<Server> Server::open(const ServerOptions& options, const MakeNode& make_node) {
   REPNET_TRY(const Trust trust, Trust::read(options.trust));
   REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
   REPNET_TRY(const Store store, Store::open(options.store, options.limits));
   REPNET_TRY(auto upstream, Upstream::open(options.upstream, trust, store, options.limits));
   REPNET_CHECK(store_and_pin(options, store, trust));
-  REPNET_TRY(const auto catalogue, server::Catalogue::load(store, options.log, trust));
-  auto state = std::make_unique<State>(options, std::move(driver), catalogue, std::move(upstream));
+  REPNET_TRY(const auto models, server::ServerStore::load(store, options.log, trust));
+  auto state =
+      std::make_unique<State>(options, std::move(driver), models, std::move(upstream), make_node);
   if (options.http.address) {
-    REPNET_TRY(state->listener,
-               server::http::Listener::open(options.http, server::routes::make_handler(state->context),
-                                            state->context.metrics, options.log));
+    REPNET_TRY(state->listener, server::http::Listener::open(
+                                    options.http, server::routes::make_handler(state->context),
+                                    state->context.metrics, options.log));
   }
   return Server{std::move(state)};
 }
 
 ServerStatus Server::status() const {
-  return state_->driver->call([&node = state_->node](Time) {
-    return ServerStatus{node.traffic(), node.catalogue().size()};
+  return state_->driver->call([&context = state_->context](Time) {
+    return ServerStatus{context.node.traffic(), context.catalogue.size()};
   });
 }
 

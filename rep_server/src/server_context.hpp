@@ -2,7 +2,8 @@
 
 #include "hot_blobs.hpp"
 #include "repnet/lan/driver.hpp"
-#include "server_node.hpp"
+#include "repnet/server_node.hpp"
+#include "server_store.hpp"
 #include "uploads.hpp"
 
 namespace repnet::server {
@@ -10,7 +11,8 @@ namespace repnet::server {
 /// What the threads of one server share.
 struct ServerContext {
   const ServerOptions& options;
-  Catalogue& catalogue;
+  ServerStore& models;
+  Catalogue& catalogue = models.catalogue();
   Upstream* upstream;  ///< May be null.
   lan::Driver& driver;
   ServerNode& node;  ///< To be used only in tasks that the driver runs.
@@ -22,7 +24,7 @@ struct ServerContext {
   /// Has the scrub look for the owners of a blob that turned out to be damaged.
   std::atomic<bool> wants_scrub = false;
 
-  [[nodiscard]] const Store& store() const noexcept { return catalogue.store(); }
+  [[nodiscard]] const Store& store() const noexcept { return models.files(); }
   void warn(const Error& error) const { options.log(Severity::warning, error.message()); }
 
   /// Has the rest of a representation fetched, from the LAN or from upstream.

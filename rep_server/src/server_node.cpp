@@ -1,10 +1,11 @@
-#include "server_node.hpp"
+#include "repnet/server_node.hpp"
 
 #include <fmt/core.h>
 
 #include <utility>
 
 #include "repnet/text.hpp"
+#include "server_store.hpp"
 
 namespace repnet::server {
 namespace {
@@ -13,8 +14,11 @@ using namespace std::chrono_literals;
 
 /// Longer than the heartbeat of a DIS 7 entity that stands still.
 constexpr Duration longest_silence = 150s;
-/// For what only another site wants. Its gateway asks again for as long as that is so.
-constexpr Duration longest_favour = 30s;
+/// For what only another site or server wants. It outlasts the pause between their last requests.
+constexpr Duration longest_proxy_search = 32s;
+/// In the role of a host, what has just come is not evicted before its asker can have taken it.
+constexpr Duration handover_time = 5s;
+constexpr std::size_t max_awaiting_root = 4096;
 constexpr Duration sweep_interval = 1s;
 constexpr std::size_t max_collecting = 4096;
 /// A client asks for four seconds. It gets our own best answer before that, if upstream is slow.
@@ -23,19 +27,29 @@ constexpr Duration upstream_warning_interval = 60s;
 
 }  // namespace
 
-ServerNode::ServerNode(lan::Environment& environment, const lan::NodeSettings& settings,
-                       const ServerOptions& options, std::shared_ptr<Catalogue> catalogue,
-                       const std::shared_ptr<Upstream>& upstream)
-    : Node{environment, settings},
+ServerNode::ServerNode(lan::Environment& environment, const NodeInputs& inputs,
+                       const ServerOptions& options, Role role)
+    : Node{environment, inputs.settings},
+      role_{role},
       log_{options.log},
-      catalogue_{std::move(catalogue)},
-      announced_revision_{catalogue_->revision()},
-      cache_{catalogue_->store()},
-      coordinator_{*this, cache_, *this, {catalogue_->trust(), upstream}, /*is_server=*/true},
-      responder_{*this, *this, lan::Responder::Role::server, options.bits_per_second},
-      upstream_types_{*this, upstream, std::bind_front(&ServerNode::on_upstream_answer, this)} {}
+      models_{inputs.models},
+      announced_revision_{models_->catalogue().revision()},
+      cache_{models_->files()},
+      coordinator_{*this, cache_, *this, {models_->trust(), inputs.upstream}},
+      responder_{*this, *this, role, options.bits_per_second},
+      upstream_types_{*this, inputs.upstream,
+                      std::bind_front(&ServerNode::on_upstream_answer, this)} {}
+
+bool ServerNode::holds(Checksum checksum) const {
+  return models_->catalogue().holds(checksum);
+}
+
+const Store& ServerNode::store() const {
+  return models_->files();
+}
 
 void ServerNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
+  if (role_ != Role::server) return;
   const auto* state = std::get_if<dis::EntityState>(&pdu.body);
   if (state != nullptr) on_state(*state);
   if (const auto tagged = tags_.find(pdu)) {
@@ -77,13 +91,12 @@ void ServerNode::on_message(const lan::Message& message, Time now) {
 }
 
 void ServerNode::on_request(const lan::Request& request, const Endpoint& source, Time now) {
-  if (const auto* type = std::get_if<EntityType>(&request.subject)) {
+  const auto* type = std::get_if<EntityType>(&request.subject);
+  if (role_ == Role::server && type != nullptr) {
     ask_upstream(*type, now);
-    const std::optional<Time> asked = upstream_types_.unanswered_since(*type);
-    if (asked && now - *asked < patience_with_upstream) return;
+    if (awaits_upstream(*type, now)) return;
     if (const auto found = match(*type)) count(found->checksum, request);
-  } else if (!request.from_server) {
-    // Two servers must not keep each other looking for something that nobody else wants.
+  } else if (role_ == Role::server && !request.from_server) {
     count(std::get<Checksum>(request.subject), request);
     collect(std::get<Checksum>(request.subject),
             {request.owner, request.appearance, source, request.stays_on_site}, now);
@@ -94,13 +107,37 @@ void ServerNode::on_request(const lan::Request& request, const Endpoint& source,
 
 void ServerNode::count(Checksum checksum, const lan::Request& request) {
   if (request.ask_owner || request.kind == lan::Request::Kind::name) return;
-  catalogue_->note_use(checksum);
-  ++(catalogue_->holds(checksum) ? metrics_.lan_hits : metrics_.lan_misses);
+  ++(holds(checksum) ? metrics_.lan_hits : metrics_.lan_misses);
+}
+
+std::optional<lan::TypeAnswer> ServerNode::answer_for(const EntityType& type, Time now) {
+  if (role_ != Role::server) return std::nullopt;
+  ask_upstream(type, now);
+  const lan::TypeAnswer answer{type, own_match(type), /*from_server=*/true};
+  const bool is_our_turn = responder_.leads(now) || is_exact(type, answer.match);
+  return is_our_turn && !awaits_upstream(type, now) ? std::optional{answer} : std::nullopt;
+}
+
+std::optional<lan::TypeMatch> ServerNode::match(const EntityType& type) {
+  return own_match(type);
+}
+
+std::optional<lan::TypeMatch> ServerNode::own_match(const EntityType& type) const {
+  // On a tie our admin's choice wins, then upstream's, and last what was merely heard.
+  const auto held = models_->catalogue().match(type);
+  const bool is_chosen = held && models_->catalogue().is_chosen(held->checksum);
+  return lan::closest(type, {is_chosen ? held : std::nullopt, upstream_types_.match(type), held});
 }
 
 void ServerNode::ask_upstream(const EntityType& type, Time now) {
-  const auto chosen = catalogue_->match_chosen(type);
-  if (!chosen || chosen->type != type) upstream_types_.refresh(type, now);
+  const auto held = models_->catalogue().match(type);
+  if (!is_exact(type, held) || !models_->catalogue().is_chosen(held->checksum))
+    upstream_types_.refresh(type, now);
+}
+
+bool ServerNode::awaits_upstream(const EntityType& type, Time now) const {
+  const std::optional<Time> asked = upstream_types_.unanswered_since(type);
+  return asked && now - *asked < patience_with_upstream;
 }
 
 void ServerNode::on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now) {
@@ -115,28 +152,58 @@ void ServerNode::on_upstream_answer(const EntityType& type, const Result<>& outc
 }
 
 void ServerNode::collect(Checksum checksum, Time now) {
-  collect(checksum, {.appearance = 0}, now);
+  if (role_ == Role::server) collect(checksum, {.appearance = 0}, now);
 }
 
-void ServerNode::collect(Checksum checksum, const lan::FetchHint& hint, Time now) {
-  if (catalogue_->holds(checksum)) return;
-  if (const auto known = wanted_.find(checksum); known != wanted_.end()) {
-    Wanted& wanted = known->second;
-    // What another site asks of us must not keep us asking the other sites.
-    if (hint.stays_on_site && !wanted.hint.stays_on_site) return;
-    wanted.last = now;
-    if (std::exchange(wanted.hint.stays_on_site, hint.stays_on_site) != hint.stays_on_site)
-      coordinator_.want(checksum, hint);
-    return;
+void ServerNode::collect(Checksum checksum, lan::FetchHint hint, Time now) {
+  hint.from_server = true;
+  want(checksum, {hint, now + (hint.stays_on_site ? longest_proxy_search : longest_silence)});
+}
+
+void ServerNode::collect_for(const lan::Request& asked, const lan::FetchHint& hint, bool whole,
+                             Time now) {
+  const Checksum checksum = std::get<Checksum>(asked.subject);
+  lan::BlobSet blobs = asked.blobs;
+  const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
+  if (partial != nullptr && asked.kind == lan::Request::Kind::first_picture) {
+    const Description& description = partial->root.description();
+    blobs.insert(first_picture_mesh(description, description.state_for(asked.appearance)));
   }
-  if (wanted_.size() >= max_collecting) make_room_for(hint.source);
-  if (wanted_.size() >= max_collecting) {
-    ++traffic().dropped_over_limit;
-    return;
+  want(checksum, {hint, now + longest_proxy_search, whole ? std::nullopt : std::optional{blobs}});
+}
+
+void ServerNode::want(Checksum checksum, const Wanted& asked) {
+  if (holds(checksum)) return;
+  if (!wanted_.contains(checksum)) {
+    if (wanted_.size() >= max_collecting) make_room_for(asked.hint.source);
+    if (wanted_.size() >= max_collecting) {
+      ++traffic().dropped_over_limit;
+      return;
+    }
+    wanted_.emplace(checksum, asked);
+    shares_.add(asked.hint.source);
+    coordinator_.want(checksum, asked.hint);
   }
-  wanted_.emplace(checksum, Wanted{now, hint});
-  shares_.add(hint.source);
-  coordinator_.want(checksum, hint);
+  Wanted& wanted = wanted_.at(checksum);
+  if (wanted.hint.stays_on_site && !asked.hint.stays_on_site) {
+    wanted.hint.stays_on_site = false;
+    coordinator_.want(checksum, asked.hint);
+  }
+  // What another site asks of us must not keep us asking the other sites.
+  if (wanted.hint.stays_on_site == asked.hint.stays_on_site)
+    wanted.until = std::max(wanted.until, asked.until);
+  if (!wanted.blobs) return;
+  wanted.blobs = asked.blobs ? std::optional{* wanted.blobs |= *asked.blobs} : std::nullopt;
+  want_blobs(checksum);
+}
+
+void ServerNode::want_blobs(Checksum checksum) {
+  const std::optional<lan::BlobSet>& asked = wanted_.at(checksum).blobs;
+  const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
+  const lan::BlobSet all = partial != nullptr
+                               ? lan::PartialRepresentation::whole(partial->root).held
+                               : asked.value_or(lan::BlobSet{});
+  coordinator_.want_blobs(checksum, asked ? *asked & all : all);
 }
 
 void ServerNode::make_room_for(const Endpoint& newcomer) {
@@ -160,7 +227,8 @@ void ServerNode::forget(Checksum checksum) {
 Time ServerNode::advance(Time now) {
   if (now >= next_sweep_) sweep(now);
   const Time next_request = coordinator_.advance(now);
-  if (const std::uint64_t revision = catalogue_->revision(); revision != announced_revision_) {
+  if (const std::uint64_t revision = models_->catalogue().revision();
+      revision != announced_revision_) {
     announced_revision_ = revision;
     responder_.announce_news();
   }
@@ -174,14 +242,13 @@ void ServerNode::sweep(Time now) {
   });
   const bool is_full = wanted_.size() >= max_collecting;
   for (auto next = wanted_.begin(); next != wanted_.end();) {
-    const auto [checksum, wanted] = *next++;
-    const Duration lifetime = wanted.hint.stays_on_site ? longest_favour : longest_silence;
-    const bool is_stale = is_full || now - wanted.last >= lifetime;
+    const Checksum checksum = next->first;
+    const bool is_stale = now >= next++->second.until || is_full;
     if (is_stale && !coordinator_.is_busy(checksum)) forget(checksum);
   }
 }
 
-Snapshot ServerNode::snapshot() {
+Snapshot ServerNode::snapshot(Time /*now*/) {
   Snapshot snapshot{traffic()};
   snapshot.entities.reserve(entities_.size());
   for (const auto& [id, entity] : entities_) {
@@ -203,7 +270,7 @@ Snapshot ServerNode::snapshot() {
   return snapshot;
 }
 
-std::vector<Checksum> ServerNode::live() {
+std::vector<Checksum> ServerNode::live(Time now) {
   std::set<Checksum> checksums;
   std::set<EntityType> types;
   for (const auto& [id, entity] : entities_) {
@@ -214,52 +281,70 @@ std::vector<Checksum> ServerNode::live() {
     if (const auto found = match(type)) checksums.insert(found->checksum);
   }
   for (const auto& [checksum, wanted] : wanted_) {
-    if (coordinator_.is_busy(checksum)) checksums.insert(checksum);
+    const bool is_handing_over = role_ == Role::host && now - wanted.last_progress < handover_time;
+    if (is_handing_over || coordinator_.is_busy(checksum)) checksums.insert(checksum);
   }
   return {checksums.begin(), checksums.end()};
 }
 
-std::optional<lan::PartialRepresentation> ServerNode::find(Checksum checksum) {
-  if (catalogue_->holds(checksum)) {
-    const Result<Root> root = catalogue_->root(checksum);
-    if (root) return lan::PartialRepresentation::whole(*root);
-    log_(Severity::warning, root.error().message());
-    catalogue_->mark_damaged(checksum);
-    forget(checksum);
+void ServerNode::find(Checksum checksum, Time now, Found found) {
+  if (!holds(checksum)) {
+    if (const auto* partial = coordinator_.partial(checksum)) found(*partial, now);
+    return;
   }
-  const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
-  return partial != nullptr ? std::optional{*partial} : std::nullopt;
+  models_->usage().note(checksum);
+  if (const std::optional<Root> root = models_->roots().find(checksum)) {
+    return found(lan::PartialRepresentation::whole(*root), now);
+  }
+  if (awaiting_root_.size() >= max_awaiting_root) {
+    ++traffic().dropped_over_limit;
+    return;
+  }
+  if (!awaiting_root_.contains(checksum)) {
+    defer(lan::WorkQueue::urgent, [this, checksum]() -> lan::Continuation {
+      return std::bind_front(&ServerNode::on_root_read, this, checksum, models_->root(checksum));
+    });
+  }
+  awaiting_root_.emplace(checksum, std::move(found));
 }
 
-std::optional<lan::TypeAnswer::Match> ServerNode::match(const EntityType& type) {
-  // On a tie our admin's choice wins, then upstream's, and last what was merely heard.
-  const auto chosen =
-      lan::closer(type, catalogue_->match_chosen(type), upstream_types_.match(type));
-  return lan::closer(type, chosen, catalogue_->match_cached(type));
+void ServerNode::on_root_read(Checksum checksum, const Result<Root>& root, Time now) {
+  while (const auto waiting = awaiting_root_.extract(checksum)) {
+    if (root) waiting.mapped()(lan::PartialRepresentation::whole(*root), now);
+  }
+  if (root) return;
+  on_fault(root.error(), now);
+  models_->catalogue().mark_damaged(checksum);
+  forget(checksum);
 }
 
 lan::BlobSource::Reader ServerNode::reader(const Root& root, BlobIndex index) {
   const BlobEntry& entry = root.description().blobs[at(index)];
-  if (catalogue_->holds(root.checksum())) metrics_.saved_bytes += entry.size;
+  if (holds(root.checksum())) metrics_.saved_bytes += entry.size;
   return [&cache = cache_, digest = entry.digest] { return cache.get(digest); };
 }
 
 void ServerNode::on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) {
   on_fault(error, now);
   if (error.code == Errc::digest_mismatch) ++metrics_.damaged_files;
-  catalogue_->mark_damaged(root.checksum());
+  models_->catalogue().mark_damaged(root.checksum());
   coordinator_.lose(root.description().blobs[at(index)]);
 }
 
-void ServerNode::on_progress(const lan::PartialRepresentation& partial, Time /*now*/) {
-  coordinator_.want_blobs(partial.root.checksum(), lan::PartialRepresentation::whole(partial.root).held);
+void ServerNode::on_progress(const lan::PartialRepresentation& partial, Time now) {
+  wanted_.at(partial.root.checksum()).last_progress = now;
+  want_blobs(partial.root.checksum());
 }
 
 void ServerNode::on_complete(const Root& root, bool /*from_cache*/, Time /*now*/) {
-  catalogue_->add(root);
-  log_(Severity::info,
-       fmt::format("stored {} ({}, {})", to_string(root.checksum()),
-                   printable(root.description().name), format_bytes(root.total_bytes())));
+  // Making the entry hashes a manifest and checks signatures.
+  defer(lan::WorkQueue::write, [this, root]() -> lan::Continuation {
+    models_->catalogue().add(entry_of(root));
+    log_(Severity::info,
+         fmt::format("stored {} ({}, {})", to_string(root.checksum()),
+                     printable(root.description().name), format_bytes(root.total_bytes())));
+    return [](Time) {};  // So that advance() runs, and the next beacon tells of it.
+  });
 }
 
 void ServerNode::on_unavailable(Checksum /*checksum*/, const Error& reason, Time now) {

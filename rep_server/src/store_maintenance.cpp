@@ -50,8 +50,8 @@ void StoreMaintenance::maintain(const std::stop_token& stop) {
 }
 
 Result<> StoreMaintenance::follow_store() {
-  context_.catalogue.flush_uses();
-  REPNET_TRY(const std::vector<Checksum> gone, context_.catalogue.refresh());
+  context_.models.usage().flush(context_.store());
+  REPNET_TRY(const std::vector<Checksum> gone, context_.models.refresh());
   for (const Checksum checksum : gone) context_.forget(checksum);
   if (!gone.empty()) context_.hot_blobs.clear();
   return {};
@@ -59,7 +59,8 @@ Result<> StoreMaintenance::follow_store() {
 
 Result<> StoreMaintenance::keep_within_quota() {
   std::error_code unreadable;
-  const auto changed = fs::last_write_time(context_.store().blob_path({}).parent_path(), unreadable);
+  const auto changed =
+      fs::last_write_time(context_.store().blob_path({}).parent_path(), unreadable);
   if (changed == measured_at_ && !is_over_quota_) return {};
   // A time so recent could hide another change.
   const bool is_settled = fs::file_time_type::clock::now() - changed > round_interval;
@@ -69,13 +70,14 @@ Result<> StoreMaintenance::keep_within_quota() {
   REPNET_TRY(Store::Trimmed trimmed,
              context_.store().trim(std::numeric_limits<std::uint64_t>::max(), {}));
   if (quota && trimmed.blob_bytes > *quota) {
-    const auto live = context_.driver.call([&node = context_.node](Time) { return node.live(); });
+    const auto live =
+        context_.driver.call([&node = context_.node](Time now) { return node.live(now); });
     const std::lock_guard lock{context_.storing};
-    REPNET_TRY(trimmed, evict(context_.catalogue, *quota, live));
+    REPNET_TRY(trimmed, evict(context_.store(), context_.catalogue, *quota, live));
     for (const Checksum checksum : trimmed.evicted) {
       const std::string name = context_.catalogue.find(checksum).value_or(CatalogueEntry{}).name;
       context_.options.log(Severity::info,
-                         fmt::format("evicted {} ({})", to_string(checksum), printable(name)));
+                           fmt::format("evicted {} ({})", to_string(checksum), printable(name)));
       context_.forget(checksum);
       ++context_.metrics.evictions;
     }
@@ -85,9 +87,9 @@ Result<> StoreMaintenance::keep_within_quota() {
   const bool was_over = std::exchange(is_over_quota_, quota && trimmed.blob_bytes > *quota);
   if (is_over_quota_ && !was_over) {
     context_.warn({Errc::limit_exceeded, context_.store().folder(),
-                 fmt::format("it holds {} that cannot be evicted yet, and its quota is {}",
-                             format_bytes(trimmed.blob_bytes), format_bytes(*quota)),
-                 "raise --quota, or unpin some models"});
+                   fmt::format("it holds {} that cannot be evicted yet, and its quota is {}",
+                               format_bytes(trimmed.blob_bytes), format_bytes(*quota)),
+                   "raise --quota, or unpin some models"});
   }
   return {};
 }
@@ -125,7 +127,7 @@ void StoreMaintenance::scrub(const std::stop_token& stop) {
       if (is_new) verdict->second = is_sound(entry, stop);
       is_whole = is_whole && verdict->second;
     }
-    if (is_whole || (root && !context_.catalogue.trust().check(*root))) continue;
+    if (is_whole || (root && !context_.models.trust().check(*root))) continue;
     if (!root || context_.catalogue.holds(checksum)) {
       context_.catalogue.mark_damaged(checksum);
       context_.forget(checksum);

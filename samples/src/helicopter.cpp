@@ -57,11 +57,12 @@ void add_fuselage(ModelBuilder& builder, const HelicopterPaints& paint) {
       loft({aerofoil({0, 1.72, -6.1}, 0.9F, 0.12F), aerofoil({1.6, 1.72, -6.3}, 0.62F, 0.07F)}) +
       slab({{-6.3, 1.72}, {-6.7, 2.15}, {-7.0, 2.15}, {-6.95, 1.4}, {-6.6, 1.4}}, 1.6F, 1.64F);
   builder.add(paint.camouflage,
-           fuselage + gearbox_fairing + fin + (avionics_bay + stabiliser).paired());
-  builder.add(paint.olive, rod({0, 2.1, -3}, {0, 1.96, -7.3}, 0.09F, 10));  // The tail rotor's shaft.
+              fuselage + gearbox_fairing + fin + (avionics_bay + stabiliser).paired());
+  builder.add(paint.olive,
+              rod({0, 2.1, -3}, {0, 1.96, -7.3}, 0.09F, 10));  // The tail rotor's shaft.
   builder.add(paint.black,
-           slab({{-4.2, 2.1}, {-4.5, 2.55}, {-4.62, 2.55}, {-4.5, 2.1}}, -0.012F, 0.012F) +
-               rod({0.4, 1.5, 4.6}, {0.4, 1.5, 5.5}, 0.014F).paired());
+              slab({{-4.2, 2.1}, {-4.5, 2.55}, {-4.62, 2.55}, {-4.5, 2.1}}, -0.012F, 0.012F) +
+                  rod({0.4, 1.5, 4.6}, {0.4, 1.5, 5.5}, 0.014F).paired());
 
   builder.add(paint.olive, ball({0, 1.24, 5.3}, 0.33F, 16));
   builder.add(paint.lens, rod({0.11, 1.26, 5.4}, {0.11, 1.26, 5.63}, 0.09F, 12).paired());
@@ -95,8 +96,8 @@ void add_cockpit(ModelBuilder& builder, const HelicopterPaints& paint) {
     builder.add(paint.helmet, ball(head, 0.135F));
     builder.add(paint.olive, house(head - vec3{0, 0.6, 0}, {0.52, 0.46, 0.32}, 0.04F, 0.08F));
     builder.add(paint.black, box(head - vec3{0, 0.25, 0.22}, {0.44, 0.7, 0.1}) +
-                              box(head + vec3{0, -0.42, 0.62}, {0.62, 0.3, 0.25}) +
-                              ball(head + vec3{0, -0.01, 0.05}, 0.105F, 8));
+                                 box(head + vec3{0, -0.42, 0.62}, {0.62, 0.3, 0.25}) +
+                                 ball(head + vec3{0, -0.01, 0.05}, 0.105F, 8));
   }
 }
 
@@ -105,7 +106,7 @@ void add_weapons(ModelBuilder& builder, const HelicopterPaints& paint) {
       loft({aerofoil({0.5, 1.78, 0.75}, 1.35F, 0.24F), aerofoil({2.45, 1.62, 0.55}, 0.95F, 0.14F)});
   const Shape pylon = slab({{0.5, 1.7}, {0.4, 1.36}, {-0.3, 1.36}, {-0.4, 1.7}}, -0.05F, 0.05F);
   builder.add(paint.camouflage,
-           (wing + pylon.moved({1.35, 0, 0}) + pylon.moved({2.15, -0.05, 0})).paired());
+              (wing + pylon.moved({1.35, 0, 0}) + pylon.moved({2.15, -0.05, 0})).paired());
 
   const vec3 pod{1.35, 1.15, 0.1};
   const Shape tube = rod({0, 0, 0.7}, {0, 0, 0.81}, 0.045F);
@@ -119,8 +120,9 @@ void add_weapons(ModelBuilder& builder, const HelicopterPaints& paint) {
     return one.moved({0.16, 0.15, 0}).paired().repeated(2, {0, -0.3, 0}).moved(rack).paired();
   };
   const Shape fins = box({0, 0, -0.65}, {0.3, 0.012, 0.25}).turned(45, z_axis).paired();
-  builder.add(paint.black,
-           four(lathe(z_axis, {{-0.8, 0.085}, {0.65, 0.085}, {0.76, 0.06}, {0.82, 0}}, 10) + fins));
+  builder.add(
+      paint.black,
+      four(lathe(z_axis, {{-0.8, 0.085}, {0.65, 0.085}, {0.76, 0.06}, {0.82, 0}}, 10) + fins));
   builder.add(paint.yellow, four(rod({0, 0, 0.42}, {0, 0, 0.48}, 0.09F, 10)));
   builder.add(paint.olive, box(rack, {0.16, 0.5, 0.9}).paired());
 }
@@ -150,7 +152,7 @@ void add_engines(ModelBuilder& builder, const HelicopterPaints& paint) {
   builder.add(paint.camouflage, nacelle.moved(engine).paired());
   builder.add(paint.black, rod({0, 0, 0.3}, {0, 0, 0.36}, 0.24F, 16).moved(engine).paired());
   builder.add(paint.steel,
-           lathe(z_axis, {{0.35, 0.12}, {0.52, 0.09}, {0.62, 0}}, 10).moved(engine).paired());
+              lathe(z_axis, {{0.35, 0.12}, {0.52, 0.09}, {0.62, 0}}, 10).moved(engine).paired());
   builder.start("exhaust", {0, engine.y, -1.8});
   const Shape pipe = lathe(z_axis, {{0.1, 0.27}, {-0.7, 0.25}, {-0.7, 0.21}, {-0.2, 0.2}});
   builder.add(paint.black, pipe.turned(-18, y_axis).moved(engine + vec3{0, 0, -1.8}).paired());
@@ -164,11 +166,11 @@ void add_rotors(ModelBuilder& builder, const HelicopterPaints& paint) {
   };
   const Ring tip = aerofoil({6.6, -0.1, 0.18}, 0.55F, 0.04F);
   builder.add(paint.black, blades(loft({aerofoil({0.8, 0, 0.1}, 0.2F, 0.09F),
-                                     aerofoil({1.4, 0.02, 0.18}, 0.55F, 0.07F),
-                                     aerofoil({4, 0.01, 0.18}, 0.55F, 0.06F), tip})));
+                                        aerofoil({1.4, 0.02, 0.18}, 0.55F, 0.07F),
+                                        aerofoil({4, 0.01, 0.18}, 0.55F, 0.06F), tip})));
   builder.add(paint.yellow, blades(loft({tip, aerofoil({7, -0.13, -0.08}, 0.34F, 0.02F)})));
   builder.add(paint.steel, blades(rod({0.15, 0, 0}, {0.9, 0, 0}, 0.085F, 10) +
-                               rod({0.26, -0.45, 0.12}, {0.4, 0, 0.14}, 0.02F)));
+                                  rod({0.26, -0.45, 0.12}, {0.4, 0, 0.14}, 0.02F)));
   const Shape mast = lathe(y_axis,
                            {{-0.65, 0.14},
                             {-0.5, 0.14},
@@ -192,17 +194,18 @@ void add_rotors(ModelBuilder& builder, const HelicopterPaints& paint) {
   };
   builder.add(paint.black, tail_blades(0.1F, 1.1F));
   builder.add(paint.yellow, tail_blades(1.1F, 1.28F));
-  builder.add(paint.steel,
-           lathe(x_axis, {{-0.32, 0.12}, {-0.1, 0.06}, {-0.06, 0.15}, {0.06, 0.15}, {0.16, 0}}, 10)
-               .moved(tail_hub));
+  builder.add(
+      paint.steel,
+      lathe(x_axis, {{-0.32, 0.12}, {-0.1, 0.06}, {-0.06, 0.15}, {0.06, 0.15}, {0.16, 0}}, 10)
+          .moved(tail_hub));
 }
 
 void add_chin_gun(ModelBuilder& builder, const HelicopterPaints& paint) {
   const vec3 mount{0, 0.56, 3.9};
   const PartIndex turret = builder.start("chin_turret", mount);
   builder.add(paint.olive, (lathe(y_axis, {{0.4, 0.3}, {0.16, 0.28}, {0.1, 0.2}}) +
-                         box({0.15, 0.03, 0}, {0.05, 0.28, 0.24}).paired())
-                            .moved(mount));
+                            box({0.15, 0.03, 0}, {0.05, 0.28, 0.24}).paired())
+                               .moved(mount));
   builder.start("chin_gun", mount, turret);
   const Shape barrel =
       lathe(z_axis, {{0.3, 0.055}, {0.6, 0.035}, {1.35, 0.03}, {1.36, 0.05}, {1.52, 0.05}}, 10);

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "model_builder.hpp"
 #include "repnet/files.hpp"
 #include "repnet/try.hpp"
 #include "sounds.hpp"
-#include "model_builder.hpp"
 
 namespace repnet::samples {
 namespace {

@@ -116,15 +116,16 @@ void add_ship_hull(ModelBuilder& builder, const ShipPaints& paint) {
   const Shape rudder = slab({{-56.5, -0.5}, {-57, -4.2}, {-59, -4.2}, {-59.5, -0.5}}, 2.35F, 2.65F);
   builder.add(paint.hull, paint.deck, loft(rings));
   builder.add(paint.hull, (rudder + rod({2.5, -2.2, -36}, {2.5, -3, -54}, 0.25F) +
-                        rod({2.5, -3, -53}, {2, -1, -53}, 0.2F))
-                           .paired());
+                           rod({2.5, -3, -53}, {2, -1, -53}, 0.2F))
+                              .paired());
   const Shape blade =
       ball({0, 0, 0}, 1, 8).scaled({0.5, 0.8, 0.08}).turned(30, y_axis).moved({0, 0.85, 0});
   builder.add(paint.bronze, blade.around(5, z_axis).moved({2.5, -3, -54}).paired());
 
-  builder.add(paint.fittings, (guard_rail(0.7F, 0.995F, 16) + guard_rail(0.005F, 0.2F, 10)).paired());
   builder.add(paint.fittings,
-           rod({0, 7.6, 61}, {0, 11, 61.3}, 0.06F) + rod({0, 5, -61.5}, {0, 8.5, -62}, 0.06F));
+              (guard_rail(0.7F, 0.995F, 16) + guard_rail(0.005F, 0.2F, 10)).paired());
+  builder.add(paint.fittings,
+              rod({0, 7.6, 61}, {0, 11, 61.3}, 0.06F) + rod({0, 5, -61.5}, {0, 8.5, -62}, 0.06F));
   const Shape capstan =
       lathe(y_axis, {{-0.2, 0.55}, {0.3, 0.3}, {0.8, 0.5}}, 10).moved({1.1, deck_y(50), 50});
   const Shape chain = rod({1.1, deck_y(50) + 0.1, 50}, {1.3, deck_y(55) + 0.1, 55}, 0.12F, 4);
@@ -135,40 +136,40 @@ void add_ship_hull(ModelBuilder& builder, const ShipPaints& paint) {
 
 void add_superstructure(ModelBuilder& builder, const ShipPaints& paint) {
   builder.add(paint.grey, paint.roof,
-           house({0, 5, 9.5}, {14, 5.4, 29}, 0.8F, 3) +              // The forward block,
-               house({0, 10.4, 14.5}, {11.6, 3, 14}, 0.45F, 2.4F) +  // the bridge on it,
-               house({0, 5, -12}, {9, 3, 18}, 0.4F, 0.3F) +          // the waist,
-               house({0, 5, -28}, {13.6, 5.8, 18}, 0.8F, 0.8F) +     // the hangar
-               house({0, 5, 28}, {8, 2.2, 11}, 0.4F, 1.5F));         // and the missile silo.
+              house({0, 5, 9.5}, {14, 5.4, 29}, 0.8F, 3) +              // The forward block,
+                  house({0, 10.4, 14.5}, {11.6, 3, 14}, 0.45F, 2.4F) +  // the bridge on it,
+                  house({0, 5, -12}, {9, 3, 18}, 0.4F, 0.3F) +          // the waist,
+                  house({0, 5, -28}, {13.6, 5.8, 18}, 0.8F, 0.8F) +     // the hangar
+                  house({0, 5, 28}, {8, 2.2, 11}, 0.4F, 1.5F));         // and the missile silo.
   builder.add(paint.glass, house({0, 11.9, 14.5}, {11.25, 0.9, 13.65}, 0.135F, 2.29F));
-  builder.add(paint.fittings,
-           house({0, 13.4, 14.5}, {11.3, 0.2, 13.7}, 0, 2.3F) + box({0, 10.9, 14}, {14.4, 1.1, 3}));
+  builder.add(paint.fittings, house({0, 13.4, 14.5}, {11.3, 0.2, 13.7}, 0, 2.3F) +
+                                  box({0, 10.9, 14}, {14.4, 1.1, 3}));
   const Shape mullions =
       rod({0.55, 11.9, 21.33}, {0.55, 12.8, 21.19}, 0.1F, 4).repeated(3, {1.35, 0, 0}) +
       rod({5.63, 11.9, 19}, {5.49, 12.8, 19}, 0.1F, 4).repeated(7, {0, 0, -1.5}) +
       rod({4.5, 11.9, 20.2}, {4.4, 12.8, 20.1}, 0.1F, 4);
   builder.add(paint.fittings, mullions.paired());
   builder.add(paint.white, box({0.6, 7.25, 26}, {0.9, 0.15, 1.1})
-                            .repeated(2, {1.15, 0, 0})
-                            .repeated(4, {0, 0, 1.5})
-                            .paired());
+                               .repeated(2, {1.15, 0, 0})
+                               .repeated(4, {0, 0, 1.5})
+                               .paired());
   const Shape slat = box({0, 5.4, -36.97}, {7, 0.58, 0.2});
   builder.add(paint.fittings, slat.repeated(7, {0, 0.66, 0.091}));
 
   const Shape door = box({0, 0, 0}, {0.12, 1.9, 0.85}).turned(8, z_axis);
   const Shape louvre = box({0, 0, 0}, {0.12, 1, 2.2}).turned(8, z_axis);
   builder.add(paint.roof,
-           (door.moved({6.83, 6.2, 1}).repeated(2, {0, 0, 16}) + door.moved({6.64, 6.2, -23}) +
-            louvre.moved({6.28, 8.9, -32}).repeated(2, {0, 0, 3}) + louvre.moved({6.45, 8.8, 5}))
-               .paired());
+              (door.moved({6.83, 6.2, 1}).repeated(2, {0, 0, 16}) + door.moved({6.64, 6.2, -23}) +
+               louvre.moved({6.28, 8.9, -32}).repeated(2, {0, 0, 3}) + louvre.moved({6.45, 8.8, 5}))
+                  .paired());
 }
 
 void add_mast(ModelBuilder& builder, const ShipPaints& paint) {
   builder.add(paint.grey, paint.roof, house({0, 10.4, 6}, {7, 12.6, 8}, 2.1F, 1.9F));
   const Shape array_face = house({0, 0, 0}, {2.2, 0.15, 2.4}, 0.03F, 0.5F).turned(80.5, x_axis);
   builder.add(paint.white,
-           array_face.moved({0, 18, 2.74}).around(2, y_axis).moved({0, 0, 6}) +
-               array_face.moved({0, 18, 2.24}).turned(90, y_axis).moved({0, 0, 6}).paired());
+              array_face.moved({0, 18, 2.74}).around(2, y_axis).moved({0, 0, 6}) +
+                  array_face.moved({0, 18, 2.24}).turned(90, y_axis).moved({0, 0, 6}).paired());
   const Shape yard = rail({{0, 21.8, 4.5}, {6, 22, 4.5}, {1.4, 19.6, 4.5}}, 0.12F) +
                      rod({3.5, 21.9, 4.5}, {3.5, 23.6, 4.5}, 0.08F, 4).repeated(2, {2.4, 0, 0}) +
                      rod({0, 28.5, 3}, {2.4, 28.5, 3}, 0.08F, 4);
@@ -177,7 +178,7 @@ void add_mast(ModelBuilder& builder, const ShipPaints& paint) {
   const Shape whip = rod({4.6, 13.5, 11}, {5.2, 20.5, 11}, 0.05F, 3) +
                      rod({5.4, 10.8, -20.5}, {6.2, 19, -20.5}, 0.05F, 3);
   builder.add(paint.fittings, (yard + whip).paired() + pole.moved({0, 23, 3}) +
-                               house({0, 22.8, 5.6}, {4.2, 0.3, 6.6}, 0, 1));
+                                  house({0, 22.8, 5.6}, {4.2, 0.3, 6.6}, 0, 1));
 
   builder.add(paint.grey, paint.roof, house({0, 10.8, -23}, {4.6, 5.2, 4.6}, 1.1F, 1));
   const auto radome = [&](vec3 foot, float radius) {
@@ -207,12 +208,12 @@ void add_deck_gear(ModelBuilder& builder, const ShipPaints& paint) {
                               .repeated(2, {-0.26, 0.75, 0}) +
                           box({0.8, 8.7, 0.4}, {0.4, 1.4, 1.5});
   builder.add(paint.fittings,
-           canisters.moved({0, 0, -6.6}) + canisters.scaled({-1, 1, 1}).moved({0, 0, -18.3}));
+              canisters.moved({0, 0, -6.6}) + canisters.scaled({-1, 1, 1}).moved({0, 0, -18.3}));
 
   const vec3 close_in_gun{0, 10.8, -33};
   builder.add(paint.fittings, house(close_in_gun, {2.4, 1.6, 2.4}, 0.3F, 0.4F));
   builder.add(paint.white,
-           lathe(y_axis, {{1.6, 0.6}, {3.4, 0.6}, {3.8, 0.42}, {4, 0}}, 12).moved(close_in_gun));
+              lathe(y_axis, {{1.6, 0.6}, {3.4, 0.6}, {3.8, 0.42}, {4, 0}}, 12).moved(close_in_gun));
   builder.add(paint.black, rod({0, 1.8, 0}, {0, 2.1, -2.3}, 0.14F).moved(close_in_gun));
 }
 
@@ -220,10 +221,10 @@ void add_funnel(ModelBuilder& builder, const ShipPaints& paint) {
   builder.start("funnel", {0, 8, -12});
   builder.add(paint.grey, house({0, 8, -12}, {6.6, 7, 9}, 1.1F, 1.3F));
   builder.add(paint.roof, box({0, 0, 0}, {0.12, 1.6, 1.5})
-                           .turned(9, z_axis)
-                           .moved({2.75, 11.5, -13.8})
-                           .repeated(3, {0, 0, 1.8})
-                           .paired());
+                              .turned(9, z_axis)
+                              .moved({2.75, 11.5, -13.8})
+                              .repeated(3, {0, 0, 1.8})
+                              .paired());
   builder.start("exhaust", {0, 15, -12});
   const Shape uptake = rod({0.9, 15.4, -10.6}, {0.9, 17, -11}, 0.65F, 12).repeated(2, {0, 0, -2.4});
   builder.add(paint.black, house({0, 15, -12}, {4.5, 0.9, 6.9}, 0.14F, 0.68F) + uptake.paired());
@@ -234,8 +235,8 @@ void add_moving_parts(ModelBuilder& builder, const ShipPaints& paint) {
   const PartIndex turret = builder.start("turret", mount);
   builder.add(paint.roof, rod(mount - y_axis * 0.3F, mount + y_axis * 0.5F, 2, 20));
   builder.add(paint.grey, loft({plan(0.5F, {{0.9, 2.7}, {1.9, 1}, {1.9, -1.6}, {1.3, -2.4}}),
-                             plan(3.1F, {{0.6, 0.8}, {1.15, 0.2}, {1.15, -1.4}, {0.8, -1.9}})})
-                           .moved(mount));
+                                plan(3.1F, {{0.6, 0.8}, {1.15, 0.2}, {1.15, -1.4}, {0.8, -1.9}})})
+                              .moved(mount));
   const vec3 trunnion = mount + vec3{0, 1.9, 1};
   builder.start("gun", trunnion, turret);
   builder.add(paint.black, rod({-0.4, 0, 0}, {0.4, 0, 0}, 0.85F, 14).moved(trunnion));
@@ -247,8 +248,8 @@ void add_moving_parts(ModelBuilder& builder, const ShipPaints& paint) {
   const vec3 pedestal{0, 23.1, 6.8};
   builder.start("radar", pedestal);
   builder.add(paint.fittings,
-           (rod({0, 0, 0}, {0, 1.3, 0}, 0.45F, 10) + box({0, 1.5, -0.3}, {1.6, 1, 0.9}))
-               .moved(pedestal));
+              (rod({0, 0, 0}, {0, 1.3, 0}, 0.45F, 10) + box({0, 1.5, -0.3}, {1.6, 1, 0.9}))
+                  .moved(pedestal));
   builder.add(
       paint.black,
       box({0, 0, 0}, {5.2, 1.9, 0.35}).turned(-15, x_axis).moved(pedestal + vec3{0, 1.9, 0.35}));

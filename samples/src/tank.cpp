@@ -100,7 +100,8 @@ void add_road_wheels(ModelBuilder& builder, const TankPaints& paint) {
   for (const vec3 side : {vec3{1, 1, 1}, vec3{-1, 1, 1}}) {
     for (int number = 1; number <= road_wheels; ++number) {
       const vec3 centre = road_wheel(number).centre;
-      builder.start(fmt::format("wheel_{}_{}", side.x > 0 ? "left" : "right", number), centre * side);
+      builder.start(fmt::format("wheel_{}_{}", side.x > 0 ? "left" : "right", number),
+                    centre * side);
       builder.add(paint.rubber, (tyre + nuts).moved(centre).scaled(side));
       builder.add(paint.green, disc.moved(centre).scaled(side));
     }
@@ -129,7 +130,7 @@ void add_tank_hull(ModelBuilder& builder, const TankPaints& paint) {
   builder.add(paint.lamp, rod({1.35, 1.46, 3.45}, {1.35, 1.46, 3.5}, 0.065F, 10).paired());
   const Shape spare_links = box({-0.6, 0, 0}, {0.34, 0.06, 0.17}).repeated(4, {0.4, 0, 0});
   builder.add(paint.steel,
-           spare_links.repeated(2, {0, 0, -0.21}).turned(16.6, x_axis).moved({0, 1.37, 3.45}));
+              spare_links.repeated(2, {0, 0, -0.21}).turned(16.6, x_axis).moved({0, 1.37, 3.45}));
   const Shape cable = rail({{1.6, 1.64, 1.3}, {1.68, 1.64, 0}, {1.66, 1.64, -1.6}}, 0.025F);
   const Shape tow_eye = box({0.75, 1.0, 3.74}, {0.07, 0.16, 0.24});
   builder.add(paint.steel, (cable + tow_eye).paired());
@@ -142,7 +143,7 @@ void add_engine(ModelBuilder& builder, const TankPaints& paint) {
   const vec3 fan{0.8, 1.76, -3.05};
   builder.add(paint.rubber, lathe(y_axis, {{0, 0.55}, {0.02, 0.55}}, 20).moved(fan).paired());
   builder.add(paint.green,
-           box({0.27, 0.03, 0}, {0.54, 0.03, 0.04}).around(10, y_axis).moved(fan).paired());
+              box({0.27, 0.03, 0}, {0.54, 0.03, 0.04}).around(10, y_axis).moved(fan).paired());
   builder.start("exhaust", {0, 1.42, -3.8});
   builder.add(paint.rubber, box({0, 1.43, -3.8}, {2.9, 0.3, 0.04}));
   builder.add(paint.green, box({0, 1.33, -3.83}, {2.9, 0.03, 0.05}).repeated(3, {0, 0.1, 0}));
@@ -154,7 +155,7 @@ void add_turret_fittings(ModelBuilder& builder, const TankPaints& paint) {
   const Shape panorama =
       lathe(y_axis, {{0, 0.13}, {0.16, 0.13}, {0.16, 0.19}, {0.44, 0.19}, {0.48, 0.12}}, 12);
   builder.add(paint.green,
-           hatch.moved({0.6, 2.46, -0.2}).paired() + panorama.moved({-0.25, 2.46, -0.95}));
+              hatch.moved({0.6, 2.46, -0.2}).paired() + panorama.moved({-0.25, 2.46, -0.95}));
   builder.add(paint.camouflage, house({-0.72, 2.44, 0.85}, {0.52, 0.26, 0.55}, 0.02F, 0.03F));
   builder.add(
       paint.lens,
@@ -177,8 +178,8 @@ void add_turret_fittings(ModelBuilder& builder, const TankPaints& paint) {
   builder.add(paint.green, basket.paired() + box({0, 1.99, -2.58}, {2.1, 0.02, 0.54}));
   const Shape roll =
       lathe(x_axis, {{0, 0.12}, {0.06, 0.2}, {0.45, 0.18}, {0.9, 0.2}, {0.96, 0.12}}, 10);
-  builder.add(paint.canvas,
-           roll.moved({0, 2.2, -2.6}) + house({-0.55, 2, -2.6}, {0.7, 0.42, 0.42}, 0.03F, 0.06F));
+  builder.add(paint.canvas, roll.moved({0, 2.2, -2.6}) +
+                                house({-0.55, 2, -2.6}, {0.7, 0.42, 0.42}, 0.03F, 0.06F));
 }
 
 void add_turret(ModelBuilder& builder, const TankPaints& paint) {
@@ -196,7 +197,7 @@ void add_turret(ModelBuilder& builder, const TankPaints& paint) {
   const Shape blow_out_panel = house({0.5, 2.46, -1.7}, {0.7, 0.03, 0.8}, 0.01F, 0.04F);
   builder.add(paint.steel, ring);
   builder.add(paint.camouflage,
-           shell + (cheek + side_armour.repeated(3, {0, 0, -0.62}) + blow_out_panel).paired());
+              shell + (cheek + side_armour.repeated(3, {0, 0, -0.62}) + blow_out_panel).paired());
   add_turret_fittings(builder, paint);
 
   const vec3 trunnion{0, 2.08, 1.4};

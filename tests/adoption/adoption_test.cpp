@@ -74,7 +74,8 @@ TEST_F(Adoption, TheInstalledExampleHostBuildsOutsideTheCheckoutAndPublishesAMod
   const Lan lan{1};
   const Representation tank = ballasted_tank({});
   must(write_rep(folder / "tank.rep", tank));
-  Process watch{lan.on(0, program("repnet", {"watch", "--until-complete", "1", "--seconds", "60"}))};
+  Process watch{
+      lan.on(0, program("repnet", {"watch", "--until-complete", "1", "--seconds", "60"}))};
   Process host{lan.on(0, {folder / "build/example_host", folder / "tank.rep"})};
   EXPECT_EQ(watch.wait(), 0) << watch.err();
   EXPECT_TRUE(contains(watch.out(), to_string(tank.checksum())));

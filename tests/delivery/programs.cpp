@@ -1,5 +1,6 @@
 #include "delivery/programs.hpp"
 
+#include "server_store.hpp"
 #include "support/expect.hpp"
 
 namespace repnet::test {
@@ -49,9 +50,12 @@ void VirtualHost::tick(Time now) {
   }
 }
 
+server::NodeInputs inputs_for(VirtualLan& lan, const Store& store) {
+  return {lan.settings(), must(server::ServerStore::load(store, discard_log))};
+}
+
 VirtualServer::VirtualServer(VirtualLan& lan, const Store& store)
-    : Program{lan},
-      node_{station(), lan.settings(), {}, must(server::Catalogue::load(store, discard_log))} {
+    : Program{lan}, node_{station(), inputs_for(lan, store), {}} {
   station().run(&node_);
 }
 

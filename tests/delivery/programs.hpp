@@ -6,7 +6,7 @@
 #include "delivery/virtual_lan.hpp"
 #include "publisher/announcer.hpp"
 #include "publisher/host_node.hpp"
-#include "server_node.hpp"
+#include "repnet/server_node.hpp"
 
 namespace repnet::test {
 
@@ -46,12 +46,15 @@ class VirtualHost : public Program {
   std::map<dis::EntityId, EntityReport> entities_;
 };
 
+/// What a server's or a gateway's node is made from.
+[[nodiscard]] server::NodeInputs inputs_for(VirtualLan& lan, const Store& store);
+
 class VirtualServer : public Program {
  public:
   VirtualServer(VirtualLan& lan, const Store& store);
 
   [[nodiscard]] const Traffic& traffic() { return node_.traffic(); }
-  [[nodiscard]] bool holds(Checksum checksum) const { return node_.catalogue().holds(checksum); }
+  [[nodiscard]] bool holds(Checksum checksum) const { return node_.holds(checksum); }
 
  private:
   server::ServerNode node_;

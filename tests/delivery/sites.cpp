@@ -23,7 +23,6 @@ void Sites::start_all(const GatewayOptions& options) {
 
 void Sites::stop(int site) {
   if (sites_[site].station != nullptr) sites_[site].station->run(nullptr);
-  sites_[site].cache.reset();
 }
 
 void Sites::start(int number, GatewayOptions options) {
@@ -33,12 +32,11 @@ void Sites::start(int number, GatewayOptions options) {
     if (ends.first == number) options.peers.push_back(address_of(ends.second));
   }
   site.station = &at(number).add_station();
-  site.node.emplace(*site.station, lan_.settings(), options, store(number), Trust{},
+  site.node.emplace(*site.station, inputs_for(lan_, store(number)), options,
                     [=, this](const Endpoint& peer, ByteView packet) {
                       carry(number, peer.port, to_bytes(packet));
                     });
   site.station->run(&*site.node);
-  if (!options.behind_server) site.cache.emplace(lan_, store(number));
 }
 
 void Sites::carry(int from, int to, Bytes packet) {

@@ -23,7 +23,7 @@ struct Wire {
 
 class Sites {
  public:
-  /// Each site has a gateway, with its cache and a store that outlives restarts.
+  /// Each site has a gateway, with a store that outlives restarts.
   Sites(VirtualLan& lan, int count) : lan_{lan}, sites_(count) {}
 
   /// @pre The gateways have not started.
@@ -54,7 +54,6 @@ class Sites {
   struct Site {
     VirtualLan::Station* station = nullptr;
     std::optional<gateway::GatewayNode> node;
-    std::optional<VirtualServer> cache;
   };
 
   void carry(int from, int to, Bytes packet);

@@ -60,8 +60,11 @@ class Tap final : public test::Program, public lan::Machine {
 class VirtualGateway : public test::Program {
  public:
   VirtualGateway(VirtualLan& lan, const Store& store, gateway::GatewayNode::SendToPeer send)
-      : Program{lan}, node{station(), lan.settings(), {.peers = {peer_of(Way::link)}}, store,
-                           {},        std::move(send)} {
+      : Program{lan},
+        node{station(),
+             test::inputs_for(lan, store),
+             {.peers = {peer_of(Way::link)}},
+             std::move(send)} {
     station().run(&node);
   }
 

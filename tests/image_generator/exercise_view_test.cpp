@@ -182,8 +182,8 @@ TEST_F(View, AFastReplayIsDeadReckonedAsFast) {
   rig.view().prepare(start + 2s);
 
   EXPECT_NEAR(
-      glm::distance(rig.view().drawn_entities()[0].origin(), feed.entities[0].motion.pose.position), 80,
-      0.01);
+      glm::distance(rig.view().drawn_entities()[0].origin(), feed.entities[0].motion.pose.position),
+      80, 0.01);
 }
 
 TEST_F(View, TheMarkingIsOnTheHullThroughAChangeOfLevelAndFollowsTheHost) {

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "lod_generator/shapes.hpp"
-#include "repair/repair.hpp"
 #include "pieces.hpp"
+#include "repair/repair.hpp"
 #include "repnet/lod/bake.hpp"
 #include "repnet/lod/chain.hpp"
 #include "repnet/lod/clean.hpp"

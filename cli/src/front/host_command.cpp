@@ -71,7 +71,9 @@ Command host_command() {
                  "Vehicles with routes, turret motion, firing and damage");
   command.option("--save", "FILE.toml", into(arguments->save),
                  "On stopping, write the state as a scenario that can be resumed");
-  command.options_from(option_table(publisher), {"heartbeat", "position-threshold", "angle-threshold", "tagging", "site", "application", "rate"});
+  command.options_from(option_table(publisher),
+                       {"heartbeat", "position-threshold", "angle-threshold", "tagging", "site",
+                        "application", "rate"});
   arguments->run_time.add_option(command);
   command.limits(publisher.limits);
   add_network_options(command, publisher.network);

@@ -47,7 +47,8 @@ std::string label(const CatalogueEntry& entry) {
 }
 
 /// Each word is a name, or a checksum or at least its first four digits. All must be found.
-Result<std::vector<CatalogueEntry>> choose(const Store& store, const std::vector<std::string>& words) {
+Result<std::vector<CatalogueEntry>> choose(const Store& store,
+                                           const std::vector<std::string>& words) {
   constexpr std::size_t min_digits = 4;
   REPNET_TRY(const std::vector<CatalogueEntry> held, list_catalogue(store));
   std::vector<CatalogueEntry> chosen;
@@ -97,11 +98,11 @@ Result<> run_ls(const Store& store, const StoreArguments& arguments) {
   constexpr const char* row = "{:16}  {:>9}  {:7}  {:16}  {:21}  {}{}\n";
   fmt::print(row, "CHECKSUM", "SIZE", "HELD AS", "SIGNER", "ENTITY TYPE", "NAME", "");
   for (const CatalogueEntry& entry : held) {
-    fmt::print(row, to_string(entry.checksum), format_bytes(entry.bytes), to_string(entry.retention),
-               entry.signers.empty() ? "-" : fingerprint(entry.signers.front()),
-               entry.entity_types.empty() ? "-" : to_string(entry.entity_types.front()),
-               printable(trim(entry.name + " " + entry.version)),
-               entry.is_whole ? "" : " (in part)");
+    fmt::print(
+        row, to_string(entry.checksum), format_bytes(entry.bytes), to_string(entry.retention),
+        entry.signers.empty() ? "-" : fingerprint(entry.signers.front()),
+        entry.entity_types.empty() ? "-" : to_string(entry.entity_types.front()),
+        printable(trim(entry.name + " " + entry.version)), entry.is_whole ? "" : " (in part)");
   }
   return {};
 }

@@ -30,7 +30,8 @@ Result<> listen(const ListenArguments& arguments) {
                  "give a name that ends in .wav"};
   }
   REPNET_TRY(const Representation vehicle, read_rep(arguments.input, arguments.pass.limits));
-  REPNET_TRY(ig::StereoRecording recording, ig::record(vehicle, arguments.pass).in(arguments.input));
+  REPNET_TRY(ig::StereoRecording recording,
+             ig::record(vehicle, arguments.pass).in(arguments.input));
 
   const auto [lowest, highest] = std::ranges::minmax(recording.pascals);
   const double peak = std::max(-lowest, highest);

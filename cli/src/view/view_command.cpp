@@ -87,7 +87,8 @@ Command view_command() {
                   .example = "repnet view --interface eth0 --cache models",
                   .run = [arguments] { return view(*arguments); }};
   command.argument("FILE.rep", into(arguments->vehicle), "Show this vehicle, not an exercise");
-  command.options_from(option_table(arguments->client, arguments->replay), {"cache", "replay", "speed"});
+  command.options_from(option_table(arguments->client, arguments->replay),
+                       {"cache", "replay", "speed"});
   command.option("--follow", "ENTITY", into(viewer.follow),
                  "Follow the entity with this marking, or ID such as 1:1:7");
   command.option("--view", "SENSOR", parsed(viewer.band, ig::parse_band),

@@ -5,8 +5,8 @@
 
 #include "assemble/attachments.hpp"
 #include "assemble/code_mesh.hpp"
-#include "assemble/state_table.hpp"
 #include "assemble/parallel.hpp"
+#include "assemble/state_table.hpp"
 #include "assemble/texture_sizes.hpp"
 #include "repnet/first_picture.hpp"
 #include "repnet/lod/bake.hpp"

@@ -69,8 +69,9 @@ Result<StateTable> make_state_table(const Vehicle& vehicle, const Limits& limits
     StateTable::StateLooks state_looks;
     REPNET_TRY(state_looks.visual, add_look(source.levels, name, vehicle, limits, table));
     if (!source.infrared_levels.empty()) {
-      REPNET_TRY(state_looks.infrared, add_look(source.infrared_levels, "the infrared skin of " + name,
-                                           vehicle, limits, table));
+      REPNET_TRY(
+          state_looks.infrared,
+          add_look(source.infrared_levels, "the infrared skin of " + name, vehicle, limits, table));
     }
     table.states.push_back(state_looks);
   }

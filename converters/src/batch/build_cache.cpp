@@ -99,7 +99,7 @@ std::optional<PackReport> BuildCache::recall(const BatchJob& job) const {
 }
 
 Result<> BuildCache::record(const BatchJob& job, const PackReport& report,
-                        fs::file_time_type started) const {
+                            fs::file_time_type started) const {
   const std::string record =
       programs_ + fingerprint(job, report) + std::string{as_text(encode(Reply{.report = report}))};
   // A file saved while it was being packed may not be the one that the output holds.

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 std::string toml_string(std::string_view text) {
   std::ostringstream out;
-  out << toml::toml_formatter{toml::value{to_utf8(text)}, toml::format_flags::allow_unicode_strings};
+  out << toml::toml_formatter{toml::value{to_utf8(text)},
+                              toml::format_flags::allow_unicode_strings};
   return out.str();
 }
 

@@ -12,7 +12,8 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
 
 }  // namespace
 
-Mesh flatten(const View& view, const PartMap& parts, const ZoneMap& zones, ImageCache& image_cache) {
+Mesh flatten(const View& view, const PartMap& parts, const ZoneMap& zones,
+             ImageCache& image_cache) {
   Mesh mesh;
   // Material, part, zone, and whether there are normals and colours.
   std::map<

@@ -154,7 +154,8 @@ class Importer {
     const auto meshes = [&](const Levels& levels) {
       std::vector<Mesh> flat;
       for (const auto& [view, parts] : levels) {
-        flat.push_back(flatten(view, parts, {settings_->signatures.zones, *view.scene}, image_cache));
+        flat.push_back(
+            flatten(view, parts, {settings_->signatures.zones, *view.scene}, image_cache));
       }
       return flat;
     };

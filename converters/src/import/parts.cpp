@@ -197,7 +197,7 @@ void PartFinder::locate(FoundPart& found, const ViewScan& view_scan, std::size_t
 std::optional<PartIndex> PartFinder::admit(FoundPart found, ViewScan& view_scan) {
   // A wreck's turret that lies on the ground must not swing about the intact one's ring.
   const float tolerance_m = view_scan.is_first_state ? std::numeric_limits<float>::infinity()
-                                                  : 0.05F * glm::length(vehicle_.size());
+                                                     : 0.05F * glm::length(vehicle_.size());
   std::optional<std::pair<float, PartIndex>> best;
   for (std::uint32_t i = 0; i < parts_.size(); ++i) {
     const PartIndex index{i};
@@ -233,7 +233,8 @@ void PartFinder::scan(const View& view, bool is_first_state, PartMap& map) {
   view_scan.within.resize(nodes.size());
   for (const PartSetting& setting : settings_) {
     for (const std::string& pattern : setting.nodes) {
-      for (const std::size_t node : view.scene->matching(pattern)) view_scan.settings[node] = &setting;
+      for (const std::size_t node : view.scene->matching(pattern))
+        view_scan.settings[node] = &setting;
     }
   }
   for (std::size_t i = 0; i < nodes.size(); ++i) {

@@ -37,7 +37,8 @@ class PartFinder {
 
  private:
   struct ViewScan;
-  [[nodiscard]] std::optional<FoundPart> candidate(const ViewScan& view_scan, std::size_t node) const;
+  [[nodiscard]] std::optional<FoundPart> candidate(const ViewScan& view_scan,
+                                                   std::size_t node) const;
   void locate(FoundPart& found, const ViewScan& view_scan, std::size_t node) const;
   std::optional<PartIndex> admit(FoundPart found, ViewScan& view_scan);
   void assign_classes();

@@ -84,7 +84,8 @@ Result<std::vector<std::size_t>> nodes_named(const Scene& scene, const Words& pa
 
 class StateGatherer {
  public:
-  StateGatherer(SceneCache& scenes, Workspace& workspace) : scenes_{&scenes}, workspace_{&workspace} {}
+  StateGatherer(SceneCache& scenes, Workspace& workspace)
+      : scenes_{&scenes}, workspace_{&workspace} {}
 
   Result<> start(const fs::path& model) {
     REPNET_TRY(const Scene* scene, scenes_->load(model));

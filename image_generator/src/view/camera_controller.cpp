@@ -66,7 +66,8 @@ void CameraController::zoom(double factor) {
   zoom_ = std::clamp(zoom_ * factor, 0.02, 1000.0);
 }
 
-CameraPose CameraController::aim(std::span<const DrawnEntity> drawn_entities, double aspect, Time now) {
+CameraPose CameraController::aim(std::span<const DrawnEntity> drawn_entities, double aspect,
+                                 Time now) {
   choose_subject(drawn_entities);
   const double elapsed_s = to_seconds(now - std::exchange(last_aimed_, now));
   if (drawn_entities.empty()) {
@@ -112,8 +113,8 @@ void CameraController::choose_subject(std::span<const DrawnEntity> drawn_entitie
   }
   step_ = 0;
 
-  auto found =
-      std::ranges::find(drawn_entities, subject_id_, [](const DrawnEntity& one) { return one.entity->id; });
+  auto found = std::ranges::find(drawn_entities, subject_id_,
+                                 [](const DrawnEntity& one) { return one.entity->id; });
   if (found == drawn_entities.end() && !wanted_.empty()) {
     found = std::ranges::find_if(drawn_entities, [&](const DrawnEntity& one) {
       return to_string(one.entity->id) == wanted_ || trim(one.entity->marking) == wanted_;
@@ -136,7 +137,8 @@ CameraController::Focus CameraController::focus_on_subject(double aspect) {
   return {subject_->centre(), subject_->radius_m() / half_view, subject_->radius_m()};
 }
 
-CameraController::Focus CameraController::focus_on_all(std::span<const DrawnEntity> drawn_entities, double aspect) {
+CameraController::Focus CameraController::focus_on_all(std::span<const DrawnEntity> drawn_entities,
+                                                       double aspect) {
   std::vector<const DrawnEntity*> vehicles = vehicles_among(drawn_entities);
   const glm::dvec3 middle = middle_of(vehicles).origin();
   std::erase_if(vehicles, [&](const DrawnEntity* one) {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "render_scene.hpp"
-#include "view/local_frame.hpp"
 #include "view/drawn_entity.hpp"
+#include "view/local_frame.hpp"
 
 namespace repnet::ig {
 

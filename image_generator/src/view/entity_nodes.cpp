@@ -42,8 +42,9 @@ std::span<const DrawnEntity> EntityNodes::gather(const Situation& situation, Ban
     is_loading_ = is_loading_ || record.coming;
 
     const Drawable* shown = record.current ? record.current->drawable.get() : nullptr;
-    drawn_entities_.push_back({&entity, shown, time, to_world,
-                          shown ? shown->description().bounds : placeholder_bounds(entity.type)});
+    drawn_entities_.push_back(
+        {&entity, shown, time, to_world,
+         shown ? shown->description().bounds : placeholder_bounds(entity.type)});
   }
   if (records_.size() > drawn_entities_.size()) remove_absent();
   return drawn_entities_;
@@ -93,8 +94,8 @@ void EntityNodes::warm(const LocalFrame& frame, const CameraPose& shot, Imager& 
       // For a moment after a change of model, the assets are the new one's.
       const bool assets_fit =
           entity.assets && entity.assets->root.checksum() == shown->root.checksum();
-      heat = {record.current->zones, kelvin, heat.activity, assets_fit ? entity.assets.get() : nullptr,
-              shown->sensor == Sensor::infrared};
+      heat = {record.current->zones, kelvin, heat.activity,
+              assets_fit ? entity.assets.get() : nullptr, shown->sensor == Sensor::infrared};
     }
     const double brightest =
         paint_heat(*record.node.node().getOrCreateStateSet(), heat, imager, masks_);
@@ -114,7 +115,8 @@ void EntityNodes::choose_shape(NodeRecord& record, const Entity& entity, Band ba
   // One at a time, so that a first picture is not dropped for a level that takes longer.
   if (record.coming && record.coming->is_ready) {
     record.current = std::exchange(record.coming, nullptr);
-    record.node.choose_shape(record.current->shape, record.current->drawable->sensor == Sensor::infrared);
+    record.node.choose_shape(record.current->shape,
+                             record.current->drawable->sensor == Sensor::infrared);
     record.box.reset();
     record.marking.clear();
   }
@@ -139,9 +141,9 @@ void EntityNodes::show_box(NodeRecord& record, const Entity& entity) {
 void EntityNodes::mark(NodeRecord& record, const std::string& marking) {
   if (record.marking == marking) return;
   record.marking = marking;
-  record.node.mark(
-      small_shapes_.build(paint_markings(record.current->drawable->description().markings,
-                                         record.current->guessed_markings, marking, marking_font_)));
+  record.node.mark(small_shapes_.build(
+      paint_markings(record.current->drawable->description().markings,
+                     record.current->guessed_markings, marking, marking_font_)));
 }
 
 /// OSG finds a child by a linear search, so removing many one by one would take quadratic time.

@@ -5,11 +5,11 @@
 #include "entity_node.hpp"
 #include "font.hpp"
 #include "heat_paint.hpp"
-#include "repnet/ig/feed.hpp"
 #include "render_scene.hpp"
+#include "repnet/ig/feed.hpp"
+#include "view/drawn_entity.hpp"
 #include "view/local_frame.hpp"
 #include "view/shape_loader.hpp"
-#include "view/drawn_entity.hpp"
 
 namespace repnet::ig {
 

@@ -73,16 +73,18 @@ sound::Listener ExerciseView::listener_at(const CameraPose& shot, Time now) cons
 }
 
 bool ExerciseView::is_sharp() const {
-  return !entity_nodes_.is_loading() && std::ranges::all_of(drawn_entities_, [&](const DrawnEntity& drawn) {
-    if (drawn.shown == nullptr) return true;
-    const Drawable& shown = *drawn.shown;
-    const State& state = shown.description().states[shown.state];
-    const double range_m =
-        glm::distance(drawn.origin(), viewpoint_->position) - drawn.radius_m();
-    return (shown.sensor == Sensor::infrared) == shows_infrared_skin(state, settings_.band) &&
-           shown.level <= choose_level(levels_for(state, settings_.band), viewpoint_->optics,
-                                       std::max(range_m, 0.0));
-  });
+  return !entity_nodes_.is_loading() &&
+         std::ranges::all_of(drawn_entities_, [&](const DrawnEntity& drawn) {
+           if (drawn.shown == nullptr) return true;
+           const Drawable& shown = *drawn.shown;
+           const State& state = shown.description().states[shown.state];
+           const double range_m =
+               glm::distance(drawn.origin(), viewpoint_->position) - drawn.radius_m();
+           return (shown.sensor == Sensor::infrared) ==
+                      shows_infrared_skin(state, settings_.band) &&
+                  shown.level <= choose_level(levels_for(state, settings_.band), viewpoint_->optics,
+                                              std::max(range_m, 0.0));
+         });
 }
 
 }  // namespace repnet::ig

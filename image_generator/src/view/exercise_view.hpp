@@ -1,10 +1,10 @@
 #pragma once
 
+#include "render_scene.hpp"
 #include "repnet/ig/feed.hpp"
 #include "repnet/soundscape.hpp"
-#include "render_scene.hpp"
-#include "view/entity_nodes.hpp"
 #include "view/camera_controller.hpp"
+#include "view/entity_nodes.hpp"
 #include "view/hud.hpp"
 #include "view/landscape.hpp"
 #include "view/particle_renderer.hpp"

@@ -45,8 +45,7 @@ Ground Landscape::fit(std::span<const DrawnEntity> drawn_entities, const LocalFr
                 .visibility_m = std::max(3000.0, 12 * range_m)};
   const DrawnEntity* grounded = (vehicle.distance_m < ship.distance_m ? vehicle : ship).drawn;
   if (grounded) ground.height_m = base_height_m(*grounded, frame);
-  if (any.drawn)
-    ground.height_m = std::min(ground.height_m, base_height_m(*any.drawn, frame));
+  if (any.drawn) ground.height_m = std::min(ground.height_m, base_height_m(*any.drawn, frame));
 
   if (ship.drawn) ground.shore = {0, 0, 1};
   if (ship.drawn && vehicle.drawn) {

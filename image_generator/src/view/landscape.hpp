@@ -4,8 +4,8 @@
 #include <span>
 
 #include "render_scene.hpp"
-#include "view/local_frame.hpp"
 #include "view/drawn_entity.hpp"
+#include "view/local_frame.hpp"
 
 namespace repnet::ig {
 
@@ -13,7 +13,8 @@ namespace repnet::ig {
 /// camera: level ground under the nearest, and a straight shore between land vehicles and ships.
 class Landscape {
  public:
-  Ground fit(std::span<const DrawnEntity> drawn_entities, const LocalFrame& frame, const CameraPose& shot);
+  Ground fit(std::span<const DrawnEntity> drawn_entities, const LocalFrame& frame,
+             const CameraPose& shot);
 
  private:
   /// In world axes. It stays where it is for as long as it parts the two, so as not to slide.

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "repnet/ig/feed.hpp"
 #include "render_scene.hpp"
+#include "repnet/ig/feed.hpp"
 #include "view/camera_controller.hpp"
 #include "view/hud.hpp"
 

@@ -43,7 +43,7 @@ struct Emitter {
       const double along = static_cast<double>(i) / count;
       const double girth = length_m > 0 ? 0.2 + 0.6 * std::sin(2.6 * along) : 1 - along / 2;
       particles.push_back({position + direction * (length_m * along), effect.size_m * girth,
-                       1 - life * life, 1 - 0.3 * along, 3 * scatter(i).x()});
+                           1 - life * life, 1 - 0.3 * along, 3 * scatter(i).x()});
     }
   }
 
@@ -52,9 +52,9 @@ struct Emitter {
     const double reach = effect.size_m * (0.1 + 0.35 * std::sqrt(life));
     for (int i = 0; i < 16; ++i) {
       const osg::Vec3d way = scatter(i);
-      particles.push_back({position + osg::Vec3d{way.x(), way.y(), std::abs(way.z()) + life} * reach,
-                       2 * reach, 1 - life * life, std::max(0.0, 1 - life * (2 + way.x())),
-                       3 * way.y()});
+      particles.push_back(
+          {position + osg::Vec3d{way.x(), way.y(), std::abs(way.z()) + life} * reach, 2 * reach,
+           1 - life * life, std::max(0.0, 1 - life * (2 + way.x())), 3 * way.y()});
     }
   }
 
@@ -70,10 +70,10 @@ struct Emitter {
       const double spread = is_flame ? 0.45 * (1 - life) : 0.15 + 0.4 * life;
       const osg::Vec3d offset = way * spread + osg::Vec3d{0, 0, rise * life};
       const double fade = std::min(1.0, 8 * life) * (1 - (lasts ? life : turns));
-      particles.push_back({position + offset * effect.size_m - velocity * (life * effect.duration_s),
-                       effect.size_m * (is_flame ? 1.1 - 0.6 * life : 0.5 + 1.5 * life),
-                       fade * (effect.kind == "dust" ? 0.45 : 0.9), 1 - life * life,
-                       3 * way.z() + life});
+      particles.push_back(
+          {position + offset * effect.size_m - velocity * (life * effect.duration_s),
+           effect.size_m * (is_flame ? 1.1 - 0.6 * life : 0.5 + 1.5 * life),
+           fade * (effect.kind == "dust" ? 0.45 : 0.9), 1 - life * life, 3 * way.z() + life});
     }
   }
 };
@@ -136,8 +136,9 @@ Image make_cloud() {
 
 osg::ref_ptr<osg::Geometry> make_squares(std::vector<Particle> particles, const Effect& effect,
                                          const CameraPose& shot, const Imager& imager) {
-  std::ranges::sort(particles, std::greater{},
-                    [&](const Particle& particle) { return (particle.centre - shot.eye).length2(); });
+  std::ranges::sort(particles, std::greater{}, [&](const Particle& particle) {
+    return (particle.centre - shot.eye).length2();
+  });
   const osg::Matrixd camera =
       osg::Matrixd::inverse(osg::Matrixd::lookAt(shot.eye, shot.target, shot.up));
   const osg::ref_ptr<osg::Vec3Array> corners = new osg::Vec3Array;
@@ -148,7 +149,8 @@ osg::ref_ptr<osg::Geometry> make_squares(std::vector<Particle> particles, const 
     const osg::Vec4f colour = colour_of(particle, effect, shot, imager);
     for (const osg::Vec2f uv : {osg::Vec2f{0, 0}, {1, 0}, {1, 1}, {0, 1}}) {
       const osg::Vec3d offset{uv.x() - 0.5, uv.y() - 0.5, 0};
-      corners->push_back(particle.centre + osg::Matrixd::transform3x3(offset * particle.size_m, facing));
+      corners->push_back(particle.centre +
+                         osg::Matrixd::transform3x3(offset * particle.size_m, facing));
       uvs->push_back(uv);
       colours->push_back(colour);
     }
@@ -164,7 +166,8 @@ osg::ref_ptr<osg::Geometry> make_squares(std::vector<Particle> particles, const 
 
 }  // namespace
 
-ParticleRenderer::ParticleRenderer(osg::Group& root) : cloud_{std::make_shared<const Image>(make_cloud())} {
+ParticleRenderer::ParticleRenderer(osg::Group& root)
+    : cloud_{std::make_shared<const Image>(make_cloud())} {
   osg::StateSet& state = *batches_->getOrCreateStateSet();
   state.setAttribute(particle_program());
   state.setAttributeAndModes(
@@ -175,8 +178,8 @@ ParticleRenderer::ParticleRenderer(osg::Group& root) : cloud_{std::make_shared<c
   root.addChild(batches_);
 }
 
-void ParticleRenderer::show(std::span<const LiveEffect> effects, const LocalFrame& frame, const CameraPose& shot,
-                 const Imager& imager, Time now) {
+void ParticleRenderer::show(std::span<const LiveEffect> effects, const LocalFrame& frame,
+                            const CameraPose& shot, const Imager& imager, Time now) {
   const glm::dvec3 eye = frame.to_world(shot.eye);
   std::vector<const LiveEffect*> order;
   order.reserve(effects.size());

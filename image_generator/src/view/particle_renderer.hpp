@@ -5,15 +5,15 @@
 #include <span>
 
 #include "imager.hpp"
-#include "repnet/live_effects.hpp"
 #include "render_scene.hpp"
+#include "repnet/live_effects.hpp"
 #include "texture_cache.hpp"
 #include "view/local_frame.hpp"
 
 namespace repnet::ig {
 
-/// Draws effects as clouds of particles that face the camera. Each frame is worked out afresh from the
-/// effects and the time, so nothing is kept between frames.
+/// Draws effects as clouds of particles that face the camera. Each frame is worked out afresh from
+/// the effects and the time, so nothing is kept between frames.
 class ParticleRenderer {
  public:
   /// The particles are added to `root`, and cast no shadow.

@@ -28,8 +28,7 @@ std::vector<std::string> choose_subjects(std::span<const DrawnEntity> drawn_enti
   for (const DrawnEntity& drawn : drawn_entities) {
     const Entity& entity = *drawn.entity;
     if (is_munition(entity.type)) continue;
-    vehicles[entity.id] = {entity.type, entity.checksum,
-                           drawn.shown ? drawn.shown->state : 0};
+    vehicles[entity.id] = {entity.type, entity.checksum, drawn.shown ? drawn.shown->state : 0};
   }
   std::map<Look, int> counts;
   std::multimap<int, dis::EntityId> ranked;
@@ -126,7 +125,8 @@ Result<> save_pictures(Feed& feed, const std::filesystem::path& folder,
                  .remedy = "check --interface, --dis and --exercise, or give other --seconds"};
   }
   if (!options.follow.empty()) {
-    if (view->camera_controller().subject() != nullptr) return screenshots.take(options.follow, folder);
+    if (view->camera_controller().subject() != nullptr)
+      return screenshots.take(options.follow, folder);
     return Error{.code = Errc::not_found,
                  .cause = fmt::format("no entity has the marking or ID '{}'", options.follow),
                  .remedy = "leave out --follow, and read them off the pictures"};

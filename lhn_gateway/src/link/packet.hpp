@@ -47,6 +47,8 @@ enum class Ticket : std::uint32_t {};
 struct Want {
   /// Chunks further than this beyond `first_missing` are neither reported nor sent.
   static constexpr std::uint32_t window = 4096;
+  /// No route is this long, so a Want that has come so far is going round in a loop.
+  static constexpr std::uint8_t max_relays = 32;
 
   Ticket ticket{};
   ObjectRef object;

@@ -4,6 +4,7 @@
 
 #include "link/packet.hpp"
 #include "repnet/blob.hpp"
+#include "repnet/time.hpp"
 
 namespace repnet::gateway {
 
@@ -12,6 +13,7 @@ class Uploads {
  public:
   struct Upload {
     Want want;
+    Time wanted_since = never;
     bool is_loading = false;
     std::optional<Blob> content;
     std::map<std::uint32_t, std::uint32_t> serials;  ///< Of the chunks in flight, by index.

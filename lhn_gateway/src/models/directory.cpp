@@ -14,6 +14,8 @@ constexpr Duration local_lifetime = 15s;
 constexpr Duration remote_lifetime = 1h;
 /// A site that has been silent about it for this much longer than another is a last resort.
 constexpr Duration stale_origin = 12s;
+/// A peer repeats its Wants several times a second.
+constexpr Duration asker_lifetime = 2s;
 
 }  // namespace
 
@@ -37,6 +39,11 @@ bool Directory::note_remote(Checksum checksum, GatewayId origin, Time now) {
   return is_first;
 }
 
+void Directory::note_asker(Checksum checksum, const Endpoint& peer, std::uint8_t relays, Time now) {
+  if (is_elsewhere(checksum, now))
+    entries_.at(checksum).askers[peer] = {now + asker_lifetime, relays};
+}
+
 void Directory::expire(Time now) {
   // A flood of made-up checksums must not keep real ones out for an hour.
   const Duration lifetime = entries_.size() >= max_entries ? local_lifetime : remote_lifetime;
@@ -56,15 +63,24 @@ std::optional<dis::EntityId> Directory::local_owner(Checksum checksum, Time now)
   return found->second.owner;
 }
 
-bool Directory::is_remote(Checksum checksum) const {
+bool Directory::is_elsewhere(Checksum checksum, Time now) const {
   const auto found = entries_.find(checksum);
-  return found != entries_.end() && !found->second.origins.empty();
+  return found != entries_.end() && !found->second.origins.empty() && !local_owner(checksum, now);
+}
+
+std::uint8_t Directory::relays(Checksum checksum, Time now) const {
+  if (!entries_.contains(checksum)) return 0;
+  int most = 0;
+  for (const auto& [peer, asker] : entries_.at(checksum).askers) {
+    if (now < asker.first) most = std::max(most, asker.second + 1);
+  }
+  return static_cast<std::uint8_t>(std::min<int>(most, Want::max_relays));
 }
 
 std::optional<Endpoint> Directory::next_hop(Checksum checksum, const std::set<Endpoint>& shunned,
                                             std::optional<Endpoint> preferred, Time now) const {
-  if (!is_remote(checksum)) return std::nullopt;
-  const std::map<GatewayId, Time>& origins = entries_.at(checksum).origins;
+  if (!is_elsewhere(checksum, now)) return std::nullopt;
+  const auto& [owner, heard_locally, origins, askers] = entries_.at(checksum);
   Time latest = long_ago;
   for (const auto& [origin, heard] : origins) latest = std::max(latest, heard);
   std::optional<std::tuple<bool, bool, int, Endpoint>> best;
@@ -72,7 +88,9 @@ std::optional<Endpoint> Directory::next_hop(Checksum checksum, const std::set<En
     for (const Flood::Route& route : flood_.routes_to(origin, now)) {
       const std::tuple candidate{route.peer != preferred, latest - heard > stale_origin, route.hops,
                                  route.peer};
-      if (!shunned.contains(route.peer) && (!best || candidate < *best)) best = candidate;
+      const bool is_asking = askers.contains(route.peer) && now < askers.at(route.peer).first;
+      if (!is_asking && !shunned.contains(route.peer) && (!best || candidate < *best))
+        best = candidate;
     }
   }
   return best ? std::optional{std::get<Endpoint>(*best)} : std::nullopt;

@@ -25,7 +25,6 @@ constexpr std::uint64_t least_bytes_ahead = 32'000;
 Downloads::Downloads(lan::Node& node, Links& links, const Store& store, Listener& listener)
     : node_{node},
       links_{links},
-      store_{store},
       partial_files_{store.folder()},
       listener_{listener},
       // A peer may still have chunks in flight for the tickets of our last boot.
@@ -80,7 +79,8 @@ void Downloads::share_blob(Ticket ticket, const ObjectRef& object, const Endpoin
   item.peer = peer;
 }
 
-void Downloads::add_blob(const ObjectRef& object, const BlobEntry& entry, std::optional<Endpoint> peer) {
+void Downloads::add_blob(const ObjectRef& object, const BlobEntry& entry,
+                         std::optional<Endpoint> peer) {
   Item& item = add(object, entry.size);
   item.digest = entry.digest;
   item.peer = peer;
@@ -209,9 +209,7 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
   std::uint64_t bytes_ahead = 0;
   for (Item* item : queue_for(peer, now)) {
     Want want = item->download.want(item->object);
-    look_in_store(want.ticket, *item);
-    if (!item->is_active) continue;
-    want.relays = listener_.relays_of(item->object.checksum);
+    want.relays = listener_.relays_of(item->object.checksum, now);
     frame_bytes += want_overhead + want.held.bitmap().size();
     if (frame_bytes > max_wants_bytes) break;
     wants.push_back(std::move(want));
@@ -225,29 +223,6 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
     }
   }
   return wants;
-}
-
-/// The site's cache shares the store, and may have had the blob from the LAN meanwhile.
-void Downloads::look_in_store(Ticket ticket, Item& item) {
-  if (item.object.is_picture || item.was_sought_in_store ||
-      !store_.has({.digest = item.digest, .size = item.download.size()})) {
-    return;
-  }
-  item.is_active = false;
-  item.was_sought_in_store = true;
-  node_.defer(lan::WorkQueue::write, [this, ticket, digest = item.digest]() -> lan::Continuation {
-    const Result<Blob> blob = store_.get(digest);
-    if (blob) partial_files_.remove(digest);
-    return [this, ticket, blob](Time now) {
-      if (!items_.contains(ticket)) return;
-      if (!blob) {
-        items_.at(ticket).is_active = true;
-        return;
-      }
-      erase(ticket);
-      listener_.on_found(*blob, now);
-    };
-  });
 }
 
 void Downloads::save_progress(Item& item) {

@@ -4,8 +4,8 @@
 #include "models/download.hpp"
 #include "models/partial_files.hpp"
 #include "repnet/first_picture.hpp"
-#include "repnet/lan/partial_representation.hpp"
 #include "repnet/lan/node.hpp"
+#include "repnet/lan/partial_representation.hpp"
 #include "repnet/store.hpp"
 
 namespace repnet::gateway {
@@ -21,12 +21,10 @@ class Downloads {
     /// Each has been checked against what was asked for.
     virtual void on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) = 0;
     virtual void on_downloaded(Checksum checksum, const Blob& blob, Time now) = 0;
-    /// It came into the store by another way while it was being pulled.
-    virtual void on_found(const Blob& blob, Time now) = 0;
     /// The peer lacks it, or sent something else.
     virtual void on_failed(Checksum checksum, const Endpoint& peer, Time now) = 0;
     /// For Want::relays.
-    [[nodiscard]] virtual std::uint8_t relays_of(Checksum checksum) const = 0;
+    [[nodiscard]] virtual std::uint8_t relays_of(Checksum checksum, Time now) const = 0;
   };
 
   Downloads(lan::Node& node, Links& links, const Store& store, Listener& listener);
@@ -53,7 +51,6 @@ class Downloads {
     Endpoint last_asked_of;
     Time last_asked = long_ago;
     bool is_active = false;  ///< Not while its saved part is being read, or its digest checked.
-    bool was_sought_in_store = false;
     std::size_t saved_bytes = 0;
   };
 
@@ -63,7 +60,6 @@ class Downloads {
   void erase(Ticket ticket);
   void finish(Ticket ticket, Item& item, const Endpoint& peer);
   void fail(Ticket ticket, const Endpoint& peer, Time now);
-  void look_in_store(Ticket ticket, Item& item);
   void save_progress(Item& item);
   /// What is being pulled from a peer, most urgent first.
   [[nodiscard]] std::vector<Item*> queue_for(const Endpoint& peer, Time now);
@@ -72,7 +68,6 @@ class Downloads {
 
   lan::Node& node_;
   Links& links_;
-  Store store_;
   PartialFiles partial_files_;
   Listener& listener_;
   std::uint32_t last_ticket_;

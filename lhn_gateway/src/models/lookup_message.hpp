@@ -36,8 +36,8 @@ struct LookupMessage {
   [[nodiscard]] static std::optional<LookupMessage> decode(ByteView bytes) {
     ByteReader in{bytes};
     const LookupMessage message{in.read<Kind>(), Checksum{in.read<std::uint64_t>()},
-                        EntityType::unpack(in.read<std::uint64_t>()),
-                        EntityType::unpack(in.read<std::uint64_t>())};
+                                EntityType::unpack(in.read<std::uint64_t>()),
+                                EntityType::unpack(in.read<std::uint64_t>())};
     return in.ok() ? std::optional{message} : std::nullopt;
   }
 };

@@ -1,7 +1,5 @@
 #include "models/remote_lookup.hpp"
 
-#include <array>
-
 namespace repnet::gateway {
 namespace {
 
@@ -13,15 +11,10 @@ constexpr Duration asking_gap = 1s;
 /// Just under the time for which clients keep an answer, so that their next request asks anew.
 constexpr Duration question_lifetime = 55s;
 constexpr Duration longest_search = 5s;
+/// Time for our request to go out and another server to answer it, before our own answer counts.
+constexpr Duration lan_head_start = 10ms;
 constexpr Duration sending_ahead_interval = 60s;
 constexpr std::size_t max_questions = 4096;
-
-using Match = lan::TypeAnswer::Match;
-
-bool is_better(const EntityType& wanted, const Match& match, const std::optional<Match>& than) {
-  const std::array types{match.type, than.value_or(match).type};
-  return best_match(wanted, types) == match.type && (!than || than->type != match.type);
-}
 
 }  // namespace
 
@@ -38,23 +31,24 @@ bool RemoteLookup::Question::is_due(lan::RateLimit& pace, Time now) {
   return true;
 }
 
-RemoteLookup::RemoteLookup(lan::Node& node, Flood& flood, Directory& directory, Courier& courier)
+RemoteLookup::RemoteLookup(server::ServerNode& node, Flood& flood, Directory& directory)
     : node_{node},
       flood_{flood},
       directory_{directory},
-      courier_{courier},
       resolver_{node, std::bind_front(&RemoteLookup::on_resolved, this)} {}
 
 void RemoteLookup::seek(Checksum checksum, Time now) {
-  if (our_checksums_.size() >= max_questions) return;
+  if (our_checksums_.size() >= max_questions || directory_.local_owner(checksum, now)) return;
   our_checksums_.try_emplace(checksum, Question{now}).first->second.ask(now);
 }
 
 void RemoteLookup::on_type_request(const lan::Request& request, const Endpoint& source, Time now) {
   resolver_.on_request(request, source, now);
-  if (our_types_.size() < max_questions) {
-    our_types_.try_emplace(std::get<EntityType>(request.subject), TypeQuestion{{now}});
-  }
+  const auto& type = std::get<EntityType>(request.subject);
+  if (our_types_.size() >= max_questions && !our_types_.contains(type)) return;
+  TypeQuestion& question = our_types_.try_emplace(type, TypeQuestion{{now}}).first->second;
+  if (now - question.opened > question_lifetime) question = {{now}, {}, question.remote};
+  if (const auto own = node_.answer_for(type, now)) on_type_answer(node_.id(), *own, now);
 }
 
 void RemoteLookup::on_type_answer(lan::NodeId sender, const lan::TypeAnswer& answer, Time now) {
@@ -63,14 +57,14 @@ void RemoteLookup::on_type_answer(lan::NodeId sender, const lan::TypeAnswer& ans
   if (found == our_types_.end() || !answer.from_server) return;
   TypeQuestion& question = found->second;
   question.local = answer.match;
-  if (answer.match && answer.match->type == answer.wanted) return;
+  if (is_exact(answer.wanted, answer.match)) return;
+  if (question.next_asking == never) next_round_ = long_ago;
   question.ask(now);
-  next_round_ = long_ago;
-  tell_lan(answer.wanted, question);
+  if (sender != node_.id()) tell_lan(answer.wanted, question);  // Our own answer had it already.
 }
 
 void RemoteLookup::tell_lan(const EntityType& wanted, const TypeQuestion& question) {
-  if (question.remote && is_better(wanted, *question.remote, question.local)) {
+  if (lan::closest(wanted, {question.local, question.remote}) != question.local) {
     node_.send(lan::TypeAnswer{wanted, question.remote});
   }
 }
@@ -81,23 +75,37 @@ void RemoteLookup::on_lookup_message(GatewayId origin, const LookupMessage& mess
     their_types_[message.wanted] = now;
     resolver_.forget(message.wanted);
     resolver_.want(message.wanted, {}, now);
+    next_round_ = std::min(next_round_, now + lan_head_start);
   } else if (message.kind == seeks_checksum && their_checksums_.size() < max_questions) {
     their_checksums_[message.checksum] = now;
-    if (!directory_.is_remote(message.checksum)) courier_.look_for(message.checksum, now);
-  } else if (message.kind == has_type || message.kind == has_checksum || message.kind == sends_ahead) {
+    if (!directory_.is_elsewhere(message.checksum, now)) {
+      node_.collect_for({message.checksum}, {.appearance = 0, .stays_on_site = true},
+                        /*whole=*/false, now);
+    }
+  } else if (message.kind == has_type || message.kind == has_checksum ||
+             message.kind == sends_ahead) {
     directory_.note_remote(message.checksum, origin, now);
-    our_checksums_.erase(message.checksum);
+    if (our_checksums_.erase(message.checksum) > 0)
+      node_.coordinator().revive(message.checksum, now);
   }
 
-  // The site's server collects whatever it is asked for.
-  if (message.kind == sends_ahead) node_.send(lan::Request{.subject = message.checksum}, now);
+  if (message.kind == sends_ahead) {
+    node_.collect(message.checksum, now);
+    node_.send(lan::Request{.subject = message.checksum},
+               now);  // Any other server collects it too.
+  }
 
-  const auto asked = message.kind == has_type ? our_types_.find(message.wanted) : our_types_.end();
-  const Match match{message.found, message.checksum};
-  if (asked == our_types_.end() || !is_better(message.wanted, match, asked->second.remote)) return;
-  asked->second.remote = match;
-  if (match.type == message.wanted) asked->second.askings_left = 0;
-  tell_lan(message.wanted, asked->second);
+  if (message.kind != has_type || !our_types_.contains(message.wanted)) return;
+  TypeQuestion& question = our_types_.at(message.wanted);
+  // On a tie, the first answer to this asking wins over later ones and over the last asking's.
+  const Match offered{message.found, message.checksum};
+  const auto best = question.is_answered ? lan::closest(message.wanted, {question.remote, offered})
+                                         : lan::closest(message.wanted, {offered, question.remote});
+  if (best != offered) return;
+  question.remote = best;
+  question.is_answered = true;
+  if (is_exact(message.wanted, best)) question.askings_left = 0;
+  tell_lan(message.wanted, question);
 }
 
 void RemoteLookup::on_resolved(const EntityType& wanted, std::optional<Match> match, Time now) {
@@ -125,29 +133,34 @@ void RemoteLookup::ask_what_is_due(Time now) {
       send({.kind = LookupMessage::Kind::seeks_type, .wanted = type}, now);
   }
   for (auto& [checksum, question] : our_checksums_) {
-    if (question.is_due(checksum_pace_, now)) send({LookupMessage::Kind::seeks_checksum, checksum}, now);
+    if (question.is_due(checksum_pace_, now))
+      send({LookupMessage::Kind::seeks_checksum, checksum}, now);
   }
   if (now < next_sending_ahead_) return;
   next_sending_ahead_ = now + sending_ahead_interval;
-  for (const Checksum checksum : sent_ahead_) send({LookupMessage::Kind::sends_ahead, checksum}, now);
+  for (const Checksum checksum : sent_ahead_)
+    send({LookupMessage::Kind::sends_ahead, checksum}, now);
 }
 
 void RemoteLookup::answer_and_expire(Time now) {
   std::erase_if(their_checksums_, [&](const auto& asked) {
-    const bool is_here = courier_.holds(asked.first);
+    const bool is_here = node_.holds(asked.first) || node_.coordinator().partial(asked.first);
     if (is_here) send({LookupMessage::Kind::has_checksum, asked.first}, now);
     return is_here || now - asked.second > longest_search;
   });
   std::erase_if(their_types_, [&](const auto& asked) {
-    const bool is_over = now - asked.second > longest_search;
-    if (is_over) resolver_.forget(asked.first);
+    const auto& [type, since] = asked;
+    const auto own = now - since >= lan_head_start ? node_.answer_for(type, now) : std::nullopt;
+    if (own) resolver_.on_answer(node_.id(), *own, now);
+    const bool is_over = now - since > longest_search;
+    if (is_over) resolver_.forget(type);
     return is_over;
   });
-  const auto is_old = [now](const auto& ours) {
-    return now - ours.second.opened > question_lifetime;
-  };
-  std::erase_if(our_types_, is_old);
-  std::erase_if(our_checksums_, is_old);
+  std::erase_if(our_types_, [now](const auto& ours) {
+    return now - ours.second.opened > (ours.second.remote ? 2 : 1) * question_lifetime;
+  });
+  std::erase_if(our_checksums_,
+                [now](const auto& ours) { return now - ours.second.opened > question_lifetime; });
 }
 
 }  // namespace repnet::gateway

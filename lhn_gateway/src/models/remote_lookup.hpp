@@ -1,16 +1,21 @@
 #pragma once
 
-#include "models/courier.hpp"
+#include "models/directory.hpp"
 #include "models/lookup_message.hpp"
 #include "repnet/lan/type_resolver.hpp"
+#include "repnet/server_node.hpp"
 
 namespace repnet::gateway {
 
 /// Finds out which site has a model that no entity's updates lead to: one that is wanted by type,
-/// or by a checksum that came some other way. It also answers the other sites' lookups.
+/// or by a checksum that came some other way.
+///
+/// When the site's server has no exact model for a type, or nobody answers for a checksum, a
+/// question is flooded to every site. Each looks in its store and on its LAN for a few seconds, and
+/// floods what it finds. That puts the model in every Directory, from where it can be pulled.
 class RemoteLookup {
  public:
-  RemoteLookup(lan::Node& node, Flood& flood, Directory& directory, Courier& courier);
+  RemoteLookup(server::ServerNode& node, Flood& flood, Directory& directory);
 
   /// Announces these to the other sites for as long as we run.
   void send_ahead(std::vector<Checksum> checksums) { sent_ahead_ = std::move(checksums); }
@@ -23,8 +28,13 @@ class RemoteLookup {
   void on_lookup_message(GatewayId origin, const LookupMessage& message, Time now);
   Time advance(Time now);
 
+  /// The best that the other sites have offered for a type that our LAN asks about.
+  [[nodiscard]] std::optional<lan::TypeMatch> match(const EntityType& type) const {
+    return our_types_.contains(type) ? our_types_.at(type).remote : std::nullopt;
+  }
+
  private:
-  using Match = lan::TypeAnswer::Match;
+  using Match = lan::TypeMatch;
 
   /// Messages can be lost, so each question goes out a few times.
   struct Question {
@@ -36,8 +46,10 @@ class RemoteLookup {
     [[nodiscard]] bool is_due(lan::RateLimit& pace, Time now);
   };
   struct TypeQuestion : Question {
-    std::optional<Match> local;   ///< What our own server answers.
-    std::optional<Match> remote;  ///< The best of the other sites'.
+    std::optional<Match> local;  ///< What our own server answers.
+    std::optional<Match>
+        remote;  ///< The best of the other sites', kept from one asking to the next.
+    bool is_answered = false;
   };
 
   void tell_lan(const EntityType& wanted, const TypeQuestion& question);
@@ -46,10 +58,9 @@ class RemoteLookup {
   void ask_what_is_due(Time now);
   void answer_and_expire(Time now);
 
-  lan::Node& node_;
+  server::ServerNode& node_;
   Flood& flood_;
   Directory& directory_;
-  Courier& courier_;
   lan::TypeResolver resolver_;
 
   std::map<EntityType, TypeQuestion> our_types_;

@@ -1,6 +1,6 @@
 #include "edges.hpp"
-#include "repair/repair.hpp"
 #include "quadric.hpp"
+#include "repair/repair.hpp"
 
 namespace repnet::lod {
 namespace {
@@ -28,7 +28,8 @@ struct Fit {
 
 /// For each point, planes where its contours would be if each moved by `step` pixels towards the
 /// wanted outline. A step of one size, whatever the gap, makes the fit least in area.
-std::vector<Quadric> pulls(const Shape& shape, const Fit& fit, const Visibility& visibility, float step) {
+std::vector<Quadric> pulls(const Shape& shape, const Fit& fit, const Visibility& visibility,
+                           float step) {
   std::vector<Quadric> quadrics(shape.points.size());
   for_each_edge(shape, [&](const Edge& edge) {
     for_each_contour(shape, edge, visibility.views, [&](const Contour& contour) {

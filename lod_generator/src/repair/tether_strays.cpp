@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
-#include "repair/repair.hpp"
 #include "pieces.hpp"
+#include "repair/repair.hpp"
 
 namespace repnet::lod {
 namespace {

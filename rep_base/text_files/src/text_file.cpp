@@ -56,7 +56,8 @@ std::string convert_to_utf8(std::string_view bytes) {
     ucnv_toUnicode(converter.getAlias(), &to, to + units.size(), &from, from + piece.size(),
                    nullptr, static_cast<UBool>(bytes.empty()), &status);
     if (U_FAILURE(status)) throw std::runtime_error{u_errorName(status)};
-    icu::UnicodeString{units.data(), static_cast<std::int32_t>(to - units.data())}.toUTF8String(text);
+    icu::UnicodeString{units.data(), static_cast<std::int32_t>(to - units.data())}.toUTF8String(
+        text);
   }
   return text;
 }

@@ -49,8 +49,8 @@ void DrawableCache::prepare(const Root& root, const DrawableKey& key) {
               });
 }
 
-void DrawableCache::finish(const Root& root, const DrawableKey& key, const Decoder::Outcome& outcome,
-                           Time now) {
+void DrawableCache::finish(const Root& root, const DrawableKey& key,
+                           const Decoder::Outcome& outcome, Time now) {
   const auto found = entries_.find(key);
   if (found == entries_.end() || !std::exchange(found->second.is_decoding, false)) return;
   Entry& entry = found->second;

@@ -198,7 +198,8 @@ void EntityTable::settle(EntityRecord& record, const std::optional<Identity>& be
       !before || before->type != entity.type || before->checksum != entity.checksum;
   if (is_announcement)
     mailbox_.add({now, EntityAnnounced{entity.id, entity.type, entity.checksum}});
-  if (is_announcement || before->appearance != entity.appearance) model_manager_.review(record, now);
+  if (is_announcement || before->appearance != entity.appearance)
+    model_manager_.review(record, now);
   node_.traffic().clamped_values += count_clamped(entity);
 }
 

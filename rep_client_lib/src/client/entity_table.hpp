@@ -42,7 +42,7 @@ class EntityTable {
 
   /// The entity, made if it is new, and what it was before. Null if there is no room for it.
   std::pair<EntityRecord*, std::optional<Identity>> admit(const dis::EntityId& id,
-                                                     const Endpoint& source, Time now);
+                                                          const Endpoint& source, Time now);
   void make_room_for(const Endpoint& newcomer, Time now);
   [[nodiscard]] static Identity identity_of(const EntityRecord& record);
   [[nodiscard]] bool is_backed_up() const;

@@ -32,15 +32,15 @@ bool holds(const lan::BlobSet& blobs, const Level& level) {
 }  // namespace
 
 void LodSelector::select(EntityRecord& record, const lan::PartialRepresentation& partial,
-                    std::span<const Viewpoint> viewpoints, lan::BlobSet& wanted, Time now) {
+                         std::span<const Viewpoint> viewpoints, lan::BlobSet& wanted, Time now) {
   const Description& description = partial.root.description();
   const std::size_t state = description.state_for(record.entity.appearance);
   for (const Sensor sensor : {Sensor::visual, Sensor::infrared}) {
     const DrawableKey key{partial.root.checksum(), state, sensor};
     const std::vector<Level>& levels = levels_of(description, state, sensor);
     const std::optional<std::size_t> level =
-        level_wanted(record.entity, description, state, sensor,
-                     level_on_show(record.entity, key), viewpoints, now);
+        level_wanted(record.entity, description, state, sensor, level_on_show(record.entity, key),
+                     viewpoints, now);
     if (!level && sensor == Sensor::infrared) {
       show(record, sensor, nullptr, now);
       continue;
@@ -58,8 +58,8 @@ void LodSelector::select(EntityRecord& record, const lan::PartialRepresentation&
   set_assets(record, drawables_.assets().prepare(partial.root, assets & partial.held));
 }
 
-void LodSelector::approach(EntityRecord& record, const lan::PartialRepresentation& partial, const DrawableKey& target,
-                       Time now) {
+void LodSelector::approach(EntityRecord& record, const lan::PartialRepresentation& partial,
+                           const DrawableKey& target, Time now) {
   const std::vector<Level>& levels =
       levels_of(partial.root.description(), target.state, target.sensor);
   std::optional<DrawableKey> finest_held;
@@ -84,8 +84,7 @@ void LodSelector::approach(EntityRecord& record, const lan::PartialRepresentatio
 }
 
 void LodSelector::clear(EntityRecord& record, Time now) {
-  for (const Sensor sensor : {Sensor::visual, Sensor::infrared})
-    show(record, sensor, nullptr, now);
+  for (const Sensor sensor : {Sensor::visual, Sensor::infrared}) show(record, sensor, nullptr, now);
   set_assets(record, nullptr);
 }
 
@@ -95,12 +94,11 @@ void LodSelector::set_assets(EntityRecord& record, std::shared_ptr<const Assets>
   mailbox_.note_change(record);
 }
 
-void LodSelector::show(EntityRecord& record, Sensor sensor, std::shared_ptr<const Drawable> drawable,
-                   Time now) {
+void LodSelector::show(EntityRecord& record, Sensor sensor,
+                       std::shared_ptr<const Drawable> drawable, Time now) {
   Entity& entity = record.entity;
   auto& slot = slot_of(entity, sensor);
-  const bool stand_in =
-      sensor == Sensor::visual ? drawable && record.is_stand_in : entity.stand_in;
+  const bool stand_in = sensor == Sensor::visual ? drawable && record.is_stand_in : entity.stand_in;
   if (slot == drawable && entity.stand_in == stand_in) return;
   entity.stand_in = stand_in;
   drawables_.assign(slot, std::move(drawable), now);

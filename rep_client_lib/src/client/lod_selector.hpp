@@ -14,13 +14,15 @@ class LodSelector {
       : drawables_{drawables}, mailbox_{mailbox}, senses_{senses} {}
 
   /// Adds to `wanted` the blobs that the entity needs from these viewpoints.
-  void select(EntityRecord& record, const lan::PartialRepresentation& partial, std::span<const Viewpoint> viewpoints,
-             lan::BlobSet& wanted, Time now);
+  void select(EntityRecord& record, const lan::PartialRepresentation& partial,
+              std::span<const Viewpoint> viewpoints, lan::BlobSet& wanted, Time now);
   void clear(EntityRecord& record, Time now);
 
  private:
-  void approach(EntityRecord& record, const lan::PartialRepresentation& partial, const DrawableKey& target, Time now);
-  void show(EntityRecord& record, Sensor sensor, std::shared_ptr<const Drawable> drawable, Time now);
+  void approach(EntityRecord& record, const lan::PartialRepresentation& partial,
+                const DrawableKey& target, Time now);
+  void show(EntityRecord& record, Sensor sensor, std::shared_ptr<const Drawable> drawable,
+            Time now);
   void set_assets(EntityRecord& record, std::shared_ptr<const Assets> assets);
 
   DrawableCache& drawables_;

@@ -28,10 +28,10 @@ bool ModelManager::Group::is_abandoned(bool has_model, Time now) const {
 }
 
 ModelManager::ModelManager(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
-                     const Sources& sources, Mailbox& mailbox)
+                           const Sources& sources, Mailbox& mailbox)
     : fetch_everything_{options.fetch_everything},
       mailbox_{mailbox},
-      coordinator_{node, cache, *this, sources, /*is_server=*/false},
+      coordinator_{node, cache, *this, sources},
       matcher_{node, cache.store(), sources, std::bind_front(&ModelManager::on_type_matched, this)},
       drawables_{node, cache, options.memory_bytes, *this},
       lod_selector_{drawables_, mailbox, options.senses} {}
@@ -87,7 +87,8 @@ void ModelManager::release(EntityRecord& record, Time now) {
   lod_selector_.clear(record, now);
 }
 
-void ModelManager::ask_for(const EntityRecord& record, Checksum checksum, ModelRecord& model, Time now) {
+void ModelManager::ask_for(const EntityRecord& record, Checksum checksum, ModelRecord& model,
+                           Time now) {
   // Stay with the first entity while it lasts. Neighbours will have chosen the same one, so only
   // one of the many hosts that may have this model answers.
   if (model.asked_for || model.is_prefetched) return;
@@ -96,8 +97,8 @@ void ModelManager::ask_for(const EntityRecord& record, Checksum checksum, ModelR
   if (std::exchange(model.is_collected, true) && !is_wanted) return;
   if (is_wanted) model.asked_for = entity.id;
   coordinator_.want(checksum,
-                  {entity.checksum ? entity.id : dis::EntityId::everyone(),
-                   is_wanted ? std::optional{entity.appearance} : std::nullopt, record.source});
+                    {entity.checksum ? entity.id : dis::EntityId::everyone(),
+                     is_wanted ? std::optional{entity.appearance} : std::nullopt, record.source});
 }
 
 void ModelManager::review(Checksum checksum, Time now) {
@@ -117,9 +118,10 @@ void ModelManager::review(Checksum checksum, Time now) {
 }
 
 void ModelManager::want_blobs(const lan::PartialRepresentation& partial, const ModelRecord& model) {
-  coordinator_.want_blobs(partial.root.checksum(), fetch_everything_ || model.is_prefetched
-                                                     ? lan::PartialRepresentation::whole(partial.root).held
-                                                     : model.wanted);
+  coordinator_.want_blobs(partial.root.checksum(),
+                          fetch_everything_ || model.is_prefetched
+                              ? lan::PartialRepresentation::whole(partial.root).held
+                              : model.wanted);
 }
 
 void ModelManager::sweep(Time now) {

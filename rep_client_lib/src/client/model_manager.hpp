@@ -16,7 +16,7 @@ namespace repnet::client {
 class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCache::Listener {
  public:
   ModelManager(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
-            const Sources& sources, Mailbox& mailbox);
+               const Sources& sources, Mailbox& mailbox);
 
   /// The entity is new, or its type, checksum or appearance has changed.
   void review(EntityRecord& record, Time now);

@@ -66,7 +66,7 @@ void TypeMatcher::on_upstream_answer(const EntityType& type, const Result<>& out
 
 void TypeMatcher::weigh(const EntityType& type, Time now) {
   const Search& search = searches_.at(type);
-  if (const auto best = lan::closer(type, search.from_lan, upstream_.match(type))) {
+  if (const auto best = lan::closest(type, {search.from_lan, upstream_.match(type)})) {
     if (best != search.match) conclude(type, best, now);
     return;
   }

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "repnet/lan/type_index.hpp"
+#include "repnet/lan/type_match.hpp"
 #include "repnet/lan/type_resolver.hpp"
 #include "repnet/lan/upstream_types.hpp"
 #include "repnet/store.hpp"
@@ -13,7 +13,7 @@ namespace repnet::client {
 /// registry's, or failing both one from our own cache.
 class TypeMatcher {
  public:
-  using Match = lan::TypeAnswer::Match;
+  using Match = lan::TypeMatch;
   /// The search for a type has ended, with a match or without, or its match has changed.
   using Listener = std::function<void(const EntityType&, Time)>;
 

@@ -43,10 +43,9 @@ void HostNode::obey(const dis::Addressing& order, Control control, Time now) {
        now);
 }
 
-std::optional<lan::PartialRepresentation> HostNode::find(Checksum checksum) {
-  const auto found = published_.find(checksum);
-  if (found == published_.end()) return std::nullopt;
-  return lan::PartialRepresentation::whole(found->second.root);
+void HostNode::find(Checksum checksum, Time now, Found found) {
+  const auto held = published_.find(checksum);
+  if (held != published_.end()) found(lan::PartialRepresentation::whole(held->second.root), now);
 }
 
 lan::BlobSource::Reader HostNode::reader(const Root& root, BlobIndex index) {
@@ -58,9 +57,9 @@ lan::BlobSource::Reader HostNode::reader(const Root& root, BlobIndex index) {
   return [blob = std::move(blob)] { return blob; };
 }
 
-bool HostNode::owns(const dis::EntityId& entity) const {
-  return std::ranges::any_of(claimed_,
-                             [&](const dis::EntityId& ours) { return entity.addresses(ours); });
+bool HostNode::owns(const lan::Request& request, Time /*now*/) const {
+  return std::ranges::any_of(
+      claimed_, [&](const dis::EntityId& ours) { return request.owner.addresses(ours); });
 }
 
 }  // namespace repnet::publisher

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "repnet/lan/responder.hpp"
-#include "repnet/lan/type_index.hpp"
+#include "repnet/lan/type_match.hpp"
 #include "repnet/publisher.hpp"
 
 namespace repnet::publisher {
@@ -36,15 +36,15 @@ class HostNode final : public lan::Node, private lan::BlobSource {
   }
   void obey(const dis::Addressing& order, Control control, Time now);
 
-  std::optional<lan::PartialRepresentation> find(Checksum checksum) override;
-  std::optional<lan::TypeAnswer::Match> match(const EntityType& type) override {
+  void find(Checksum checksum, Time now, Found found) override;
+  std::optional<lan::TypeMatch> match(const EntityType& type) override {
     return types_.match(type);
   }
   Reader reader(const Root& root, BlobIndex index) override;
   /// Reads fail only for what has been withdrawn, and that is no longer listed.
   void on_unreadable(const Root& /*root*/, BlobIndex /*index*/, const Error& /*error*/,
                      Time /*now*/) override {}
-  [[nodiscard]] bool owns(const dis::EntityId& entity) const override;
+  [[nodiscard]] bool owns(const lan::Request& request, Time now) const override;
 
   dis::EntityId simulation_;
   std::set<dis::EntityId> claimed_;

@@ -2,8 +2,8 @@
 
 #include "repnet/byte_io.hpp"
 #include "repnet/compression.hpp"
-#include "repnet/try.hpp"
 #include "repnet/detail/option_name.hpp"
+#include "repnet/try.hpp"
 
 namespace repnet {
 
@@ -44,8 +44,7 @@ Result<FirstPicture> decode_first_picture(ByteView encoded, const Limits& limits
   Result<Bytes> json = decompress(description, limits.description_bytes);
   if (!json) {
     Error error = json.error();
-    if (error.code == Errc::limit_exceeded)
-      error.remedy = how_to_raise("description_bytes");
+    if (error.code == Errc::limit_exceeded) error.remedy = how_to_raise("description_bytes");
     return error;
   }
   REPNET_TRY(Root root, Root::parse(Blob{*std::move(json)}, std::move(signatures), limits));

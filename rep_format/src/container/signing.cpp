@@ -12,9 +12,9 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <memory>
 
+#include "repnet/detail/option_name.hpp"
 #include "repnet/files.hpp"
 #include "repnet/try.hpp"
-#include "repnet/detail/option_name.hpp"
 
 namespace repnet {
 namespace fs = std::filesystem;
@@ -220,7 +220,8 @@ bool Trust::accepts(std::span<const PublicKey> signers) const {
 Result<> Trust::check(const Root& root) const {
   if (accepts_all()) return {};
   Error refusal{Errc::refused, to_string(root.checksum()), "it is not signed",
-                "have its vendor sign it with 'repnet sign', with a key that " + option_name("trust") + " names"};
+                "have its vendor sign it with 'repnet sign', with a key that " +
+                    option_name("trust") + " names"};
   for (const Signature& signature : root.signatures()) {
     if (!names_.contains(signature.public_key)) {
       refusal.cause = fmt::format("it is signed by key {}, which is not trusted",

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "repnet/detail/json.hpp"
 #include "description/fields.hpp"
+#include "repnet/detail/json.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {

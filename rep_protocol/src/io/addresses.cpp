@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "io/interfaces.hpp"
+#include "repnet/detail/option_name.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
-#include "repnet/detail/option_name.hpp"
 
 namespace repnet {
 namespace {
@@ -43,8 +43,9 @@ Error no_such_interface(std::string_view wanted) {
         fmt::format("{}{} ({})", choices.empty() ? "" : ", ", to_string(known.address), known.name);
   }
   return {.cause = fmt::format("this machine has no working interface '{}'", wanted),
-          .remedy = choices.empty() ? "bring one up, as with 'ip link set lo up'"
-                                    : fmt::format("give {} one of {}", option_name("interface"), choices)};
+          .remedy = choices.empty()
+                        ? "bring one up, as with 'ip link set lo up'"
+                        : fmt::format("give {} one of {}", option_name("interface"), choices)};
 }
 
 }  // namespace
@@ -110,16 +111,17 @@ Result<NetworkOptions> lan::with_defaults(NetworkOptions options, const Interfac
     return address.is_multicast() || interface.is_broadcast(address);
   };
   const auto misplaced = [&](const Endpoint& endpoint, std::string_view also) {
-    return Error{.file = to_string(endpoint),
-                 .cause = fmt::format("this address cannot be heard on interface {} ({})",
-                                      interface.name, to_string(interface.address)),
-                 .remedy = fmt::format(
-                     "choose the interface with {}, or give {}a multicast group or {}", option_name("interface"),
-                     also, to_string(interface.broadcast))};
+    return Error{
+        .file = to_string(endpoint),
+        .cause = fmt::format("this address cannot be heard on interface {} ({})", interface.name,
+                             to_string(interface.address)),
+        .remedy = fmt::format("choose the interface with {}, or give {}a multicast group or {}",
+                              option_name("interface"), also, to_string(interface.broadcast))};
   };
   const Address dis = options.dis->address;
   if (!reaches_all(dis) && dis != interface.address && !(on_loopback && dis.is_loopback())) {
-    return misplaced(*options.dis, fmt::format("its own address (with {}), ", option_name("dis-to")));
+    return misplaced(*options.dis,
+                     fmt::format("its own address (with {}), ", option_name("dis-to")));
   }
   if (!reaches_all(options.transfer->address)) return misplaced(*options.transfer, "");
   if (on_loopback && options.dis_to && !options.dis_to->address.is_loopback()) {
@@ -128,9 +130,10 @@ Result<NetworkOptions> lan::with_defaults(NetworkOptions options, const Interfac
                  .remedy = "choose the interface with " + option_name("interface")};
   }
   if (options.use_dis && options.dis->port == options.transfer->port) {
-    return Error{
-        .cause = fmt::format("DIS and transfers both have port {}", options.dis->port),
-        .remedy = fmt::format("give {} a port of its own, so that other simulators are not disturbed", option_name("transfer"))};
+    return Error{.cause = fmt::format("DIS and transfers both have port {}", options.dis->port),
+                 .remedy = fmt::format(
+                     "give {} a port of its own, so that other simulators are not disturbed",
+                     option_name("transfer"))};
   }
   if (options.dis_version < 5 || options.dis_version > 7 ||
       options.numbering.class_base % 32 != 0) {

@@ -15,9 +15,9 @@
 
 #include "io/batches.hpp"
 #include "io/interfaces.hpp"
+#include "repnet/detail/option_name.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/try.hpp"
-#include "repnet/detail/option_name.hpp"
 
 namespace repnet::lan {
 namespace {
@@ -95,7 +95,8 @@ class AsioDriver final : public Driver {
                    fmt::format("cannot listen here ({})", failure.code().message()),
                    failure.code() == asio::error::address_in_use
                        ? "another program has this port to itself: stop it, or choose another port"
-                       : fmt::format("check {}, {} and {}", option_name("interface"), option_name("dis"), option_name("transfer"))};
+                       : fmt::format("check {}, {} and {}", option_name("interface"),
+                                     option_name("dis"), option_name("transfer"))};
     }
     return {};
   }

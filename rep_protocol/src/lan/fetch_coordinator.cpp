@@ -1,14 +1,13 @@
 #include "repnet/lan/fetch_coordinator.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "registry/registry_source.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::lan {
 namespace {
-
-constexpr std::size_t max_blob_errands = 4;  ///< At a time, for one representation.
-constexpr Duration rest_after_failure = std::chrono::seconds{2};
 
 /// What a look at the disk found.
 struct ScanResult {
@@ -55,13 +54,17 @@ ScanResult find_first_pictures(const BlobCache& cache, const Trust& trust, Check
 
 }  // namespace
 
-FetchCoordinator::FetchCoordinator(Node& node, BlobCache& cache, Listener& listener, Sources sources,
-                     bool is_server)
+FetchCoordinator::FetchCoordinator(Node& node, BlobCache& cache, Listener& listener,
+                                   const Sources& sources)
     : node_{node},
       cache_{cache},
       listener_{listener},
-      sources_{std::move(sources)},
-      fetcher_{node, *this, sources_.trust, is_server} {}
+      trust_{sources.trust},
+      fetcher_{node, *this, trust_} {
+  if (!sources.upstream) return;
+  registry_ = std::make_unique<RegistrySource>(node, *this, sources.upstream);
+  sources_.push_back(registry_.get());
+}
 
 template <class Work, class Finish>
 void FetchCoordinator::defer_for(Checksum checksum, WorkQueue queue, Work work, Finish finish) {
@@ -91,7 +94,7 @@ void FetchCoordinator::want(Checksum checksum, const FetchHint& hint) {
 void FetchCoordinator::look_up(Checksum checksum) {
   defer_for(
       checksum, WorkQueue::urgent,
-      [this, checksum] { return find_first_pictures(cache_, sources_.trust, checksum); },
+      [this, checksum] { return find_first_pictures(cache_, trust_, checksum); },
       [this, checksum](Item& item, const std::optional<PartialRepresentation>& cached, Time now) {
         item.stage = Stage::awaiting_root;
         fetcher_.want(checksum, item.hint);
@@ -106,16 +109,33 @@ void FetchCoordinator::on_picture(const FirstPicture& picture, Time now) {
   partial.held.insert(static_cast<BlobIndex>(row - description.blobs.begin()));
   items_.at(picture.root.checksum()).from_cache = false;
   keep(picture.mesh);
+  // Another representation may be waiting for the same mesh.
+  if (fetcher_.lacks(picture.mesh)) fetcher_.accept(picture.mesh, now);
   write([&store = cache_.store(), root = picture.root] {
     return store ? store->put_root(root) : Result<>{};
   });
   adopt(partial, now);
 }
 
-Result<> FetchCoordinator::accept(const FirstPicture& picture, Time now) {
-  REPNET_CHECK(sources_.trust.check(picture.root));
-  if (partial(picture.root.checksum()) == nullptr) on_picture(picture, now);
+Result<> FetchCoordinator::accept(Checksum checksum, const FirstPicture& picture, Time now) {
+  REPNET_CHECK(trust_.check(picture.root));
+  clear_failures(checksum);
+  if (partial(checksum) != nullptr) return {};
+  ++node_.traffic().pictures_received;
+  node_.traffic().blob_bytes_received += picture.root.json().size() + picture.mesh.size();
+  on_picture(picture, now);
   return {};
+}
+
+Result<> FetchCoordinator::accept(Checksum checksum, const Blob& blob, Time now) {
+  clear_failures(checksum);
+  if (fetcher_.lacks(blob)) fetcher_.accept(blob, now);
+  return {};
+}
+
+void FetchCoordinator::clear_failures(Checksum checksum) {
+  items_.at(checksum).remote_failure.reset();
+  items_.at(checksum).lan_failure.reset();
 }
 
 void FetchCoordinator::adopt(const PartialRepresentation& partial, Time now) {
@@ -156,13 +176,15 @@ void FetchCoordinator::report_progress(Checksum checksum, Time now) {
     // The queue runs in order, so when this has run, all the writes before it have too.
     defer_for(
         checksum, WorkQueue::write, [] { return ScanResult{}; },
-        [this, root = current.root](Item& flushed, const std::optional<PartialRepresentation>&, Time later) {
+        [this, root = current.root](Item& flushed, const std::optional<PartialRepresentation>&,
+                                    Time later) {
           if (flushed.stage != Stage::flushing) return;
           flushed.stage = Stage::complete;
           listener_.on_complete(root, flushed.from_cache, later);
         });
   }
   listener_.on_progress(current, now);
+  for (RemoteSource* source : sources_) source->on_progress(checksum, now);
 }
 
 void FetchCoordinator::lose(const BlobEntry& entry) {
@@ -175,6 +197,7 @@ void FetchCoordinator::lose(const BlobEntry& entry) {
 
 void FetchCoordinator::forget(Checksum checksum) {
   for (const Digest& unused : fetcher_.forget(checksum)) cache_.release(unused);
+  for (RemoteSource* source : sources_) source->forget(checksum);
   items_.erase(checksum);
 }
 
@@ -188,7 +211,7 @@ bool FetchCoordinator::is_busy(Checksum checksum) const {
   if (found == items_.end()) return false;
   const Stage stage = found->second.stage;
   return stage == Stage::looking_up || stage == Stage::scanning || stage == Stage::flushing ||
-         found->second.errands.are_under_way() || fetcher_.is_fetching(checksum);
+         is_fetching_remotely(checksum) || fetcher_.is_fetching(checksum);
 }
 
 void FetchCoordinator::keep(const Blob& blob) {
@@ -207,98 +230,30 @@ void FetchCoordinator::write(std::function<Result<>()> action) {
 }
 
 void FetchCoordinator::on_unavailable(Checksum checksum, const Error& reason, Time now) {
-  Errands& errands = items_.at(checksum).errands;
-  if (errands.are_under_way()) {
-    errands.lan_verdict = reason;
+  Item& item = items_.at(checksum);
+  if (is_fetching_remotely(checksum)) {
+    item.lan_failure = reason;
     return;
   }
-  // "Nobody answered" says less than why upstream did not.
-  const bool blames_upstream = errands.failure && reason.code == Errc::not_found;
-  listener_.on_unavailable(checksum, blames_upstream ? *errands.failure : reason, now);
+  const bool blames_remote = item.remote_failure && reason.code == Errc::not_found;
+  listener_.on_unavailable(checksum, blames_remote ? *item.remote_failure : reason, now);
+}
+
+void FetchCoordinator::on_remote_failure(Checksum checksum, const Error& error, Time now) {
+  Item& item = items_.at(checksum);
+  item.remote_failure = error;
+  if (item.lan_failure)
+    on_unavailable(checksum, *std::exchange(item.lan_failure, std::nullopt), now);
 }
 
 bool FetchCoordinator::divert(const Request& request, bool is_overdue, Time now) {
-  const Checksum checksum = std::get<Checksum>(request.subject);
-  const Errands& errands = items_.at(checksum).errands;
-  if (!sources_.upstream || now < errands.rest_until || !(is_overdue || errands.has_delivered)) {
-    return false;
-  }
-  if (request.kind == Request::Kind::blobs) {
-    fetch_blobs(checksum, request.blobs);
-  } else if (!errands.is_getting_picture) {
-    fetch_picture(checksum, request.appearance);
-  }
-  return errands.has_delivered;
+  return std::ranges::any_of(
+      sources_, [&](RemoteSource* source) { return source->fetch(request, is_overdue, now); });
 }
 
-template <class Work, class Finish>
-void FetchCoordinator::run_errand(Checksum checksum, WorkQueue queue, Work work, Finish finish) {
-  node_.defer(queue,
-              [=, this, work = std::move(work), finish = std::move(finish),
-               ticket = items_.at(checksum).ticket]() -> Continuation {
-                return [=, this, result = work()](Time now) {
-                  const auto item = items_.find(checksum);
-                  if (item == items_.end() || item->second.ticket != ticket) return;
-                  Errands& errands = item->second.errands;
-                  if (result) {
-                    errands.has_delivered = true;
-                    errands.failure.reset();
-                    errands.lan_verdict.reset();
-                  }
-                  finish(errands, result, now);
-                  if (!result) on_errand_failed(checksum, result.error(), now);
-                };
-              });
-}
-
-void FetchCoordinator::fetch_picture(Checksum checksum, std::uint32_t appearance) {
-  items_.at(checksum).errands.is_getting_picture = true;
-  run_errand(
-      checksum, WorkQueue::lookup,
-      [&upstream = *sources_.upstream, checksum, appearance]() -> Result<FirstPicture> {
-        REPNET_TRY(const WrappedRoot found, upstream.root(checksum));
-        const Description& description = found.root.description();
-        const BlobIndex index = first_picture_mesh(description, description.state_for(appearance));
-        REPNET_TRY(Blob mesh, upstream.blob(description.blobs[at(index)], checksum));
-        return FirstPicture{found.root, std::move(mesh)};
-      },
-      [this, checksum](Errands& errands, const Result<FirstPicture>& picture, Time now) {
-        errands.is_getting_picture = false;
-        if (!picture || partial(checksum) != nullptr) return;
-        ++node_.traffic().pictures_received;
-        node_.traffic().blob_bytes_received += picture->root.json().size() + picture->mesh.size();
-        on_picture(*picture, now);
-      });
-}
-
-void FetchCoordinator::fetch_blobs(Checksum checksum, const BlobSet& blobs) {
-  const std::vector<BlobEntry>& table = partial(checksum)->root.description().blobs;
-  std::vector<BlobIndex> smallest_first = blobs.members();
-  std::ranges::sort(smallest_first, {}, [&](BlobIndex index) { return table[at(index)].size; });
-  std::set<BlobIndex>& under_way = items_.at(checksum).errands.blobs;
-  for (const BlobIndex index : smallest_first) {
-    if (under_way.size() >= max_blob_errands) return;
-    if (!under_way.insert(index).second) continue;
-    run_errand(
-        checksum, WorkQueue::download,
-        [&upstream = *sources_.upstream, checksum, entry = table[at(index)]] {
-          return upstream.blob(entry, checksum);
-        },
-        [this, checksum, index](Errands& errands, const Result<Blob>& blob, Time now) {
-          errands.blobs.erase(index);
-          if (blob && !partial(checksum)->held.contains(index)) fetcher_.accept(*blob, now);
-        });
-  }
-}
-
-void FetchCoordinator::on_errand_failed(Checksum checksum, const Error& error, Time now) {
-  Errands& errands = items_.at(checksum).errands;
-  errands.has_delivered = false;
-  errands.rest_until = now + rest_after_failure;
-  errands.failure = error;
-  if (errands.lan_verdict && !errands.are_under_way()) {
-    on_unavailable(checksum, *std::exchange(errands.lan_verdict, std::nullopt), now);
-  }
+bool FetchCoordinator::is_fetching_remotely(Checksum checksum) const {
+  return std::ranges::any_of(
+      sources_, [=](const RemoteSource* source) { return source->is_fetching(checksum); });
 }
 
 }  // namespace repnet::lan

@@ -24,11 +24,10 @@ constexpr std::size_t largest_to_check_at_once = 256 << 10;
 
 }  // namespace
 
-LanFetcher::LanFetcher(Node& node, Listener& listener, const Trust& trust, bool is_server)
+LanFetcher::LanFetcher(Node& node, Listener& listener, const Trust& trust)
     : node_{node},
       listener_{listener},
       trust_{trust},
-      is_server_{is_server},
       receiver_{node, [this](const ObjectId& id) { return interest_in(id); }},
       scheduler_{node.limits().requests_per_second_per_peer} {}
 
@@ -89,11 +88,16 @@ std::vector<Digest> LanFetcher::forget(Checksum checksum) {
 }
 
 void LanFetcher::revive(Time now) {
-  for (auto& [checksum, fetch] : fetches_) {
-    if (!fetch.retry || !fetch.retry->has_given_up()) continue;
-    fetch.retry->revive(now + node_.random_delay());
-    scheduler_.schedule(checksum, fetch.retry->due());
-  }
+  for (const auto& [checksum, fetch] : fetches_) revive(checksum, now);
+}
+
+void LanFetcher::revive(Checksum checksum, Time now) {
+  const auto found = fetches_.find(checksum);
+  if (found == fetches_.end()) return;
+  std::optional<Retry>& retry = found->second.retry;
+  if (!retry || !retry->has_given_up()) return;
+  retry->revive(now + node_.random_delay());
+  scheduler_.schedule(checksum, retry->due());
 }
 
 void LanFetcher::wake(Checksum checksum) {
@@ -126,7 +130,8 @@ RequestPriority LanFetcher::FetchState::priority() const {
 Interest LanFetcher::interest_in(const ObjectId& id) const {
   if (id.kind == ObjectId::Kind::picture) {
     const auto found = fetches_.find(Checksum{id.name});
-    if (found == fetches_.end()) return overheard_.contains(id) ? Interest::none : Interest::overhear;
+    if (found == fetches_.end())
+      return overheard_.contains(id) ? Interest::none : Interest::overhear;
     const FetchState& fetch = found->second;
     if (fetch.partial) return Interest::none;
     return fetch.hint.appearance ? Interest::need : Interest::overhear;
@@ -243,6 +248,14 @@ bool LanFetcher::accept(const Blob& blob, Time now) {
   return true;
 }
 
+bool LanFetcher::lacks(const Blob& blob) const {
+  const auto [first, last] = listings_.equal_range(ObjectId::of(blob.digest(), blob.size()));
+  return std::any_of(first, last, [this](const auto& listing) {
+    const auto [checksum, index] = listing.second;
+    return !partial(checksum)->held.contains(index);
+  });
+}
+
 void LanFetcher::on_request(const Request& theirs, const Endpoint& source, Time now) {
   const auto* checksum = std::get_if<Checksum>(&theirs.subject);
   const auto found = checksum != nullptr ? fetches_.find(*checksum) : fetches_.end();
@@ -262,12 +275,13 @@ void LanFetcher::on_request(const Request& theirs, const Endpoint& source, Time 
 }
 
 std::optional<Request> LanFetcher::next_request(Checksum checksum, const FetchState& fetch,
-                                             std::span<const ObjectId> arriving, Time now) const {
+                                                std::span<const ObjectId> arriving,
+                                                Time now) const {
   if (!fetch.is_unmet()) return std::nullopt;
   Request request{.subject = checksum,
                   .owner = fetch.retry && fetch.retry->asks_all() ? dis::EntityId::everyone()
-                                                                    : fetch.hint.owner,
-                  .from_server = is_server_,
+                                                                  : fetch.hint.owner,
+                  .from_server = fetch.hint.from_server,
                   .ask_owner = fetch.retry && fetch.retry->asks_owner(),
                   .stays_on_site = fetch.hint.stays_on_site};
   const auto is_promised = [&](const auto& covers) {
@@ -325,7 +339,7 @@ Time LanFetcher::advance(Time now) {
 }
 
 void LanFetcher::service(Checksum checksum, bool may_send, std::span<const ObjectId> arriving,
-                     Time now) {
+                         Time now) {
   FetchState& fetch = fetches_.at(checksum);
   if (fetch.retry && fetch.retry->has_given_up() && now < fetch.retry->due() && fetch.is_unmet()) {
     return scheduler_.schedule(checksum, fetch.retry->due());
@@ -349,10 +363,11 @@ void LanFetcher::service(Checksum checksum, bool may_send, std::span<const Objec
 }
 
 void LanFetcher::give_up(Checksum checksum, Time now) {
-  const Error reason = fetches_.at(checksum).refusal.value_or(Error{
-      .code = Errc::not_found,
-      .cause = "no host or server answered",
-      .remedy = "check that its host or a server is running, with the same address for " + option_name("transfer")});
+  const Error reason = fetches_.at(checksum).refusal.value_or(
+      Error{.code = Errc::not_found,
+            .cause = "no host or server answered",
+            .remedy = "check that its host or a server is running, with the same address for " +
+                      option_name("transfer")});
   listener_.on_unavailable(checksum, reason.in(to_string(checksum)), now);
 }
 

@@ -57,7 +57,7 @@ void write(ByteWriter& out, const Beacon& beacon) {
 void write(ByteWriter& /*out*/, const Probe& /*probe*/) {}
 
 void write(ByteWriter& out, const TypeAnswer& answer) {
-  const TypeAnswer::Match match = answer.match.value_or(TypeAnswer::Match{});
+  const TypeMatch match = answer.match.value_or(TypeMatch{});
   out.write(answer.wanted.packed());
   out.write(match.type.packed());
   out.write(match.checksum.value);
@@ -116,8 +116,8 @@ std::optional<Payload> read_probe(ByteReader& /*in*/) {
 
 std::optional<Payload> read_type_answer(ByteReader& in) {
   const EntityType wanted = EntityType::unpack(in.read<std::uint64_t>());
-  const TypeAnswer::Match match{EntityType::unpack(in.read<std::uint64_t>()),
-                                Checksum{in.read<std::uint64_t>()}};
+  const TypeMatch match{EntityType::unpack(in.read<std::uint64_t>()),
+                        Checksum{in.read<std::uint64_t>()}};
   const auto flags = in.read<std::uint8_t>();
   return TypeAnswer{wanted, (flags & 1) != 0 ? std::optional{match} : std::nullopt,
                     (flags & 2) != 0};

@@ -51,18 +51,21 @@ void Responder::on_request(const Request& request, const Endpoint& source, Time 
   }
   // A request for what we lack is not counted: a client asks for whatever a flood announces, and
   // must still get what is real.
-  const std::optional<PartialRepresentation> partial = blob_source_.find(std::get<Checksum>(request.subject));
-  if (!partial || !admit(source, now)) return;
-  ++node_.traffic().requests_answered;
-  if (request.kind == Request::Kind::first_picture)
-    order_picture(*partial, request.appearance, now);
-  if (request.kind == Request::Kind::blobs) order_blobs(*partial, request.blobs, now);
+  const auto answer = [=, this](const PartialRepresentation& partial, Time found_at) {
+    if (!admit(source, found_at)) return;
+    ++node_.traffic().requests_answered;
+    if (request.kind == Request::Kind::first_picture)
+      order_picture(partial, request.appearance, found_at);
+    if (request.kind == Request::Kind::blobs) order_blobs(partial, request.blobs, found_at);
+  };
+  blob_source_.find(std::get<Checksum>(request.subject), now, answer);
 }
 
 bool Responder::is_our_turn(const Request& request, Time now) const {
-  if (role_ == Role::server) return request.ask_owner || (leads(now) && !request.from_server);
+  if (role_ == Role::server && (request.ask_owner || (leads(now) && !request.from_server)))
+    return true;
   const bool is_serverless = knows_of_servers(now) && !servers_.leader(now);
-  return blob_source_.owns(request.owner) &&
+  return blob_source_.owns(request, now) &&
          (request.ask_owner || request.from_server || is_serverless);
 }
 
@@ -71,7 +74,8 @@ bool Responder::leads(Time now) const {
 }
 
 bool Responder::knows_of_servers(Time now) const {
-  return servers_.leader(now) || (probes_sent_ == probe_count && now >= last_beacon_or_probe_ + probe_gap);
+  return servers_.leader(now) ||
+         (probes_sent_ == probe_count && now >= last_beacon_or_probe_ + probe_gap);
 }
 
 bool Responder::admit(const Endpoint& source, Time now) {
@@ -81,24 +85,28 @@ bool Responder::admit(const Endpoint& source, Time now) {
 }
 
 void Responder::answer_type(const EntityType& type, const Request& request, Time now) {
-  const std::optional<TypeAnswer::Match> match = blob_source_.match(type);
+  const std::optional<TypeMatch> match = blob_source_.match(type);
   const bool is_server = role_ == Role::server;
   // Clients keep the best of several answers, so a second server may better the leader's stand-in.
-  const bool has_exact = is_server && match && match->type == type;
+  const bool has_exact = is_server && is_exact(type, match);
   if (!leads(now) && !(match && (has_exact || is_our_turn(request, now)))) return;
 
   ++node_.traffic().requests_answered;
   node_.send(TypeAnswer{type, match, is_server});
   if (!match || !leads(now) || request.kind != Request::Kind::first_picture) return;
-  if (const auto partial = blob_source_.find(match->checksum))
-    order_picture(*partial, request.appearance, now);
+  blob_source_.find(
+      match->checksum, now,
+      [this, appearance = request.appearance](const PartialRepresentation& partial, Time found_at) {
+        order_picture(partial, appearance, found_at);
+      });
 }
 
 Responder::Order& Responder::order_for(const Root& root) {
   return orders_.try_emplace(root.checksum(), Order{root}).first->second;
 }
 
-void Responder::order_picture(const PartialRepresentation& partial, std::uint32_t appearance, Time now) {
+void Responder::order_picture(const PartialRepresentation& partial, std::uint32_t appearance,
+                              Time now) {
   const Root& root = partial.root;
   const std::size_t state = root.description().state_for(appearance);
   const BlobIndex mesh = first_picture_mesh(root.description(), state);
@@ -110,19 +118,20 @@ void Responder::order_picture(const PartialRepresentation& partial, std::uint32_
   });
   if (is_on_its_way || !order.pictures_loading.insert(state).second) return;
 
-  node_.defer(WorkQueue::urgent, [=, this, read = blob_source_.reader(root, mesh)]() -> Continuation {
-    Result<Blob> content = read();
-    if (content) content = Blob{encode_first_picture({root, *content})};
-    return [=, this](Time later) {
-      Order& loaded = order_for(root);
-      loaded.pictures_loading.erase(state);
-      if (!content) return blob_source_.on_unreadable(root, mesh, content.error(), later);
-      const ObjectId id{ObjectId::Kind::picture, static_cast<std::uint32_t>(content->size()),
-                        root.checksum().value, variant};
-      loaded.pictures.insert(id);
-      sender_.enqueue(id, *content, later);
-    };
-  });
+  node_.defer(
+      WorkQueue::urgent, [=, this, read = blob_source_.reader(root, mesh)]() -> Continuation {
+        Result<Blob> content = read();
+        if (content) content = Blob{encode_first_picture({root, *content})};
+        return [=, this](Time later) {
+          Order& loaded = order_for(root);
+          loaded.pictures_loading.erase(state);
+          if (!content) return blob_source_.on_unreadable(root, mesh, content.error(), later);
+          const ObjectId id{ObjectId::Kind::picture, static_cast<std::uint32_t>(content->size()),
+                            root.checksum().value, variant};
+          loaded.pictures.insert(id);
+          sender_.enqueue(id, *content, later);
+        };
+      });
 }
 
 void Responder::order_blobs(const PartialRepresentation& partial, const BlobSet& blobs, Time now) {
@@ -145,14 +154,15 @@ void Responder::load_next_blobs() {
     unread_.erase(unread_.begin());
     loading_.insert(id);
     loading_bytes_ += id.size;
-    node_.defer(WorkQueue::bulk, [=, this, read = blob_source_.reader(root, index)]() -> Continuation {
-      return [=, this, blob = read()](Time now) {
-        loading_.erase(id);
-        loading_bytes_ -= id.size;
-        if (!blob) return blob_source_.on_unreadable(root, index, blob.error(), now);
-        if (blob->size() == id.size) sender_.enqueue(id, *blob, now);
-      };
-    });
+    node_.defer(WorkQueue::bulk,
+                [=, this, read = blob_source_.reader(root, index)]() -> Continuation {
+                  return [=, this, blob = read()](Time now) {
+                    loading_.erase(id);
+                    loading_bytes_ -= id.size;
+                    if (!blob) return blob_source_.on_unreadable(root, index, blob.error(), now);
+                    if (blob->size() == id.size) sender_.enqueue(id, *blob, now);
+                  };
+                });
   }
 }
 

@@ -17,7 +17,8 @@ constexpr Duration burst = 4ms;
 /// Waking more often than this costs more than it smooths.
 constexpr Duration least_sleep = 1500us;
 
-/// An object is throttled once it has been sent this many times over, with no pause as long as `linger`.
+/// An object is throttled once it has been sent this many times over, with no pause as long as
+/// `linger`.
 constexpr std::size_t sendings_until_throttled = 3;
 /// Blobs get one symbol in this many even while first pictures never stop.
 constexpr unsigned turns_per_blob_turn = 8;
@@ -40,9 +41,11 @@ bool Sender::is_on_its_way(const ObjectId& id, Time now) const {
 void Sender::enqueue(const ObjectId& id, Blob content, Time now) {
   if (is_on_its_way(id, now)) return;
   const Layout layout{content.size()};
-  const std::size_t symbols_until_throttled = sendings_until_throttled * (layout.size() / layout.symbol_bytes() + 4);
+  const std::size_t symbols_until_throttled =
+      sendings_until_throttled * (layout.size() / layout.symbol_bytes() + 4);
   Outgoing& object =
-      objects_.try_emplace(id, Outgoing{std::move(content), layout, {}, symbols_until_throttled}).first->second;
+      objects_.try_emplace(id, Outgoing{std::move(content), layout, {}, symbols_until_throttled})
+          .first->second;
   // From the source symbols again, which cost nothing to make or to decode.
   object.blocks.assign(layout.blocks(), {});
   const bool is_picture = id.kind == ObjectId::Kind::picture;
@@ -71,7 +74,8 @@ void Sender::on_repair_request(const RepairRequest& request, Time now) {
   }
 }
 
-void Sender::queue_symbols(const ObjectId& id, Outgoing& object, std::size_t block, std::size_t symbols) {
+void Sender::queue_symbols(const ObjectId& id, Outgoing& object, std::size_t block,
+                           std::size_t symbols) {
   std::size_t& queued = object.blocks[block].queued;
   if (symbols <= queued) return;
   // With no room it is left to lapse, after which it can be asked for afresh.
@@ -147,7 +151,8 @@ void Sender::send_next_symbol(Time now) {
   requeue(id, object);
 
   const Duration each = wire_time(object.layout.symbol_bytes() + symbol_overhead);
-  const std::size_t turns = object.queued * (object.symbols_until_throttled > 0 ? 1 : 2 * throttled_.size());
+  const std::size_t turns =
+      object.queued * (object.symbols_until_throttled > 0 ? 1 : 2 * throttled_.size());
   const auto remaining = std::chrono::ceil<std::chrono::milliseconds>(each * turns).count();
   const std::size_t bytes = node_.send(
       Symbol{.object = id,

@@ -1,6 +1,5 @@
 #include "repnet/lan/type_resolver.hpp"
 
-#include <array>
 #include <utility>
 
 namespace repnet::lan {
@@ -39,15 +38,14 @@ void TypeResolver::revive(Time now) {
   }
 }
 
-bool TypeResolver::is_better(const Question& question, NodeId sender, const TypeAnswer& answer,
-                             Time now) {
+bool TypeResolver::supersedes(const Question& question, NodeId sender, const TypeAnswer& answer,
+                              Time now) {
   if (!question.answer || !question.answer->match) return true;
   if (!answer.match) return false;  // What we have is still better than a box.
   const TypeAnswer& held = *question.answer;
   if (sender == question.answered_by) return true;
   if (answer.match->type != held.match->type) {
-    return best_match(answer.wanted, std::array{answer.match->type, held.match->type}) ==
-           answer.match->type;
+    return closest(answer.wanted, {held.match, answer.match}) == answer.match;
   }
   if (answer.from_server != held.from_server) return answer.from_server;
   return sender < question.answered_by || now - question.answered_at > rivalry;
@@ -56,14 +54,14 @@ bool TypeResolver::is_better(const Question& question, NodeId sender, const Type
 void TypeResolver::on_answer(NodeId sender, const TypeAnswer& answer, Time now) {
   const auto found = questions_.find(answer.wanted);
   if (found == questions_.end()) return;
-  if (answer.match && !best_match(answer.wanted, std::array{answer.match->type})) {
+  if (answer.match && !closest(answer.wanted, {answer.match})) {
     ++node_.traffic().dropped_malformed;
     return;
   }
   Question& question = found->second;
   question.retry = Retry{now + answer_lifetime + node_.random_delay()};
   scheduler_.schedule(answer.wanted, question.retry.due());
-  if (!is_better(question, sender, answer, now)) return;
+  if (!supersedes(question, sender, answer, now)) return;
 
   const bool is_news = !question.reported ||
                        answer.match != (question.answer ? question.answer->match : std::nullopt);
@@ -93,7 +91,8 @@ Time TypeResolver::advance(Time now) {
       ask(turn->subject, question, now);
     } else {
       scheduler_.enqueue(turn->subject, question.hint.source,
-                      question.reported ? RequestPriority::settled : RequestPriority::unknown, question.opened);
+                         question.reported ? RequestPriority::settled : RequestPriority::unknown,
+                         question.opened);
     }
   }
   return scheduler_.next_due();

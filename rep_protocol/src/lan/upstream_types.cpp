@@ -1,6 +1,5 @@
 #include "repnet/lan/upstream_types.hpp"
 
-#include <array>
 #include <utility>
 
 namespace repnet::lan {
@@ -15,13 +14,6 @@ constexpr std::size_t max_questions = 16'384;
 constexpr std::size_t max_asking = 1024;
 
 }  // namespace
-
-std::optional<TypeAnswer::Match> closer(const EntityType& wanted,
-                                        std::optional<TypeAnswer::Match> first,
-                                        std::optional<TypeAnswer::Match> second) {
-  if (!first || !second) return first ? first : second;
-  return best_match(wanted, std::array{first->type, second->type}) == first->type ? first : second;
-}
 
 UpstreamTypes::UpstreamTypes(Node& node, std::shared_ptr<Upstream> upstream, Listener listener)
     : node_{node}, upstream_{std::move(upstream)}, listener_{std::move(listener)} {}
@@ -45,7 +37,7 @@ void UpstreamTypes::refresh(const EntityType& type, Time now) {
 }
 
 void UpstreamTypes::on_answer(const EntityType& type,
-                              const Result<std::optional<TypeAnswer::Match>>& answer, Time now) {
+                              const Result<std::optional<TypeMatch>>& answer, Time now) {
   const auto found = questions_.find(type);
   if (found == questions_.end()) return;
   Question& question = found->second;
@@ -55,7 +47,7 @@ void UpstreamTypes::on_answer(const EntityType& type,
   if (std::exchange(question.match, *answer) != *answer || is_first) listener_(type, {}, now);
 }
 
-std::optional<TypeAnswer::Match> UpstreamTypes::match(const EntityType& type) const {
+std::optional<TypeMatch> UpstreamTypes::match(const EntityType& type) const {
   const auto found = questions_.find(type);
   return found == questions_.end() ? std::nullopt : found->second.match;
 }

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "repnet/text.hpp"
 #include "repnet/detail/option_name.hpp"
+#include "repnet/text.hpp"
 
 namespace repnet::registry {
 namespace {
@@ -75,7 +75,8 @@ Error to_error(CURLcode code, const char* detail) {
               "check the address, or raise the limit with " + option_name("limit")};
     case CURLE_PEER_FAILED_VERIFICATION:
     case CURLE_SSL_CACERT_BADFILE:
-      return {Errc::refused, "", cause, "give the certificate of its authority with " + option_name("ca-file")};
+      return {Errc::refused, "", cause,
+              "give the certificate of its authority with " + option_name("ca-file")};
     case CURLE_SSL_CONNECT_ERROR:
       return {Errc::network, "", cause, "check whether it speaks http:// rather than https://"};
     default:

@@ -36,7 +36,8 @@ struct CatalogueEntry {
 };
 
 /// By name. A representation that cannot be read is logged and left out.
-Result<std::vector<CatalogueEntry>> list_catalogue(const Store& store, const Log& log = discard_log);
+Result<std::vector<CatalogueEntry>> list_catalogue(const Store& store,
+                                                   const Log& log = discard_log);
 
 /// Removes blobs that nothing lists and uploads that were abandoned. With a quota, it also evicts
 /// as a server would.

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "repnet/gateway_status.hpp"
 #include "repnet/limits.hpp"
 #include "repnet/log.hpp"
 #include "repnet/network.hpp"
@@ -15,6 +14,13 @@
 #include "repnet/traffic.hpp"
 
 namespace repnet {
+namespace lan {
+class Driver;
+}
+namespace server {
+class ServerNode;
+struct NodeInputs;
+}  // namespace server
 
 /// The OCI registry, the console and the metrics, which share one port.
 struct HttpOptions {
@@ -47,8 +53,6 @@ struct ServerOptions {
   std::vector<std::filesystem::path> trust;
   std::optional<std::uint64_t> quota_bytes;  ///< For the store's blobs.
   Duration scrub_interval = std::chrono::hours{24};
-  /// Set by a gateway, for the console and the metrics. Called from any thread.
-  std::function<GatewayStatus()> gateway_status;
 };
 
 struct ServerStatus {
@@ -60,7 +64,13 @@ struct ServerStatus {
 /// in the hosts' place, by checksum and by type. It runs on threads of its own until destroyed.
 class Server {
  public:
+  /// Makes the server's presence on the LAN, which the driver's thread will run.
+  using MakeNode =
+      std::function<std::unique_ptr<server::ServerNode>(lan::Driver&, const server::NodeInputs&)>;
+
   static Result<Server> open(const ServerOptions& options);
+  /// For a program whose node does more than a server's, as a gateway's does.
+  static Result<Server> open(const ServerOptions& options, const MakeNode& make_node);
   Server(Server&&) noexcept;
   Server& operator=(Server&&) noexcept;
   /// Finishes the writes to the store.

@@ -98,8 +98,8 @@ void Connection::on_header() {
 void Connection::on_body(ByteView piece) {
   if (!job_ || piece.empty()) return;
   body_bytes_ += piece.size();
-  deadline_ = std::min(deadline_ + std::ssize(piece) * time_per_byte,
-                       context_.now + context_.timeout);
+  deadline_ =
+      std::min(deadline_ + std::ssize(piece) * time_per_byte, context_.now + context_.timeout);
   std::optional<Response> verdict = body_bytes_ > job_->max_body_bytes
                                         ? too_large(job_->max_body_bytes, job_->body_limit)
                                         : job_->take(piece);
@@ -132,9 +132,9 @@ void Connection::respond(Response response) {
 
   ++context_.metrics.http_responses[response.status / 100];
   if (response.status >= 400 || !request.only_reads()) {
-    context_.log(Severity::debug, fmt::format("{} {} {}: {}", to_string(request.peer),
-                                                   printable(request.method),
-                                                   printable(request.path), response.status));
+    context_.log(Severity::debug,
+                 fmt::format("{} {} {}: {}", to_string(request.peer), printable(request.method),
+                             printable(request.path), response.status));
   }
   response_ = std::move(response);
   phase_ = Phase::sending;

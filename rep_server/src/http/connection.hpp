@@ -2,8 +2,8 @@
 
 #include "http/request_reader.hpp"
 #include "http/stream.hpp"
-#include "metrics.hpp"
 #include "repnet/log.hpp"
+#include "repnet/server_metrics.hpp"
 #include "repnet/time.hpp"
 
 namespace repnet::server::http {

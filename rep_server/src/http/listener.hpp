@@ -1,8 +1,8 @@
 #pragma once
 
 #include "http/message.hpp"
-#include "metrics.hpp"
 #include "repnet/server.hpp"
+#include "repnet/server_metrics.hpp"
 
 namespace repnet::server::http {
 

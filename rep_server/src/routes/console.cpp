@@ -74,7 +74,7 @@ Response get_catalogue(const ServerContext& context, const Request& request) {
   const std::vector<CatalogueEntry> found = context.catalogue.search(request.parameter("q"));
   json models = json::array();
   for (const CatalogueEntry& entry : std::span{found}.first(std::min(found.size(), max_rows))) {
-    models.push_back(to_json(entry, context.catalogue.trust()));
+    models.push_back(to_json(entry, context.models.trust()));
   }
   return reply({{"count", found.size()}, {"models", models}});
 }
@@ -85,8 +85,9 @@ json to_json(const std::vector<Level>& levels) {
   return rows;
 }
 
-Response get_model(const ServerContext& context, const CatalogueEntry& entry, const Description& description) {
-  json model = to_json(entry, context.catalogue.trust());
+Response get_model(const ServerContext& context, const CatalogueEntry& entry,
+                   const Description& description) {
+  json model = to_json(entry, context.models.trust());
   model["states"] = json::array();
   for (const State& state : description.states) {
     model["states"].push_back({{"name", state.name},
@@ -106,7 +107,8 @@ Response get_model(const ServerContext& context, const CatalogueEntry& entry, co
 }
 
 std::string name_of(const ServerContext& context, std::optional<Checksum> checksum) {
-  const std::optional<CatalogueEntry> entry = checksum ? context.catalogue.find(*checksum) : std::nullopt;
+  const std::optional<CatalogueEntry> entry =
+      checksum ? context.catalogue.find(*checksum) : std::nullopt;
   return entry ? entry->name : "";
 }
 
@@ -127,23 +129,6 @@ json list_entities(const ServerContext& context, const ExerciseSummary& summary)
                     {"silent_s", to_seconds(Clock::now() - entity.last_heard)}});
   }
   return rows;
-}
-
-json describe_gateway(const ServerContext& context) {
-  if (!context.options.gateway_status) return nullptr;
-  const GatewayStatus gateway = context.options.gateway_status();
-  const auto by_kind = [](const LinkBytes& bytes) -> json {
-    return {{"dis", bytes.dis}, {"models", bytes.models}, {"control", bytes.control}};
-  };
-  json links = json::array();
-  for (const LinkStatus& link : gateway.links) {
-    links.push_back({{"peer", to_string(link.peer)},
-                     {"up", link.is_up},
-                     {"bits_per_second", link.bits_per_second},
-                     {"sent", by_kind(link.sent)},
-                     {"received", by_kind(link.received)}});
-  }
-  return {{"links", links}, {"saved_bytes", gateway.bytes_saved}};
 }
 
 Response get_status(ServerContext& context) {
@@ -181,7 +166,7 @@ Response get_status(ServerContext& context) {
                 {"unmodelled_count", unmodelled_types.size()},
                 {"unmodelled", unmodelled},
                 {"transfers", transfers},
-                {"gateway", describe_gateway(context)}});
+                {"gateway", json::parse(summary.snapshot.gateway_json)}});
 }
 
 Response answer(ServerContext& context, const Request& request) {
@@ -195,8 +180,9 @@ Response answer(ServerContext& context, const Request& request) {
   const std::vector<std::string_view> steps = split(request.path, "/");
   if (steps.size() < 3 || !request.path.starts_with("/api/models/")) return not_found();
   const std::optional<Checksum> checksum = Checksum::parse(steps[2]);
-  const std::optional<CatalogueEntry> entry = checksum ? context.catalogue.find(*checksum) : std::nullopt;
-  const Result<Root> root = entry ? context.catalogue.root(*checksum) : Error{};
+  const std::optional<CatalogueEntry> entry =
+      checksum ? context.catalogue.find(*checksum) : std::nullopt;
+  const Result<Root> root = entry ? context.models.root(*checksum) : Error{};
   if (!root) return not_found();
   if (steps.size() == 3) return get_model(context, *entry, root->description());
   return steps.size() == 4 && steps[3] == "preview.glb" ? get_preview(context, request, *root)

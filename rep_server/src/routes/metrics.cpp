@@ -9,7 +9,7 @@ namespace {
 /// Prometheus's text format. No text in it comes from the network.
 class Exposition {
  public:
-  using Series = std::vector<std::pair<std::string, std::uint64_t>>;
+  using Series = MetricFamily::Series;
 
   void counter(std::string_view name, std::string_view help, const Series& series) {
     family(fmt::format("{}_total", name), "counter", help, series);
@@ -40,34 +40,11 @@ class Exposition {
   std::string text_;
 };
 
-void add_gateway(const GatewayStatus& gateway, Exposition& out) {
-  Exposition::Series up;
-  Exposition::Series rates;
-  Exposition::Series bytes;
-  for (const LinkStatus& link : gateway.links) {
-    const std::string peer = fmt::format(R"(peer="{}")", to_string(link.peer));
-    up.emplace_back("{" + peer + "}", link.is_up ? 1 : 0);
-    rates.emplace_back("{" + peer + "}", link.bits_per_second);
-    for (const auto& [way, counts] : {std::pair{"sent", link.sent}, {"received", link.received}}) {
-      for (const auto& [kind, count] :
-           {std::pair{"dis", counts.dis}, {"models", counts.models}, {"control", counts.control}}) {
-        bytes.emplace_back(fmt::format(R"({{{},way="{}",kind="{}"}})", peer, way, kind), count);
-      }
-    }
-  }
-  out.gauge("link_up", "Whether the peer is heard.", up);
-  out.gauge("link_bits_per_second", "What the link is believed to carry.", rates);
-  out.counter("link_bytes", "Bytes on the link, headers included.", bytes);
-  out.counter("link_saved_bytes", "Announced by other sites, and already here.",
-              gateway.bytes_saved);
-  out.counter("link_refused", "Datagrams forged, replayed or malformed.",
-              gateway.datagrams_refused);
-}
-
 }  // namespace
 
 ExerciseSummary ExerciseSummary::take(ServerContext& context) {
-  ExerciseSummary summary{context.driver.call([&node = context.node](Time) { return node.snapshot(); })};
+  ExerciseSummary summary{
+      context.driver.call([&node = context.node](Time now) { return node.snapshot(now); })};
   for (const LiveEntity& entity : summary.snapshot.entities) {
     if (entity.checksum && context.catalogue.holds(*entity.checksum)) {
       summary.held.insert(*entity.checksum);
@@ -83,11 +60,13 @@ std::pair<ExerciseSummary::ModelOrigin, std::optional<Checksum>> ExerciseSummary
     const LiveEntity& entity) const {
   // A client draws an entity that announces a checksum with nothing else.
   if (entity.checksum) {
-    return {held.contains(*entity.checksum) ? ModelOrigin::own : ModelOrigin::none, entity.checksum};
+    return {held.contains(*entity.checksum) ? ModelOrigin::own : ModelOrigin::none,
+            entity.checksum};
   }
   const auto& match = snapshot.matches.at(entity.type);
   if (!match) return {ModelOrigin::none, std::nullopt};
-  return {match->type == entity.type ? ModelOrigin::by_type : ModelOrigin::stand_in, match->checksum};
+  return {match->type == entity.type ? ModelOrigin::by_type : ModelOrigin::stand_in,
+          match->checksum};
 }
 
 std::map<EntityType, std::size_t> ExerciseSummary::unmodelled() const {
@@ -104,7 +83,8 @@ http::Response get_metrics(ServerContext& context) {
   Exposition out;
   out.gauge("representations", "Representations held whole.", context.catalogue.size());
   out.gauge("store_bytes", "Size of the store's blobs.", metrics.store_bytes);
-  if (const auto& quota = context.options.quota_bytes) out.gauge("quota_bytes", "The quota.", *quota);
+  if (const auto& quota = context.options.quota_bytes)
+    out.gauge("quota_bytes", "The quota.", *quota);
   out.gauge("entities", "Entities heard lately.", summary.snapshot.entities.size());
   out.gauge("unmodelled_types", "Entity types in the exercise that have no model.",
             summary.unmodelled().size());
@@ -130,10 +110,14 @@ http::Response get_metrics(ServerContext& context) {
                {R"({code="5xx"})", metrics.http_responses[5]}});
   out.counter("http_sent_bytes", "HTTP bytes sent, headers included.", metrics.http_bytes_sent);
   if (context.upstream != nullptr) {
-    out.counter("upstream_blobs", "Blobs fetched from upstream.", context.upstream->blobs_fetched());
+    out.counter("upstream_blobs", "Blobs fetched from upstream.",
+                context.upstream->blobs_fetched());
     out.counter("upstream_bytes", "Blob bytes from upstream.", context.upstream->bytes_fetched());
   }
-  if (context.options.gateway_status) add_gateway(context.options.gateway_status(), out);
+  for (const MetricFamily& extra : summary.snapshot.extra_metrics) {
+    extra.is_counter ? out.counter(extra.name, extra.help, extra.series)
+                     : out.gauge(extra.name, extra.help, extra.series);
+  }
   for (const TrafficCounter& counter : traffic_counters) {
     out.counter(fmt::format("lan_{}", counter.name), "A count of the LAN protocol.",
                 summary.snapshot.traffic.*counter.count);

@@ -43,7 +43,8 @@ Model painted_by_zone(const Model& model, const Description& description) {
   return {std::make_shared<const Mesh>(std::move(mesh))};
 }
 
-Result<Bytes> make_preview(const ServerContext& context, const http::Request& request, const Root& root) {
+Result<Bytes> make_preview(const ServerContext& context, const http::Request& request,
+                           const Root& root) {
   const Description& description = root.description();
   const std::string state_name = request.parameter("state");
   REPNET_TRY(const std::size_t position,

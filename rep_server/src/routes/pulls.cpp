@@ -31,8 +31,8 @@ Response serve_digest(const ServerContext& context, const Request& request,
   return response;
 }
 
-Response serve_blob(ServerContext& context, const Request& request, std::shared_ptr<const Content> content,
-                    const Digest& digest, bool is_hit) {
+Response serve_blob(ServerContext& context, const Request& request,
+                    std::shared_ptr<const Content> content, const Digest& digest, bool is_hit) {
   Response response = serve_digest(context, request, std::move(content), digest,
                                    "application/octet-stream", /*is_immutable=*/true);
   if (is_hit && request.method == "GET") {
@@ -94,7 +94,7 @@ Plan load_blob(ServerContext& context, const Request& request, const std::string
   }
   // A pusher may ask after what it has uploaded, but nothing unsigned is handed out.
   const bool only_asks = request.method == "HEAD";
-  if (only_asks || context.catalogue.trust().accepts_all()) {
+  if (only_asks || context.models.trust().accepts_all()) {
     if (const auto waiting = context.hot_blobs.load(context.uploads.path_of(digest), digest)) {
       return serve_blob(context, request, *waiting, digest, false);
     }
@@ -108,20 +108,31 @@ Plan load_blob(ServerContext& context, const Request& request, const std::string
 }
 
 /// `even_cached` lets an entity type's tag name what was only heard or fetched.
-Result<Blob> held_manifest(Catalogue& catalogue, const Target& target, bool even_cached) {
-  if (const auto checksum = checksum_in_tag(target.reference)) return catalogue.manifest(*checksum);
+Result<Blob> held_manifest(ServerStore& models, const Target& target, bool even_cached) {
+  if (const auto checksum = checksum_in_tag(target.reference)) return models.manifest(*checksum);
   if (const auto type = type_in_tag(target.reference)) {
-    auto match = catalogue.match_chosen(*type);
-    if (even_cached && !(match && match->type == *type)) match = catalogue.match_cached(*type);
-    if (match && match->type == *type) return catalogue.manifest(match->checksum);
+    const auto match = models.catalogue().match(*type);
+    if (is_exact(*type, match) && (even_cached || models.catalogue().is_chosen(match->checksum)))
+      return models.manifest(match->checksum);
   }
-  return catalogue.manifest(target.repository, target.reference);
+  return models.manifest(target.repository, target.reference);
+}
+
+/// Those of every checksum and type, and those that people chose in this repository.
+std::set<std::string> held_tags(ServerStore& models, const std::string& repository) {
+  std::set<std::string> tags = models.tags().tags_in(repository);
+  for (const CatalogueEntry& entry : models.catalogue().search()) {
+    if (!entry.is_whole) continue;
+    tags.insert(tag_of(entry.checksum));
+    for (const EntityType& type : entry.entity_types) tags.insert(tag_of(type));
+  }
+  return tags;
 }
 
 Response fetch_manifest(ServerContext& context, const Request& request, const Target& target) {
   const Result<WrappedRoot> found = context.upstream->root(target.reference, target.repository);
   if (!found) {
-    const Result<Blob> held = held_manifest(context.catalogue, target, /*even_cached=*/true);
+    const Result<Blob> held = held_manifest(context.models, target, /*even_cached=*/true);
     ++(held ? context.metrics.http_hits : context.metrics.http_misses);
     return held ? serve_manifest(context, request, target, *held)
                 : upstream_refusal(context, found.error(), "MANIFEST_UNKNOWN");
@@ -134,7 +145,7 @@ Response fetch_manifest(ServerContext& context, const Request& request, const Ta
     }
     context.warn(stored.error());
   }
-  context.catalogue.note_use(checksum);
+  context.models.usage().note(checksum);
   context.collect(checksum);
   return serve_manifest(context, request, target, found->manifest);
 }
@@ -171,7 +182,7 @@ Plan get_blob(ServerContext& context, const Request& request, std::string_view r
 
 Plan get_manifest(ServerContext& context, const Request& request, Target target) {
   return Job{.finish = [&context, request, target = std::move(target)]() -> Plan {
-    const Result<Blob> held = held_manifest(context.catalogue, target, context.upstream == nullptr);
+    const Result<Blob> held = held_manifest(context.models, target, context.upstream == nullptr);
     if (held) {
       ++context.metrics.http_hits;
       return serve_manifest(context, request, target, *held);
@@ -189,7 +200,7 @@ Plan get_manifest(ServerContext& context, const Request& request, Target target)
 Plan list_tags(ServerContext& context, const Request& request, Target target) {
   return Job{context.upstream != nullptr ? Job::Queue::upstream : Job::Queue::read,
              [&context, request, name = std::move(target.repository)] {
-               std::set<std::string> tags = context.catalogue.tags(name);
+               std::set<std::string> tags = held_tags(context.models, name);
                if (context.upstream != nullptr) {
                  const auto theirs = context.upstream->tags(name);
                  if (theirs) tags.insert(theirs->begin(), theirs->end());
@@ -200,7 +211,7 @@ Plan list_tags(ServerContext& context, const Request& request, Target target) {
 
 Plan list_repositories(ServerContext& context, const Request& request) {
   return Job{.finish = [&context, request] {
-    return page_of(context.catalogue.repositories(), request, R"({"repositories":)");
+    return page_of(context.models.tags().repositories(), request, R"({"repositories":)");
   }};
 }
 

@@ -79,8 +79,8 @@ Plan receive(ServerContext& context, const Request& request, const Target& uploa
 
 Result<Blob> pushed_blob(ServerContext& context, const BlobEntry& entry) {
   Result<Bytes> waiting = read_file(context.uploads.path_of(entry.digest));
-  Result<Blob> blob =
-      waiting ? Blob::verified(*std::move(waiting), entry.digest) : context.store().get(entry.digest);
+  Result<Blob> blob = waiting ? Blob::verified(*std::move(waiting), entry.digest)
+                              : context.store().get(entry.digest);
   if (!blob) {
     context.hot_blobs.clear();  // Which may have told the pusher that we had it.
     return Error{.code = Errc::not_found,
@@ -104,15 +104,16 @@ Result<> check_quota(const ServerContext& context, const Root& root) {
   count(root);
   REPNET_TRY(const std::vector<Checksum> pins, context.store().pins());
   for (const Checksum checksum : pins) {
-    if (const Result<Root> pinned = context.catalogue.root(checksum)) count(*pinned);
+    if (const Result<Root> pinned = context.models.root(checksum)) count(*pinned);
   }
   std::uint64_t needed = 0;
   for (const auto& [digest, size] : sizes) needed += size;
   if (needed <= *context.options.quota_bytes) return {};
-  return Error{.code = Errc::io,
-               .cause = fmt::format("with what is pinned it takes {}, and the quota is {}",
-                                    format_bytes(needed), format_bytes(*context.options.quota_bytes)),
-               .remedy = "raise the server's --quota, or unpin some models"};
+  return Error{
+      .code = Errc::io,
+      .cause = fmt::format("with what is pinned it takes {}, and the quota is {}",
+                           format_bytes(needed), format_bytes(*context.options.quota_bytes)),
+      .remedy = "raise the server's --quota, or unpin some models"};
 }
 
 Result<> check_and_store_blobs(ServerContext& context, const Root& root) {
@@ -132,7 +133,7 @@ Result<bool> commit(ServerContext& context, const Target& target, const Manifest
                     const WrappedRoot& pushed) {
   const Root& root = pushed.root;
   REPNET_CHECK(check_tag(target.reference, root));
-  REPNET_CHECK(context.catalogue.trust().check(root));
+  REPNET_CHECK(context.models.trust().check(root));
   if (manifest.layers.size() > root.description().blobs.size()) {
     return Error{.code = Errc::malformed,
                  .cause = "the manifest has layers that the description does not list",
@@ -146,7 +147,7 @@ Result<bool> commit(ServerContext& context, const Target& target, const Manifest
   if (!is_known) REPNET_CHECK(check_and_store_blobs(context, root));
   const bool is_plain_tag = is_tag(target.reference) && !checksum_in_tag(target.reference) &&
                             !type_in_tag(target.reference);
-  REPNET_CHECK(context.catalogue.add_pushed(
+  REPNET_CHECK(context.models.add_pushed(
       pushed, is_plain_tag ? target.repository + ":" + target.reference : ""));
   return !is_known;
 }
@@ -162,7 +163,8 @@ Result<> accept_push(ServerContext& context, const Target& target, const Blob& t
   const std::lock_guard lock{context.storing};
   REPNET_TRY(Blob description, pushed_blob(context, manifest.description));
   const Result<Root> root = manifest.open(std::move(description), limits);
-  const Result<bool> is_new = root ? commit(context, target, manifest, {text, *root}) : root.error();
+  const Result<bool> is_new =
+      root ? commit(context, target, manifest, {text, *root}) : root.error();
   // What has come is kept only if the push can go on from there.
   if (is_new || is_new.error().code != Errc::not_found) {
     context.uploads.discard(context.uploads.path_of(manifest.description.digest));
@@ -175,9 +177,9 @@ Result<> accept_push(ServerContext& context, const Target& target, const Blob& t
   ++context.metrics.pushes_accepted;
   context.forget(root->checksum());
   context.options.log(Severity::info,
-                    fmt::format("stored {} ({}, {}), pushed by {}", to_string(root->checksum()),
-                                printable(root->description().name),
-                                format_bytes(root->total_bytes()), to_string(peer)));
+                      fmt::format("stored {} ({}, {}), pushed by {}", to_string(root->checksum()),
+                                  printable(root->description().name),
+                                  format_bytes(root->total_bytes()), to_string(peer)));
   return {};
 }
 

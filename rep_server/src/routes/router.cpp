@@ -129,7 +129,8 @@ class Router {
     if (!request.only_reads() && (!is_in_registry || path.find('/', 4) == std::string_view::npos)) {
       return wrong_method("GET, HEAD");
     }
-    if (is_in_registry) return route_registry(context_, request, path == "/v2" ? "" : path.substr(4));
+    if (is_in_registry)
+      return route_registry(context_, request, path == "/v2" ? "" : path.substr(4));
     if (path == "/metrics") {
       return http::Job{.finish = [&context = context_] { return get_metrics(context); }};
     }
@@ -174,8 +175,8 @@ class Router {
     if (const Time now = Clock::now(); is_notable && now - last_warning_ > warning_interval) {
       last_warning_ = now;
       context_.options.log(Severity::warning,
-                         fmt::format("refused {} from {}: {}", printable(request.method),
-                                     to_string(request.peer), error.cause));
+                           fmt::format("refused {} from {}: {}", printable(request.method),
+                                       to_string(request.peer), error.cause));
     }
     return refusal(status, code, error);
   }

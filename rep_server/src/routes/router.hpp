@@ -2,8 +2,8 @@
 
 // Everything that is served over HTTP. Each function here is given a request that may be made.
 
-#include "server_context.hpp"
 #include "http/message.hpp"
+#include "server_context.hpp"
 
 namespace repnet::server::routes {
 
@@ -19,15 +19,19 @@ struct Target {
 // pulls.cpp
 [[nodiscard]] http::Plan get_blob(ServerContext& context, const http::Request& request,
                                   std::string_view repository, const Digest& digest);
-[[nodiscard]] http::Plan get_manifest(ServerContext& context, const http::Request& request, Target target);
-[[nodiscard]] http::Plan list_tags(ServerContext& context, const http::Request& request, Target target);
+[[nodiscard]] http::Plan get_manifest(ServerContext& context, const http::Request& request,
+                                      Target target);
+[[nodiscard]] http::Plan list_tags(ServerContext& context, const http::Request& request,
+                                   Target target);
 [[nodiscard]] http::Plan list_repositories(ServerContext& context, const http::Request& request);
 
 // pushes.cpp
-[[nodiscard]] http::Plan begin_upload(ServerContext& context, const http::Request& request, Target target);
+[[nodiscard]] http::Plan begin_upload(ServerContext& context, const http::Request& request,
+                                      Target target);
 [[nodiscard]] http::Plan continue_upload(ServerContext& context, const http::Request& request,
                                          const Target& target);
-[[nodiscard]] http::Plan put_manifest(ServerContext& context, const http::Request& request, Target target);
+[[nodiscard]] http::Plan put_manifest(ServerContext& context, const http::Request& request,
+                                      Target target);
 
 // console.cpp
 [[nodiscard]] http::Plan get_console(ServerContext& context, const http::Request& request);

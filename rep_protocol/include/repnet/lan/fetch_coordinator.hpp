@@ -1,17 +1,23 @@
 #pragma once
 
 #include <map>
-#include <set>
+#include <memory>
 
 #include "repnet/lan/blob_cache.hpp"
 #include "repnet/lan/lan_fetcher.hpp"
+#include "repnet/lan/remote_source.hpp"
 #include "repnet/lan/upstream.hpp"
 
 namespace repnet::lan {
 
-/// Brings representations into a cache: it looks on disk first, fetches only what is missing, and
-/// stores what arrives. What the LAN does not offer comes from the upstream registry, if there is
-/// one. Clients and servers both collect this way.
+/// Brings representations into a cache, for clients, servers and gateways alike.
+///
+/// Each representation goes through the same stages. Its description and first pictures are looked
+/// up on disk, and fetched if they are not there. The disk is then scanned for its other blobs,
+/// since even a new representation may share some with an old one. Only after that are the wanted
+/// blobs fetched, so nothing that is held is asked for. Each request is offered to the remote
+/// sources in turn, and goes to the LAN if none takes it. What arrives can be used at once, and the
+/// representation is complete when the last write has finished.
 class FetchCoordinator : private LanFetcher::Listener {
  public:
   /// Never called from within a call that the listener made.
@@ -27,17 +33,22 @@ class FetchCoordinator : private LanFetcher::Listener {
     virtual void on_fault(const Error& error, Time now) = 0;
   };
 
-  FetchCoordinator(Node& node, BlobCache& cache, Listener& listener, Sources sources, bool is_server);
+  FetchCoordinator(Node& node, BlobCache& cache, Listener& listener, const Sources& sources);
+
+  /// It is offered requests ahead of the upstream registry, and must last as long as this runs.
+  void add_source(RemoteSource& source) { sources_.insert(sources_.begin(), &source); }
 
   /// Starts on a representation, or updates whom to ask. If `hint` names no first picture, one is
   /// taken only from the disk or by overhearing.
   void want(Checksum checksum, const FetchHint& hint);
-  /// Replaces the set of blobs to fetch. @pre on_progress() has been called for it.
+  /// Replaces the set of blobs to fetch. @pre The representation is wanted.
   void want_blobs(Checksum checksum, BlobSet blobs);
-  /// These take what came by another way. A picture's signer is checked, and a blob that no held
-  /// root lists is dropped. @pre The picture's checksum is wanted.
-  Result<> accept(const FirstPicture& picture, Time now);
-  void accept(const Blob& blob, Time now) { fetcher_.accept(blob, now); }
+  /// These take what a remote source got for a wanted representation, and has checked against its
+  /// checksum or digest. A picture is refused unless it is trusted.
+  Result<> accept(Checksum checksum, const FirstPicture& picture, Time now);
+  Result<> accept(Checksum checksum, const Blob& blob, Time now);
+  /// The reason is given in place of "nobody answered", should the LAN fail too.
+  void on_remote_failure(Checksum checksum, const Error& error, Time now);
   /// Fetches a blob again that could not be read back.
   void lose(const BlobEntry& entry);
   void forget(Checksum checksum);
@@ -47,6 +58,7 @@ class FetchCoordinator : private LanFetcher::Listener {
     fetcher_.on_request(request, source, now);
   }
   void revive(Time now) { fetcher_.revive(now); }
+  void revive(Checksum checksum, Time now) { fetcher_.revive(checksum, now); }
   Time advance(Time now) { return fetcher_.advance(now); }
 
   [[nodiscard]] const PartialRepresentation* partial(Checksum checksum) const {
@@ -55,6 +67,7 @@ class FetchCoordinator : private LanFetcher::Listener {
   [[nodiscard]] const BlobSet& wanted(Checksum checksum) const {
     return items_.at(checksum).wanted;
   }
+  [[nodiscard]] const FetchHint& hint(Checksum checksum) const { return items_.at(checksum).hint; }
   /// Until this is false, more may be held than partial() says.
   [[nodiscard]] bool is_looking_on_disk(Checksum checksum) const;
   /// Whether the disk or the network is still at work on it.
@@ -69,37 +82,22 @@ class FetchCoordinator : private LanFetcher::Listener {
     flushing,
     complete
   };
-  /// An item's dealings with the upstream registry.
-  struct Errands {
-    bool is_getting_picture = false;
-    std::set<BlobIndex> blobs;   ///< Being fetched.
-    bool has_delivered = false;  ///< And has not failed since.
-    Time rest_until = long_ago;
-    std::optional<Error> failure;
-    std::optional<Error> lan_verdict;  ///< Held back while upstream may yet deliver.
-
-    [[nodiscard]] bool are_under_way() const { return is_getting_picture || !blobs.empty(); }
-  };
   struct Item {
     std::uint64_t ticket = 0;  ///< Tells this item from an earlier one that was forgotten.
     Stage stage = Stage::looking_up;
     FetchHint hint;
     BlobSet wanted;
     bool from_cache = true;
-    Errands errands;
+    std::optional<Error> remote_failure;
+    std::optional<Error> lan_failure;  ///< Held back while a remote source may yet deliver.
   };
 
   /// Runs `work` on `queue`, and then `finish` with its result unless the item has been forgotten.
   template <class Work, class Finish>
   void defer_for(Checksum checksum, WorkQueue queue, Work work, Finish finish);
 
-  /// As defer_for(), for work that gives a Result from upstream.
-  template <class Work, class Finish>
-  void run_errand(Checksum checksum, WorkQueue queue, Work work, Finish finish);
-  void fetch_picture(Checksum checksum, std::uint32_t appearance);
-  void fetch_blobs(Checksum checksum, const BlobSet& blobs);
-  void on_errand_failed(Checksum checksum, const Error& error, Time now);
-
+  [[nodiscard]] bool is_fetching_remotely(Checksum checksum) const;
+  void clear_failures(Checksum checksum);
   void look_up(Checksum checksum);
   void adopt(const PartialRepresentation& partial, Time now);
   void report_progress(Checksum checksum, Time now);
@@ -114,8 +112,10 @@ class FetchCoordinator : private LanFetcher::Listener {
   Node& node_;
   BlobCache& cache_;
   Listener& listener_;
-  Sources sources_;
+  Trust trust_;
   LanFetcher fetcher_;
+  std::unique_ptr<RemoteSource> registry_;  ///< May be null.
+  std::vector<RemoteSource*> sources_;
   std::map<Checksum, Item> items_;
   std::uint64_t tickets_ = 0;
   bool last_write_failed_ = false;

@@ -14,6 +14,7 @@ struct FetchHint {
   std::optional<std::uint32_t> appearance;
   Endpoint source;             ///< The program that we heard of it from.
   bool stays_on_site = false;  ///< As Request::stays_on_site.
+  bool from_server = false;    ///< As Request::from_server.
 };
 
 }  // namespace repnet::lan

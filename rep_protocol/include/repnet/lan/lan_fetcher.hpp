@@ -4,11 +4,11 @@
 #include <set>
 
 #include "repnet/first_picture.hpp"
-#include "repnet/lan/request_scheduler.hpp"
-#include "repnet/lan/partial_representation.hpp"
 #include "repnet/lan/fetch_hint.hpp"
 #include "repnet/lan/overheard.hpp"
+#include "repnet/lan/partial_representation.hpp"
 #include "repnet/lan/receiver.hpp"
+#include "repnet/lan/request_scheduler.hpp"
 #include "repnet/lan/retry.hpp"
 #include "repnet/signing.hpp"
 
@@ -30,11 +30,12 @@ class LanFetcher {
     /// Once for each run of requests that brought nothing usable.
     virtual void on_unavailable(Checksum checksum, const Error& reason, Time now) = 0;
     /// Offers a request to another source. True if that is known to have it, so that the LAN need
-    /// not be asked. `is_overdue` once the LAN has had its chance. Must not call the LanFetcher back.
+    /// not be asked. `is_overdue` once the LAN has had its chance. Must not call the LanFetcher
+    /// back.
     virtual bool divert(const Request& request, bool is_overdue, Time now) = 0;
   };
 
-  LanFetcher(Node& node, Listener& listener, const Trust& trust, bool is_server);
+  LanFetcher(Node& node, Listener& listener, const Trust& trust);
 
   /// Starts to listen for a representation, and to ask for the first picture that `hint` names.
   void want(Checksum checksum, const FetchHint& hint);
@@ -44,12 +45,15 @@ class LanFetcher {
   void want_blobs(Checksum checksum, BlobSet blobs);
   /// Takes a blob that came by another way. False if no held root lists it.
   bool accept(const Blob& blob, Time now);
+  /// Whether a held root lists the blob, and does not have it yet.
+  [[nodiscard]] bool lacks(const Blob& blob) const;
   /// Marks a blob as no longer held, and returns the representations that list it.
   std::vector<Checksum> lose(const BlobEntry& entry);
   /// Returns the blobs that no other representation lists.
   std::vector<Digest> forget(Checksum checksum);
   /// Tries once more for all that was given up on.
   void revive(Time now);
+  void revive(Checksum checksum, Time now);
 
   void on_message(const Message& message, Time now);
   void on_request(const Request& request, const Endpoint& source, Time now);
@@ -94,7 +98,6 @@ class LanFetcher {
   Node& node_;
   Listener& listener_;
   const Trust& trust_;
-  bool is_server_;
   Receiver receiver_;
   Overheard overheard_;
   Time next_overheard_ = never;  ///< When to look through it again.

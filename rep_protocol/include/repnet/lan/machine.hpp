@@ -18,9 +18,9 @@ enum class Port : std::uint8_t { dis, transfer };
 enum class WorkQueue : std::uint8_t {
   urgent,  ///< Small reads and decodes that a first picture waits on.
   bulk,    ///< Large reads and decodes.
-  scan,  ///< Finding out what the disk holds, which requests wait on.
+  scan,    ///< Finding out what the disk holds, which requests wait on.
   write,
-  lookup,   ///< Types and first pictures, from upstream.
+  lookup,    ///< Types and first pictures, from upstream.
   download,  ///< Blobs, from upstream.
 };
 inline constexpr std::size_t work_queue_count = 6;

@@ -8,6 +8,7 @@
 
 #include "repnet/description.hpp"
 #include "repnet/lan/request.hpp"
+#include "repnet/lan/type_match.hpp"
 
 namespace repnet::lan {
 
@@ -80,13 +81,8 @@ struct Probe {};
 
 /// Which representation to draw for an entity type.
 struct TypeAnswer {
-  struct Match {
-    EntityType type;  ///< Differs from the wanted one for a stand-in.
-    Checksum checksum;
-    bool operator==(const Match&) const = default;
-  };
   EntityType wanted;
-  std::optional<Match> match;
+  std::optional<TypeMatch> match;
   bool from_server = false;
 };
 

@@ -38,7 +38,8 @@ class RequestScheduler {
 
   /// Among equals the newest goes first, since what has long been wanted is the less likely to
   /// exist.
-  void enqueue(const Subject& subject, const Endpoint& source, RequestPriority priority, Time since) {
+  void enqueue(const Subject& subject, const Endpoint& source, RequestPriority priority,
+               Time since) {
     erase(subject);
     const Place place = queues_[source].emplace(priority, Time{} - since, subject).first;
     places_.emplace(subject, std::pair{source, place});

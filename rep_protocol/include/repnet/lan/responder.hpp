@@ -14,16 +14,18 @@ namespace repnet::lan {
 class BlobSource {
  public:
   using Reader = std::function<Result<Blob>()>;
+  using Found = std::function<void(const PartialRepresentation&, Time)>;
 
   virtual ~BlobSource() = default;
-  [[nodiscard]] virtual std::optional<PartialRepresentation> find(Checksum checksum) = 0;
-  [[nodiscard]] virtual std::optional<TypeAnswer::Match> match(const EntityType& type) = 0;
+  /// Calls `found` if any of it is held: at once, or after reading its description from disk.
+  virtual void find(Checksum checksum, Time now, Found found) = 0;
+  [[nodiscard]] virtual std::optional<TypeMatch> match(const EntityType& type) = 0;
   /// A function that gets a held blob. It will be called on another thread.
   [[nodiscard]] virtual Reader reader(const Root& root, BlobIndex index) = 0;
   /// A Reader failed: the blob should no longer be listed as held.
   virtual void on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) = 0;
-  /// Whether a request addressed to this entity is addressed to us.
-  [[nodiscard]] virtual bool owns(const dis::EntityId& entity) const = 0;
+  /// Whether the request is addressed to us, as the host of its entity or in that host's place.
+  [[nodiscard]] virtual bool owns(const Request& request, Time now) const = 0;
 };
 
 /// Answers requests when it is our turn: the leading server's as a rule, the owning host's when
@@ -43,6 +45,8 @@ class Responder {
 
   /// Whether we have had time to find out if there is a server.
   [[nodiscard]] bool knows_of_servers(Time now) const;
+  /// Whether we are the server that answers.
+  [[nodiscard]] bool leads(Time now) const;
 
  private:
   /// What has been promised of one representation and is not yet sent.
@@ -55,7 +59,6 @@ class Responder {
   };
 
   [[nodiscard]] bool is_our_turn(const Request& request, Time now) const;
-  [[nodiscard]] bool leads(Time now) const;
   [[nodiscard]] bool admit(const Endpoint& source, Time now);
   void answer_type(const EntityType& type, const Request& request, Time now);
   void order_picture(const PartialRepresentation& partial, std::uint32_t appearance, Time now);

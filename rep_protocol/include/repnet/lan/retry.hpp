@@ -39,7 +39,7 @@ class Retry {
   void count_attempt(Time now, Duration delay) noexcept;
 
   Time due_;
-  Time counts_from_ = long_ago;        ///< An overheard request before this is an echo of the last.
+  Time counts_from_ = long_ago;  ///< An overheard request before this is an echo of the last.
   std::optional<Endpoint> suppressed_by_;  ///< The neighbour whose request was our last attempt.
   int attempts_ = 0;
   bool given_up_ = false;

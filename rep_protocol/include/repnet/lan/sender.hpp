@@ -11,8 +11,8 @@
 namespace repnet::lan {
 
 /// Sends objects to everyone at a steady pace, first pictures first and then the smallest, and
-/// repairs them with fresh parity. An object that is asked for over and over is *throttled*: all such
-/// share half of the pace, so that a flood of requests cannot hold up the rest.
+/// repairs them with fresh parity. An object that is asked for over and over is *throttled*: all
+/// such share half of the pace, so that a flood of requests cannot hold up the rest.
 class Sender {
  public:
   Sender(Node& node, std::uint64_t bits_per_second);
@@ -47,8 +47,9 @@ class Sender {
     Blob content;
     Layout layout;
     std::vector<Block> blocks;
-    std::size_t symbols_until_throttled = 0;      ///< How many more symbols it can send before it is throttled.
-    std::size_t queued = 0;        ///< Over all blocks.
+    std::size_t symbols_until_throttled =
+        0;                       ///< How many more symbols it can send before it is throttled.
+    std::size_t queued = 0;      ///< Over all blocks.
     std::size_t next_block = 0;  ///< Where the search for a queued symbol resumes.
     std::size_t block = 0;       ///< The one being sent,
     std::size_t run = 0;         ///< and its symbols still to go before the next has a turn.

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "repnet/lan/request_scheduler.hpp"
 #include "repnet/lan/fetch_hint.hpp"
 #include "repnet/lan/node.hpp"
+#include "repnet/lan/request_scheduler.hpp"
 #include "repnet/lan/retry.hpp"
 
 namespace repnet::lan {
@@ -13,7 +13,7 @@ namespace repnet::lan {
 class TypeResolver {
  public:
   /// Called when the answer for a type changes. No match means that nobody offers one.
-  using Listener = std::function<void(const EntityType&, std::optional<TypeAnswer::Match>, Time)>;
+  using Listener = std::function<void(const EntityType&, std::optional<TypeMatch>, Time)>;
 
   TypeResolver(Node& node, Listener listener);
 
@@ -38,8 +38,8 @@ class TypeResolver {
     Time answered_at{};
   };
 
-  [[nodiscard]] static bool is_better(const Question& question, NodeId sender,
-                                      const TypeAnswer& answer, Time now);
+  [[nodiscard]] static bool supersedes(const Question& question, NodeId sender,
+                                       const TypeAnswer& answer, Time now);
 
   void ask(const EntityType& type, Question& question, Time now);
 

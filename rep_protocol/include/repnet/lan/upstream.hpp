@@ -17,7 +17,7 @@ namespace repnet {
 /// share one fetch. Calls block, and are safe from any thread.
 class Upstream {
  public:
-  using Match = lan::TypeAnswer::Match;
+  using Match = lan::TypeMatch;
 
   /// Null if the options have no URL. With a store, each blob is looked for there first, and is
   /// there before the call returns, so that a caller who comes just too late fetches nothing.

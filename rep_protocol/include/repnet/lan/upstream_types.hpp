@@ -7,11 +7,6 @@
 
 namespace repnet::lan {
 
-/// Of two answers for a type, the closer. The first wins a tie.
-[[nodiscard]] std::optional<TypeAnswer::Match> closer(const EntityType& wanted,
-                                                      std::optional<TypeAnswer::Match> first,
-                                                      std::optional<TypeAnswer::Match> second);
-
 /// What the upstream registry offers for each entity type that has been asked about. With no
 /// upstream it offers nothing, at once.
 class UpstreamTypes {
@@ -25,7 +20,7 @@ class UpstreamTypes {
   void refresh(const EntityType& type, Time now);
   void forget(const EntityType& type) { questions_.erase(type); }
 
-  [[nodiscard]] std::optional<TypeAnswer::Match> match(const EntityType& type) const;
+  [[nodiscard]] std::optional<TypeMatch> match(const EntityType& type) const;
   /// When the type was asked about, if its first answer has yet to come.
   [[nodiscard]] std::optional<Time> unanswered_since(const EntityType& type) const;
 
@@ -34,11 +29,10 @@ class UpstreamTypes {
     Time first_asked{};
     Time stale_at = long_ago;  ///< Never, while it is being asked.
     bool is_answered = false;
-    std::optional<TypeAnswer::Match> match;
+    std::optional<TypeMatch> match;
   };
 
-  void on_answer(const EntityType& type, const Result<std::optional<TypeAnswer::Match>>& answer,
-                 Time now);
+  void on_answer(const EntityType& type, const Result<std::optional<TypeMatch>>& answer, Time now);
 
   Node& node_;
   std::shared_ptr<Upstream> upstream_;

@@ -1,19 +1,32 @@
-#include "repnet/lan/type_index.hpp"
+#include "repnet/lan/type_match.hpp"
 
 #include <algorithm>
 
 namespace repnet::lan {
 
-void TypeIndex::add(Checksum checksum, std::span<const EntityType> types, bool pinned) {
+std::optional<TypeMatch> closest(const EntityType& wanted,
+                                 std::initializer_list<std::optional<TypeMatch>> offers) {
+  std::vector<EntityType> types;
+  for (const auto& offer : offers) {
+    if (offer) types.push_back(offer->type);
+  }
+  const std::optional<EntityType> best = best_match(wanted, types);
+  for (const auto& offer : offers) {
+    if (offer && offer->type == best) return offer;
+  }
+  return std::nullopt;
+}
+
+void TypeIndex::add(Checksum checksum, std::span<const EntityType> types, std::size_t precedence) {
   for (const EntityType& type : types) {
     std::vector<Candidate>& candidates = by_type_[type];
     const auto known = std::ranges::find(candidates, checksum, &Candidate::checksum);
     if (known != candidates.end()) {
-      if (known->pinned && !pinned) continue;
+      if (known->precedence > precedence) continue;
       candidates.erase(known);
     }
-    candidates.insert(std::ranges::upper_bound(candidates, pinned, {}, &Candidate::pinned),
-                      {checksum, pinned});
+    candidates.insert(std::ranges::upper_bound(candidates, precedence, {}, &Candidate::precedence),
+                      {checksum, precedence});
   }
 }
 
@@ -26,7 +39,7 @@ void TypeIndex::remove(Checksum checksum) {
   std::erase_if(by_type_, [](const auto& entry) { return entry.second.empty(); });
 }
 
-std::optional<TypeAnswer::Match> TypeIndex::match(const EntityType& wanted) const {
+std::optional<TypeMatch> TypeIndex::match(const EntityType& wanted) const {
   std::vector<EntityType> offered;
   if (by_type_.contains(wanted)) {
     offered.push_back(wanted);
@@ -40,7 +53,7 @@ std::optional<TypeAnswer::Match> TypeIndex::match(const EntityType& wanted) cons
   }
   const std::optional<EntityType> best = best_match(wanted, offered);
   if (!best) return std::nullopt;
-  return TypeAnswer::Match{*best, by_type_.at(*best).back().checksum};
+  return TypeMatch{*best, by_type_.at(*best).back().checksum};
 }
 
 }  // namespace repnet::lan

@@ -3,6 +3,8 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace repnet::server {
 
@@ -28,6 +30,17 @@ struct Metrics {
   Count scrubs = 0;
   Count scrubbed_bytes = 0;
   Count damaged_files = 0;
+};
+
+/// One metric of /metrics.
+struct MetricFamily {
+  /// Each value comes after its labels, written as {name="value"} or empty.
+  using Series = std::vector<std::pair<std::string, std::uint64_t>>;
+
+  std::string name;
+  std::string help;
+  bool is_counter = false;
+  Series series;
 };
 
 }  // namespace repnet::server

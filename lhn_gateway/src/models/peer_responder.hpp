@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/peer_source.hpp"
+
+namespace repnet::gateway {
+
+/// Answers what peers ask for.
+///
+/// A peer repeats its Wants several times a second, so this keeps no state of its own. For each
+/// Want, it loads the content if the node has it, and otherwise has the node collect it, from the
+/// LAN or from a further site. It refuses once that has failed, or if the Want has gone round a
+/// loop.
+class PeerResponder {
+ public:
+  PeerResponder(server::ServerNode& node, Links& links, Directory& directory,
+                const PeerSource& peers)
+      : node_{node}, links_{links}, directory_{directory}, peers_{peers} {}
+
+  void on_wants(const Endpoint& peer, Time now);
+  /// Starts to load whatever peers want of this that is held.
+  void load(const lan::PartialRepresentation& partial);
+
+ private:
+  void collect(const Endpoint& peer, const Want& want, Time now);
+  void load(const Root& root, BlobIndex row, const Endpoint& peer, const ObjectRef& object);
+
+  server::ServerNode& node_;
+  Links& links_;
+  Directory& directory_;
+  const PeerSource& peers_;
+};
+
+}  // namespace repnet::gateway

@@ -1,0 +1,136 @@
+#include "models/peer_source.hpp"
+
+#include <algorithm>
+
+namespace repnet::gateway {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// As often as the LAN expects an offer to be renewed.
+constexpr Duration update_interval = 100ms;
+constexpr Duration refusal_lifetime = 20s;
+/// Each peer that we try may try its own, and in a mesh that would otherwise never end.
+constexpr Duration longest_peer_search = 15s;
+/// Routes of like length change places often, and each change wastes the bytes in flight.
+constexpr Duration shortest_stay = 3s;
+
+}  // namespace
+
+PeerSource::PeerSource(server::ServerNode& node, Links& links, const Directory& directory,
+                       Seek seek, Log log)
+    : node_{node},
+      coordinator_{node.coordinator()},
+      directory_{directory},
+      seek_{std::move(seek)},
+      log_{std::move(log)},
+      downloads_{node, links, node.store(), *this} {
+  coordinator_.add_source(*this);
+}
+
+bool PeerSource::fetch(const lan::Request& request, bool /*is_overdue*/, Time now) {
+  const Checksum checksum = std::get<Checksum>(request.subject);
+  if (directory_.is_elsewhere(checksum, now)) {
+    if (pulls_.try_emplace(checksum).second) update(checksum, now);
+  } else if (request.ask_owner && !request.stays_on_site) {
+    seek_(checksum, now);
+  }
+  return is_fetching(checksum);
+}
+
+bool PeerSource::is_fetching(Checksum checksum) const {
+  const auto found = pulls_.find(checksum);
+  return found != pulls_.end() && found->second.peer && !found->second.is_doubtful;
+}
+
+void PeerSource::on_progress(Checksum checksum, Time now) {
+  // What the offer no longer names, those who were waiting will ask for at once.
+  if (pulls_.contains(checksum)) node_.send(lan::Offer{{update(checksum, now)}});
+}
+
+void PeerSource::forget(Checksum checksum) {
+  downloads_.cancel(checksum);
+  pulls_.erase(checksum);
+}
+
+void PeerSource::choose_peer(Checksum checksum, Pull& pull, Time now) {
+  if (now - pull.last_refusal > refusal_lifetime) {
+    pull.lacking.clear();
+    pull.searching_since = never;
+  }
+  // Otherwise gateways in a ring could go on asking each other, each on behalf of the one before.
+  const bool is_wanted = !coordinator_.hint(checksum).stays_on_site || relays_of(checksum, now) > 0;
+  const bool has_searched_enough =
+      std::max(pull.searching_since, downloads_.last_progress()) < now - longest_peer_search;
+  const auto preferred = now - pull.peer_chosen_at < shortest_stay ? pull.peer : std::nullopt;
+  const auto peer = is_wanted && !has_searched_enough
+                        ? directory_.next_hop(checksum, pull.lacking, preferred, now)
+                        : std::nullopt;
+  if (std::exchange(pull.peer, peer) != peer) pull.peer_chosen_at = now;
+}
+
+lan::Offer::Item PeerSource::update(Checksum checksum, Time now) {
+  Pull& pull = pulls_.at(checksum);
+  choose_peer(checksum, pull, now);
+  const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
+  lan::Offer::Item missing{checksum, partial == nullptr, coordinator_.wanted(checksum), true};
+  if (partial == nullptr) {
+    downloads_.pull_picture(checksum, coordinator_.hint(checksum).appearance.value_or(0),
+                            pull.peer);
+  } else if ((missing.blobs -= partial->held).empty()) {
+    forget(checksum);
+  } else {
+    // Nothing may cross until we know what the store has.
+    const bool is_scanning = coordinator_.is_looking_on_disk(checksum);
+    downloads_.pull_blobs(partial->root, is_scanning ? lan::BlobSet{} : missing.blobs, pull.peer);
+  }
+  return is_fetching(checksum) ? missing
+                               : lan::Offer::Item{.checksum = checksum, .is_distant = true};
+}
+
+Time PeerSource::advance(Time now) {
+  if (now >= next_update_) {
+    next_update_ = now + update_interval;
+    std::vector<lan::Offer::Item> items;
+    for (auto next = pulls_.begin(); next != pulls_.end();) {
+      lan::Offer::Item item = update(next++->first, now);
+      if (item.picture || !item.blobs.empty()) items.push_back(std::move(item));
+    }
+    for (lan::Offer& offer : lan::Offer::in_datagrams(items)) node_.send(std::move(offer));
+  }
+  return std::min(downloads_.advance(now), pulls_.empty() ? never : next_update_);
+}
+
+void PeerSource::on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) {
+  Pull& pull = pulls_.at(checksum);
+  pull.is_doubtful = false;
+  const Endpoint peer = pull.peer.value_or(Endpoint{});
+  const Result<> accepted = coordinator_.accept(checksum, picture, now);
+  if (!accepted) on_refused(checksum, peer, accepted.error(), now);
+}
+
+void PeerSource::on_downloaded(Checksum checksum, const Blob& blob, Time now) {
+  pulls_.at(checksum).is_doubtful = false;
+  ++blobs_fetched_;
+  static_cast<void>(coordinator_.accept(checksum, blob, now));
+}
+
+void PeerSource::on_failed(Checksum checksum, const Endpoint& peer, Time now) {
+  on_refused(checksum, peer,
+             {Errc::not_found, to_string(checksum),
+              "the site behind " + to_string(peer) + " could not supply this model",
+              "check that its host or a server there is running"},
+             now);
+}
+
+void PeerSource::on_refused(Checksum checksum, const Endpoint& peer, const Error& reason,
+                            Time now) {
+  Pull& pull = pulls_.at(checksum);
+  if (!std::exchange(pull.is_doubtful, true)) log_(Severity::warning, reason.message());
+  if (!pull.lacking.insert(peer).second) return;
+  pull.last_refusal = now;
+  pull.searching_since = std::min(pull.searching_since, now);
+  update(checksum, now);
+}
+
+}  // namespace repnet::gateway

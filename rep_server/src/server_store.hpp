@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+
+#include "catalogue.hpp"
+#include "root_cache.hpp"
+#include "store_scanner.hpp"
+#include "tag_registry.hpp"
+#include "usage_log.hpp"
+
+namespace repnet::server {
+
+/// A store, and all that a server keeps in memory about it. Safe from any thread. Its own functions
+/// use the disk, and so are not for the network thread; the parts that it hands out are.
+class ServerStore {
+ public:
+  static Result<std::shared_ptr<ServerStore>> load(const Store& store, const Log& log,
+                                                   Trust trust = {});
+  ServerStore(const Store& store, const Log& log, Trust trust);
+
+  /// Brings the parts up to date, if the store has changed. Returns what has left it.
+  Result<std::vector<Checksum>> refresh();
+  /// Stores the root of a push, whose blobs are in the store. `tag` is "REPOSITORY:TAG" or empty.
+  /// If it fails, a representation that was new is not kept.
+  Result<> add_pushed(const WrappedRoot& pushed, const std::string& tag);
+
+  /// Fails unless it is trusted.
+  Result<Root> root(Checksum checksum);
+  /// The manifest of a whole representation: its present one, or the one that a tag or a digest
+  /// names. Either counts as a use.
+  Result<Blob> manifest(Checksum checksum);
+  Result<Blob> manifest(const std::string& repository, const std::string& reference);
+
+  [[nodiscard]] const Store& files() const noexcept { return store_; }
+  [[nodiscard]] const Trust& trust() const noexcept { return trust_; }
+  [[nodiscard]] Catalogue& catalogue() noexcept { return catalogue_; }
+  [[nodiscard]] const TagRegistry& tags() const noexcept { return tags_; }
+  [[nodiscard]] const RootCache& roots() const noexcept { return roots_; }
+  [[nodiscard]] UsageLog& usage() noexcept { return usage_; }
+
+ private:
+  Result<> record_push(const WrappedRoot& pushed, const std::string& tag) const;
+
+  Store store_;
+  Trust trust_;
+  PushLog push_log_;
+  std::mutex updating_;  ///< Held through a refresh or a push, and guards the scanner.
+  StoreScanner scanner_;
+  Catalogue catalogue_;
+  TagRegistry tags_;
+  RootCache roots_;
+  UsageLog usage_;
+};
+
+}  // namespace repnet::server

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+
+#include "index.hpp"
+
+namespace repnet::server {
+
+[[nodiscard]] Blob manifest_of(const Root& root);
+/// As if it were whole and merely cached.
+[[nodiscard]] CatalogueEntry entry_of(const Root& root);
+[[nodiscard]] bool has_all_blobs(const Store& store, const Root& root);
+
+/// Finds out what a store holds, which other processes may change. It reads only the descriptions
+/// that are new to it and to the index. For one thread at a time.
+class StoreScanner {
+ public:
+  struct Scan {
+    std::vector<CatalogueEntry> entries;  ///< Least recently used first.
+    std::vector<Checksum> removed;        ///< Since the last scan.
+  };
+
+  StoreScanner(Store store, const Log& log);
+
+  /// Whether a root or a pin may have come or gone since the last scan.
+  [[nodiscard]] bool is_out_of_date() const { return store_.listing_times() != scanned_at_; }
+  /// Those in `suspects` are read again in any case. One that cannot be read is logged and left
+  /// out.
+  Result<Scan> scan(const std::set<Checksum>& suspects);
+
+ private:
+  Result<Record> read_record(Checksum checksum, FileStamp stamp) const;
+
+  Store store_;
+  Log log_;
+  Index index_;
+  std::map<Checksum, Record> records_;
+  std::set<Checksum> unreadable_;  ///< Already logged.
+  std::optional<std::array<std::filesystem::file_time_type, 2>> scanned_at_;
+};
+
+}  // namespace repnet::server
