@@ -8,16 +8,21 @@ option(REPNET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPNET_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(REPNET_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(REPNET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
-option(REPNET_UNITY_BUILD "Compile each folder of sources as one unit" ON)
+set(REPNET_COMPILE_SEPARATELY "" CACHE STRING
+    "Targets to compile file by file, which is quicker while editing them, or 'all'")
 
 include(GNUInstallDirs)
 include(cmake/toolchain.cmake)
 include(cmake/sanitizers.cmake)
+include(cmake/build_speed.cmake)
 include(cmake/targets.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+
+repnet_precompile(repnet_headers HEADERS <glm/glm.hpp> LIBRARIES glm::glm)
 
 # What a vendor links. A folder uses only the folders above it.
 add_subdirectory(rep_base)

@@ -1,13 +1,16 @@
-# The builds behind ./run fuzz and ./run tsan, which use Clang.
-set(REPNET_SANITIZE "" CACHE STRING "'fuzz' for libFuzzer, ASan and UBSan, or 'thread' for TSan")
+# The builds behind ./run asan, ./run fuzz and ./run tsan, which use Clang.
+set(REPNET_SANITIZE "" CACHE STRING
+    "'address' for ASan and UBSan, 'fuzz' for libFuzzer too, or 'thread' for TSan")
 if(NOT REPNET_SANITIZE)
   return()
+elseif(REPNET_SANITIZE STREQUAL "address")
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 elseif(REPNET_SANITIZE STREQUAL "fuzz")
   set(sanitizers -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 elseif(REPNET_SANITIZE STREQUAL "thread")
   set(sanitizers -fsanitize=thread)
 else()
-  message(FATAL_ERROR "REPNET_SANITIZE is '${REPNET_SANITIZE}'; give 'fuzz', 'thread' or nothing")
+  message(FATAL_ERROR "REPNET_SANITIZE is '${REPNET_SANITIZE}'; give address, fuzz or thread")
 endif()
 
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -fno-omit-frame-pointer")

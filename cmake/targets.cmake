@@ -1,25 +1,7 @@
-# Has each folder of a target's sources compiled as one unit. Most of a source's time goes on the
-# headers and templates that it shares with its neighbours, and those are then compiled once.
-function(repnet_unite target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  get_target_property(base ${target} SOURCE_DIR)
-  list(FILTER sources INCLUDE REGEX "\\.cpp$")
-  foreach(source ${sources})
-    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base})
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-  # GCC takes the sources of a unit for headers, in which this would be a fault.
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
-endfunction()
-
 # The language level, warnings and checks that every repnet target is built with.
 function(repnet_configure target)
-  if(REPNET_UNITY_BUILD)
-    repnet_unite(${target})
-  endif()
+  repnet_unite(${target})
+  repnet_use_precompiled_header(${target})
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 20 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   # Contraction into fused multiply-adds would make packed bytes depend on the processor.

@@ -1,4 +1,5 @@
 # The examples stand alone. They are built here too, so that the warnings and the linter see them.
+set(REPNET_PRECOMPILED "")
 add_executable(example_cpp cpp/receive.cpp)
 target_link_libraries(example_cpp PRIVATE repnet::repnet)
 add_executable(example_c c/receive.c)

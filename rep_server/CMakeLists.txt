@@ -10,9 +10,8 @@ repnet_library(rep_server
   PUBLIC rep_protocol
   PRIVATE ir_acoustic_models text_files Boost::headers nlohmann_json::nlohmann_json OpenSSL::SSL
           SQLite::SQLite3 Threads::Threads)
-set_source_files_properties(src/routes/console.cpp PROPERTIES
-  COMPILE_DEFINITIONS REPNET_THREE_FOLDER="${REPNET_THREE_FOLDER}"
-  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(rep_server PRIVATE REPNET_THREE_FOLDER="${REPNET_THREE_FOLDER}")
+target_include_directories(rep_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The console's files, as string constants. Made while configuring, so that the linter finds them.
 set(constants "")

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_executable(make_samples ${sources})
 repnet_configure(make_samples)
+repnet_optimise_lightly(make_samples)
 target_link_libraries(make_samples PRIVATE rep_format fmt::fmt)
 # The sources are mostly dimensions, which read better without a suffix on each.
 target_compile_options(make_samples PRIVATE -Wno-conversion)

@@ -6,14 +6,15 @@ include(GoogleTest)
 # Tests are many and short, so compiling them takes longer than running them unoptimised.
 add_compile_options(-O0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+repnet_precompile(test_headers HEADERS <glm/glm.hpp> <gtest/gtest.h> LIBRARIES glm::glm GTest::gtest)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 repnet_configure(test_support)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC rep_format fmt::fmt GTest::gmock GTest::gtest rapidcheck)
-set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
-  "REPNET_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";REPNET_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+target_compile_definitions(test_support PRIVATE
+  REPNET_SOURCE_DIR="${PROJECT_SOURCE_DIR}" REPNET_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 # repnet_tests(FOLDER [LIBRARIES libraries...] [NEEDS targets...] [SERIAL] [TIMEOUT seconds])
 # Builds tests/FOLDER as FOLDER_tests. SERIAL is for tests that keep every core busy.
@@ -46,7 +47,7 @@ repnet_tests(image_generator LIBRARIES image_generator rep_server scenario_files
 repnet_tests(lod_generator LIBRARIES lod_generator)
 repnet_tests(ir_acoustic_models LIBRARIES reflection nlohmann_json::nlohmann_json)
 repnet_tests(rep_protocol LIBRARIES rep_protocol)
-repnet_tests(lhn_gateway LIBRARIES lhn_gateway)
+repnet_tests(lhn_gateway LIBRARIES lhn_gateway rep_client_lib)
 repnet_tests(c_api LIBRARIES repnet_c rep_protocol)
 repnet_tests(adoption NEEDS programs repnet_c TIMEOUT 1200)
 repnet_tests(rep_server LIBRARIES rep_client_lib rep_server nlohmann_json::nlohmann_json
@@ -58,8 +59,8 @@ repnet_tests(end_to_end LIBRARIES rep_protocol nlohmann_json::nlohmann_json NEED
 repnet_tests(delivery LIBRARIES rep_client_lib lhn_gateway)
 target_include_directories(delivery_tests PRIVATE ../rep_client_lib/src ../rep_server/src
                            ../lhn_gateway/src)
-# Every simulated datagram passes through these.
-set_source_files_properties(delivery/virtual_lan.cpp delivery/sites.cpp delivery/link_audit.cpp
-                            PROPERTIES COMPILE_OPTIONS -O2)
+# Every simulated datagram passes through this.
+set_source_files_properties(delivery/virtual_lan.cpp PROPERTIES
+                            COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 add_subdirectory(fuzz)

@@ -26,10 +26,10 @@ std::optional<char32_t> take_character(std::string_view& text) {
   return is_valid ? std::optional{value} : std::nullopt;
 }
 
-std::optional<double> multiplier(std::string suffix) {
+std::optional<double> multiplier(std::string_view suffix) {
   for (const std::string_view unit : {"bit/s", "bit", "bps", "b"}) {
     if (!suffix.ends_with(unit)) continue;
-    suffix.resize(suffix.size() - unit.size());
+    suffix.remove_suffix(unit.size());
     break;
   }
   if (suffix.empty()) return 1;

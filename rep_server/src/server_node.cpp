@@ -157,7 +157,7 @@ void ServerNode::collect(Checksum checksum, Time now) {
 
 void ServerNode::collect(Checksum checksum, lan::FetchHint hint, Time now) {
   hint.from_server = true;
-  want(checksum, {hint, now + (hint.stays_on_site ? longest_proxy_search : longest_silence)});
+  want(checksum, {hint, now, now + (hint.stays_on_site ? longest_proxy_search : longest_silence)});
 }
 
 void ServerNode::collect_for(const lan::Request& asked, const lan::FetchHint& hint, bool whole,
@@ -169,7 +169,8 @@ void ServerNode::collect_for(const lan::Request& asked, const lan::FetchHint& hi
     const Description& description = partial->root.description();
     blobs.insert(first_picture_mesh(description, description.state_for(asked.appearance)));
   }
-  want(checksum, {hint, now + longest_proxy_search, whole ? std::nullopt : std::optional{blobs}});
+  want(checksum,
+       {hint, now, now + longest_proxy_search, whole ? std::nullopt : std::optional{blobs}});
 }
 
 void ServerNode::want(Checksum checksum, const Wanted& asked) {
@@ -245,6 +246,18 @@ void ServerNode::sweep(Time now) {
     const Checksum checksum = next->first;
     const bool is_stale = now >= next++->second.until || is_full;
     if (is_stale && !coordinator_.is_busy(checksum)) forget(checksum);
+  }
+  if (wanted_.size() >= max_collecting * 7 / 8) drop_oldest_fruitless();
+}
+
+/// Made-up checksums that wait on a slow link would otherwise fill the table for minutes.
+void ServerNode::drop_oldest_fruitless() {
+  std::multimap<Time, Checksum> fruitless;
+  for (const auto& [checksum, wanted] : wanted_) {
+    if (coordinator_.partial(checksum) == nullptr) fruitless.emplace(wanted.since, checksum);
+  }
+  for (const auto& [since, checksum] : fruitless) {
+    if (wanted_.size() > max_collecting * 3 / 4) forget(checksum);
   }
 }
 

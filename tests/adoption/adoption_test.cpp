@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "repnet/rep_file.hpp"
 #include "support/ballast.hpp"
 #include "support/lan.hpp"
@@ -64,6 +66,21 @@ TEST_F(Adoption, CAndCppProgramsBuildAgainstTheInstalledPackageAndReceiveAModel)
       build_with_pkg_config("cc -std=c99", "examples/c/receive.c", "repnet-c"));
 }
 
+TEST_F(Adoption, EveryReleasedSymbolLayoutHeaderAndFlagIsStillThere) {
+  install();
+  const std::string present = "\n" + succeed({source_path("tests/compat/interface.sh"), prefix});
+
+  int checked = 0;
+  for (const fs::path& file : fs::directory_iterator{source_path("tests/frozen")}) {
+    if (!file.filename().string().starts_with("interface-")) continue;
+    std::ifstream released{file};
+    for (std::string line; std::getline(released, line); ++checked) {
+      EXPECT_NE(present.find("\n" + line + "\n"), std::string::npos) << "gone or changed: " << line;
+    }
+  }
+  EXPECT_GT(checked, 0);
+}
+
 TEST_F(Adoption, TheInstalledExampleHostBuildsOutsideTheCheckoutAndPublishesAModel) {
   REPNET_REQUIRE_NAMESPACES();
   install();
@@ -88,8 +105,10 @@ TEST_F(Adoption, AProgramThatUsesFetchContentReceivesAModel) {
   Arguments definitions{"-DREPNET_GIT_URL=file://" + source_path("").string(),
                         "-DREPNET_GIT_TAG=main",
                         "-DFETCHCONTENT_SOURCE_DIR_REPNET=" + source_path("").string()};
-  if (is_installed("ccache")) {
-    definitions.emplace_back("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache");
+  if (is_installed("ccache") && std::getenv("CCACHE_DISABLE") == nullptr) {
+    // The precompiled header would be in the temporary folder, and so make every compilation new.
+    definitions.insert(definitions.end(), {"-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",
+                                           "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"});
   }
   expect_to_receive_a_model(build_with_cmake(definitions));
 }

@@ -53,6 +53,30 @@ class CApi : public testing::Test {
   repnet_entity tank{.position = {6'378'137, 0, 0}, .dead_reckoning = 1, .marking = "A11"};
 };
 
+TEST_F(CApi, TakesEveryOptionOfReleaseOneAndNamesNoFlagInAnError) {
+  // Options are read in order, so the complaint is about the last only if the others were taken.
+  const auto then_a_bad_one = [](std::vector<const char*> options) {
+    options.insert(
+        options.end(),
+        {"interface=127.0.0.1", "dis=127.0.0.1:1", "dis-to=127.0.0.1:1", "transfer=127.0.0.1:2",
+         "use-dis=false", "exercise=0x10", "dis-version=6", "ttl=0", "part-class=0x3800",
+         "request-datum=7", "tag-datum=0x8", "limit=blobs=9", "interface=no-such-one", nullptr});
+    return options;
+  };
+  const auto for_client =
+      then_a_bad_one({"cache=c", "cache-size=1Gi", "memory=1M", "fetch-everything=true",
+                      "timeout=0.0001", "replay=r", "speed=1e7", "upstream=", "upstream-token=t",
+                      "ca-file=f", "trust=k", "record=r"});
+  const auto for_publisher =
+      then_a_bad_one({"site=0", "application=65535", "rate=1M", "tagging=none", "heartbeat=1",
+                      "position-threshold=2", "angle-threshold=360"});
+
+  EXPECT_EQ(repnet_client_open(for_client.data(), &client), REPNET_INVALID_ARGUMENT);
+  EXPECT_TRUE(contains(repnet_last_error(), "give the option 'interface' one of"));
+  EXPECT_EQ(repnet_publisher_open(for_publisher.data(), &publisher), REPNET_INVALID_ARGUMENT);
+  EXPECT_TRUE(contains(repnet_last_error(), "give the option 'interface' one of"));
+}
+
 TEST_F(CApi, CarriesAVehicleItsModelItsTurretAndItsShots) {
   ASSERT_NO_FATAL_FAILURE(open("exercise=3"));
   const repnet_record turret{.type = 4107, .value = std::numbers::pi_v<float> / 2};

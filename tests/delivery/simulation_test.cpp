@@ -61,36 +61,6 @@ TEST_P(Seeded, EveryWantIsMetWithTheRightBytesAndThenAllFallsQuiet) {
 
 INSTANTIATE_TEST_SUITE_P(Simulation, Seeded, testing::ValuesIn(batches()));
 
-TEST_F(Simulation, AGatewayDoesNotAskForWhatItsCacheHasMeanwhileHadFromTheLan) {
-  run_seed(217);
-}
-
-TEST_F(Simulation, GatewaysInARingDoNotWaitOnEachOther) {
-  for (const std::uint32_t seed : {160, 630, 1110}) run_seed(seed);
-}
-
-TEST_F(Simulation, TwoGatewaysDoNotWaitOnEachOtherForABlobThatTwoModelsShare) {
-  run_seed(2190);
-}
-
-TEST_F(Simulation, AGatewayDoesNotAskTwoPeersForOneBlobByTurns) {
-  for (const std::uint32_t seed : {4970, 5120, 5309, 7620}) run_seed(seed);
-}
-
-TEST_F(Simulation, ABlobIsNotAskedOfANewPeerWhileTheOldOneMayBeSendingIt) {
-  for (const std::uint32_t seed : {2710, 3038, 5950, 6260}) run_seed(seed);
-}
-
-TEST_F(Simulation, AServerSoonStopsLookingForWhatOnlyAnotherSiteWanted) {
-  run_seed(2100);
-}
-
-TEST_F(Simulation, SitesDoNotKeepEachOtherLookingForWhatNobodyWants) {
-  for (const std::uint32_t seed :
-       {350, 819, 980, 1050, 1148, 1239, 1260, 1379, 1400, 1519, 1540, 1659, 1757, 1960})
-    run_seed(seed);
-}
-
 struct Cost {
   double requests = 0;  ///< For repairs too.
   double bytes = 0;     ///< From everyone, as a multiple of the model's.

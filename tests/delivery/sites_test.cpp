@@ -249,6 +249,36 @@ TEST_F(TwoSites, BehindAServerOnlyThatServersRequestsCross) {
   EXPECT_TRUE(lan.run_until([&] { return server.holds(tank.checksum()); }));
 }
 
+TEST_F(TwoSites, BehindAServerWhatThatServerHoldsDoesNotCross) {
+  start({}, {.behind_server = true});
+  const TempFolder folder;
+  const Store store = must(Store::open(folder / "store"));
+  must(store.put_representation(tank));
+  const VirtualServer server{sites.at(1), store};
+  const Representation repainted = ballasted_tank({{40'000, 9}, {120'000, 2}, {250'000, 3}});
+  VirtualHost host{sites.at(0)};
+  host.show(repainted);
+
+  ASSERT_TRUE(lan.run_until([&] { return server.holds(repainted.checksum()); }));
+  lan.run_for(20s);
+  EXPECT_EQ(sites.gateway(1).status(lan.now()).blobs_fetched, 1);
+}
+
+TEST_F(TwoSites, AnotherSitesAnswerForATypeIsNotReplacedByALocalStandIn) {
+  must(sites.store(0).put_representation(tank));
+  must(sites.store(1).put_representation(ballasted_tank({}, "1.1.225.1.1.3.0", "Stand-in")));
+  start({.bits_per_second = 20'000}, {.link_bits_per_second = 20'000});
+  VirtualClient client{sites.at(1)};
+  VirtualHost legacy{sites.at(1)};
+  legacy.announce({.id = {1, 1, 1}, .type = tank.description().entity_types.front()});
+  lan.run_for(130s);
+  ASSERT_FALSE(sites.gateway(1).holds(tank.checksum())) << "the link must be slow enough to matter";
+
+  const std::vector<DrawableChanged> shown = client.seen<DrawableChanged>();
+  EXPECT_FALSE(shown.back().stand_in);
+  EXPECT_TRUE(std::ranges::is_partitioned(shown, &DrawableChanged::stand_in));
+}
+
 TEST_F(TwoSites, AModelThatTheFarSiteCannotSupplyIsUnavailableAndTheLinkFallsQuiet) {
   start();
   VirtualClient client{sites.at(1)};

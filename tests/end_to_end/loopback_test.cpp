@@ -130,15 +130,15 @@ TEST_F(Commands, EachRefusesADamagedFileByNameAndStoresNothing) {
 TEST_F(Commands, InspectGivesTheFiguresAsJsonAndKeepsANamesControlCharactersHarmless) {
   const Representation odd = ballasted_tank({}, "1.1.222.1.2.1.0", "T\x1b[2J\"72\n");
   const std::string file = save(odd, folder / "odd.rep");
-  const auto json = nlohmann::json::parse(run(program("repnet", {"inspect", file, "--json"})).out);
+  const auto shown = nlohmann::json::parse(run(program("repnet", {"inspect", file, "--json"})).out);
 
-  EXPECT_EQ(json.at("checksum"), to_string(odd.checksum()));
-  EXPECT_EQ(json.at("name"), odd.description().name);
-  EXPECT_EQ(json.at("entity_type"), "1.1.222.1.2.1.0");
-  EXPECT_EQ(json.at("bytes"), odd.root.total_bytes());
-  EXPECT_EQ(json.at("extent_m").at(1), 3.0);
-  EXPECT_EQ(json.at("parts").at(0).at("class"), 4096);
-  EXPECT_EQ(json.at("states").at(0).at("levels").at(1).at("error_m"), 0.5);
+  EXPECT_EQ(shown.at("checksum"), to_string(odd.checksum()));
+  EXPECT_EQ(shown.at("name"), odd.description().name);
+  EXPECT_EQ(shown.at("entity_type"), "1.1.222.1.2.1.0");
+  EXPECT_EQ(shown.at("bytes"), odd.root.total_bytes());
+  EXPECT_EQ(shown.at("extent_m").at(1), 3.0);
+  EXPECT_EQ(shown.at("parts").at(0).at("class"), 4096);
+  EXPECT_EQ(shown.at("states").at(0).at("levels").at(1).at("error_m"), 0.5);
   EXPECT_FALSE(contains(run(program("repnet", {"inspect", file})).out, "\x1b"));
 }
 

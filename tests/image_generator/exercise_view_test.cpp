@@ -15,7 +15,7 @@ namespace {
 using namespace test;
 using namespace std::chrono_literals;
 
-constexpr Time start = Time{} + 1h;
+constexpr Time first_frame = Time{} + 1h;
 constexpr dis::Geodetic home{48, 11, 500};
 
 struct ScriptedFeed : Feed {
@@ -78,7 +78,7 @@ class View : public testing::Test {
     entity.force = 2;
     entity.motion.pose = dis::to_pose(home, {});
     entity.motion.pose.position += dis::north_east_down(home) * glm::dvec3{north_m, east_m, 0};
-    entity.updated = start;
+    entity.updated = first_frame;
     return entity;
   }
 
@@ -90,12 +90,12 @@ class View : public testing::Test {
 
   CameraController& camera_controller() { return rig.view().camera_controller(); }
 
-  Image look(Time now = start) {
+  Image look(Time now = first_frame) {
     rig.run_until([] { return true; }, now);
     return rig.draw(now);
   }
 
-  Image look_from(double azimuth_deg, double elevation_deg, Time now = start) {
+  Image look_from(double azimuth_deg, double elevation_deg, Time now = first_frame) {
     rig.view().prepare(now);
     camera_controller().set_angles(azimuth_deg, elevation_deg);
     return look(now);
@@ -128,7 +128,7 @@ TEST_F(View, AFrameKeepsTheOldModelInsteadOfWaitingForTheNew) {
 
   tank.drawable = toy(0, 0);
 
-  EXPECT_TRUE(rig.draw(start) == before);
+  EXPECT_TRUE(rig.draw(first_frame) == before);
   EXPECT_FALSE(rig.view().is_sharp());
   EXPECT_FALSE(look() == before);
   EXPECT_TRUE(rig.view().is_sharp());
@@ -142,8 +142,8 @@ TEST_F(View, APositiveAzimuthTurnsTheTurretRightAndItsRateTurnsItFurther) {
     return glm::normalize(middle_of(picture, Hue::red) - middle_of(picture, Hue::blue));
   };
 
-  EXPECT_GT(gun_at(start).x, 0.99);
-  EXPECT_GT(gun_at(start + 1s).y, 0.99);
+  EXPECT_GT(gun_at(first_frame).x, 0.99);
+  EXPECT_GT(gun_at(first_frame + 1s).y, 0.99);
 }
 
 TEST_F(View, AVehicleIsUprightAndDrivesTheWayItFacesAtAnyLatitude) {
@@ -158,12 +158,12 @@ TEST_F(View, AVehicleIsUprightAndDrivesTheWayItFacesAtAnyLatitude) {
     tank.motion = driving(latitude, longitude, heading);
     post.motion = {.pose = tank.motion.pose};
     camera_controller().follow("1:1:1");
-    rig.view().prepare(start);
+    rig.view().prepare(first_frame);
     camera_controller().zoom(20);
 
-    const Image before = look_from(180, 90, start - 500ms);
-    const Image after = look_from(180, 90, start + 500ms);
-    const Image side = look_from(heading + 90, 1, start + 500ms);
+    const Image before = look_from(180, 90, first_frame - 500ms);
+    const Image after = look_from(180, 90, first_frame + 500ms);
+    const Image side = look_from(heading + 90, 1, first_frame + 500ms);
 
     const glm::dvec2 on_map{std::sin(glm::radians(heading)), -std::cos(glm::radians(heading))};
     const glm::dvec2 travel = middle_of(after, Hue::blue) - middle_of(before, Hue::blue);
@@ -179,7 +179,7 @@ TEST_F(View, AFastReplayIsDeadReckonedAsFast) {
   add().motion = driving(10, 20, 90);
   feed.speed = 4;
 
-  rig.view().prepare(start + 2s);
+  rig.view().prepare(first_frame + 2s);
 
   EXPECT_NEAR(
       glm::distance(rig.view().drawn_entities()[0].origin(), feed.entities[0].motion.pose.position),
@@ -218,7 +218,7 @@ TEST_F(View, StepsThroughTheVehiclesAndLeavesOutMunitions) {
   add(100).marking = "C3";
   const auto after_step = [&](int direction) {
     camera_controller().step(direction);
-    rig.view().prepare(start);
+    rig.view().prepare(first_frame);
     return camera_controller().subject()->entity->id.entity;
   };
 
@@ -283,7 +283,7 @@ TEST_F(View, AShipIsAtSeaWhileAVehicleNearItIsOnLand) {
 
 TEST_F(View, TheOverlayLabelsABoxAndShowsHowFarAFetchHasGot) {
   add().marking = "A21";
-  rig.view().prepare(start);
+  rig.view().prepare(first_frame);
   camera_controller().zoom(4);
   const auto count = [](const Image& picture, std::uint32_t rows, auto wanted) {
     int found = 0;

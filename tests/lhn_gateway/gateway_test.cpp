@@ -13,7 +13,10 @@
 #include "repnet/dis/pdu.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/lan/request.hpp"
+#include "repnet/publisher.hpp"
+#include "repnet/store.hpp"
 #include "repnet/text.hpp"
+#include "support/ballast.hpp"
 #include "support/expect.hpp"
 #include "support/process.hpp"
 
@@ -92,6 +95,22 @@ TEST(LinkKey, OfTextIsTheSameHoweverItIsSavedAndAShortOneIsRefused) {
   EXPECT_EQ(must(key("\xEF\xBB\xBF" + bare + "\r\n")).secret, must(key(bare)).secret);
   EXPECT_NE(must(key(bare + "!")).secret, must(key(bare)).secret);
   EXPECT_TRUE(test::fails(key("short"), Errc::invalid_argument, "32 bytes"));
+}
+
+TEST(LinkKey, GivesTheSecretsOfReleaseOne) {
+  const test::TempFolder folder;
+  const auto secret = [&](std::string_view content) {
+    return to_hex(must(LinkKey::read(folder.write("k", content))).secret);
+  };
+  std::string utf16;
+  std::string binary;
+  for (const char letter : key_text) utf16 += {letter, '\0'};
+  for (int i = 0; i < 32; ++i) binary += static_cast<char>(8 * i);
+
+  for (const std::string& saved : {std::string{key_text}, utf16, "\xFF\xFE" + utf16}) {
+    EXPECT_EQ(secret(saved), "a97eb6d22621f5c3235535fa4b728cc7be6b9d1b1ad014e492eb04081273d70f");
+  }
+  EXPECT_EQ(secret(binary), "54134ca6b9445de70f3f38f57648e810a771fecc54cc2a5b726ad2dc0a130227");
 }
 
 /// Two ends of a link in memory. The first dials.
@@ -272,6 +291,43 @@ TEST(Gateway, RelaysEveryCaptureByteForByteWhenOnlyOneSideCanBeDialled) {
       shown, R"(way="sent",kind="dis"} )" + std::to_string(near.status().links[0].sent.dis)));
   EXPECT_TRUE(contains(shown, R"("peer":")" + peer));
 }
+
+class GatewayQuota : public testing::TestWithParam<bool> {};
+
+TEST_P(GatewayQuota, BoundsTheStoreAsAVehicleIsRepainted) {
+  const bool behind_server = GetParam();
+  constexpr std::uint64_t quota = 350'000;
+  const test::TempFolder folder;
+  const Gateway far =
+      must(Gateway::open({.server = {must(NetworkOptions::private_loopback()), folder / "far"},
+                          .link = Endpoint{Address::loopback()},
+                          .link_bits_per_second = 100'000'000,
+                          .insecure = true}));
+  const Gateway near =
+      must(Gateway::open({.server = {.network = must(NetworkOptions::private_loopback()),
+                                     .store = folder / "near",
+                                     .quota_bytes = quota},
+                          .behind_server = behind_server,
+                          .peers = {far.link()},
+                          .insecure = true}));
+  std::optional<Server> server;
+  if (behind_server) server = must(Server::open({near.network(), folder / "server"}));
+  const Store site_store = must(Store::open(folder / (behind_server ? "server" : "near")));
+
+  Publisher host = must(Publisher::open({.network = far.network(), .heartbeat = 100ms}));
+  for (std::uint32_t paint = 1; paint <= 8; ++paint) {
+    const Checksum checksum = host.publish(test::ballasted_tank({{100'000, paint}}));
+    ASSERT_TRUE(eventually([&] {
+      must(host.update({.id = {1, 1, 1}, .checksum = checksum}));
+      return static_cast<bool>(site_store.get_representation(checksum));
+    }));
+  }
+
+  const Store own_store = must(Store::open(folder / "near"));
+  EXPECT_TRUE(eventually([&] { return must(own_store.trim(UINT64_MAX, {})).blob_bytes <= quota; }));
+}
+
+INSTANTIATE_TEST_SUITE_P(IsBehindAServer, GatewayQuota, testing::Bool());
 
 }  // namespace
 }  // namespace repnet::gateway

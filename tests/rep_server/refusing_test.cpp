@@ -223,5 +223,26 @@ TEST_F(Refusing, KeysAndSignaturesAreThoseOfOpenSsl) {
   EXPECT_TRUE(fails(Trust::read(std::array{folder / "acme.key"}), Errc::malformed, "no public"));
 }
 
+TEST_F(Refusing, AKeyIsReadHoweverItWasSavedOrPastedAndADamagedOneIsNamed) {
+  const std::string pem = read_text(folder / "acme.pub");
+  const auto with_line_ends = [&](std::string_view end) {
+    std::string text;
+    for (const char letter : pem) text += letter == '\n' ? end : std::string_view{&letter, 1};
+    return text;
+  };
+  std::string utf16 = "\xFF\xFE";
+  for (const char letter : with_line_ends("\r\n")) utf16 += {letter, '\0'};
+  const auto read = [&](const std::string& text) {
+    return Trust::read(std::array{folder.write("saved.pub", text)});
+  };
+
+  for (const std::string& saved :
+       {utf16, "\xEF\xBB\xBF" + pem, with_line_ends("\r"), with_line_ends(" "),
+        "Here it is:\n\n    " + with_line_ends("\n    ") + "Regards", pem + pem}) {
+    EXPECT_TRUE(must(read(saved)).check(must(key.sign(tank.root)))) << saved;
+  }
+  EXPECT_TRUE(fails(read(pem + std::string{pem}.erase(40, 9)), Errc::unsupported, "damaged"));
+}
+
 }  // namespace
 }  // namespace repnet::test

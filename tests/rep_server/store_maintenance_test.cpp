@@ -197,18 +197,23 @@ TEST_F(StoreMaintenance, AFullDiskRefusesPushesLosesNothingAndIsRecoveredFrom) {
   while (pushed && last < 20) pushed = push(model(++last), url);
 
   EXPECT_TRUE(fails(pushed, Errc::refused, "507"));
-  // The disk may fill at a push's last write, which leaves the refused one whole too.
-  const std::string verdict = run(program("repnet", {"verify", store})).out;
-  const auto holds = [&](std::uint32_t count) {
-    return verdict.find(fmt::format("ok, {} representations whole and 0 in part", count)) !=
-           std::string::npos;
-  };
-  EXPECT_TRUE(holds(last - 1) || holds(last)) << verdict;
+  EXPECT_TRUE(contains(run(program("repnet", {"verify", store})).out,
+                       fmt::format("ok, {} representations whole and 0 in part", last - 1)));
   for (std::uint32_t number = 1; number < last; ++number) {
     EXPECT_TRUE(pull({url + "/a:" + tag_of(model(number).checksum())}));
   }
   ASSERT_EQ(admin({"rm", "Tank 1", "Tank 2", "Tank 3"}).status, 0);
   must(push(model(last), url));
+}
+
+TEST_F(StoreMaintenance, APushThatFailsAtItsLastWriteIsNotKept) {
+  const Served server{options};
+  folder.write("store/pushes", "a file, where the record of pushes needs a folder");
+
+  EXPECT_FALSE(push(model(1), server.url()));
+  EXPECT_TRUE(must(must(Store::open(store)).list()).empty());
+  fs::remove(store / "pushes");
+  must(push(model(1), server.url()));
 }
 
 TEST_F(StoreMaintenance, AnAdminsCommandsTakeEffectOnARunningServer) {

@@ -17,5 +17,31 @@ TEST(TextFile, EveryEncodingAndLineEndGivesTheSameText) {
   EXPECT_EQ(decode_text(as_bytes("\xFF\xFE\x3D\xD8\x81\xDE"sv)), "\U0001F681");
 }
 
+TEST(TextFile, AFewAccentsInLongEnglishAreReadRightlyInUtf8AndInWindows1252) {
+  std::string english;
+  for (int i = 0; i < 40; ++i) english += "the name of the tank and the length of the gun\n";
+  EXPECT_EQ(decode_text(as_bytes(english + "é")), english + "é");
+  EXPECT_EQ(decode_text(as_bytes(english + "\xE9")), english + "é");
+  EXPECT_EQ(decode_text(as_bytes("\x8A\x9A\xE8\xF8 \x81\x1C\x7F\x96")), "Ššèø \u0081\x1C\x7F–");
+  EXPECT_EQ(decode_text({}), "");
+}
+
+TEST(TextFile, ACharacterSurvivesAtAnyPlaceInALargeFile) {
+  for (std::size_t shift = 0; shift < 4; ++shift) {
+    std::string text(shift, 'a');
+    while (text.size() < 1'100'000) text += "\U0001F681";
+    EXPECT_TRUE(decode_text(as_bytes(text)) == text) << shift;
+  }
+}
+
+TEST(TextFile, FoldingDropsCaseAndLatinAccentsOnly) {
+  for (const char* name : {"TOURELLE_É_Ø", "tourelle_e\u0301_ø", "Tourelle_\xE9_\xF8"}) {
+    EXPECT_EQ(folded(name), "tourelle_e_o");
+  }
+  EXPECT_EQ(folded("БАШНЯ"), "башня");
+  EXPECT_EQ(folded("か\u3099"), folded("が"));
+  EXPECT_NE(folded("か"), folded("が"));
+}
+
 }  // namespace
 }  // namespace repnet

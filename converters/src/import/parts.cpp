@@ -23,7 +23,7 @@ bool touch(const Bounds& a, const Bounds& b) {
   return glm::all(glm::lessThanEqual(glm::max(a.min, b.min), glm::min(a.max, b.max)));
 }
 
-std::optional<unsigned> number_in(std::string_view name) {
+std::optional<unsigned> number_in_name(std::string_view name) {
   for (const std::string& word : words_of(name)) {
     if (const std::optional<unsigned> number = whole_number(word)) return number;
   }
@@ -74,7 +74,7 @@ std::optional<glm::vec3> own_origin(const Scene& scene, std::size_t node) {
 bool are_pieces(const FoundPart& a, const FoundPart& b) {
   if (a.setting != nullptr || b.setting != nullptr) return a.setting == b.setting;
   if (a.origin != "name" || b.origin != "name" || a.kind != b.kind) return false;
-  if (number_in(a.node) != number_in(b.node) || a.part.parent != b.part.parent) return false;
+  if (number_in_name(a.node) != number_in(b.node) || a.part.parent != b.part.parent) return false;
   return a.kind->sided ? is_near(a.bounds.centre(), b.bounds, 0) : touch(a.bounds, b.bounds);
 }
 
@@ -100,7 +100,7 @@ std::optional<float> mismatch(const FoundPart& known, const FoundPart& met, floa
 /// Parts of a kind are numbered as the modeller did. Failing that, wheels go from the front,
 /// propellers from the left, and the rest from the largest.
 std::pair<unsigned, float> rank(const FoundPart& found) {
-  const unsigned number = number_in(found.part.name).value_or(0);
+  const unsigned number = number_in_name(found.part.name).value_or(0);
   if (found.kind->sided) return {number, -found.part.pivot.z};
   if (found.kind->first_class == part_class::propeller) return {number, -found.part.pivot.x};
   return {number, -glm::length(found.bounds.size())};

@@ -12,14 +12,14 @@
 namespace repnet::convert {
 namespace {
 
-constexpr glm::dvec2 centre{360, 420};
+constexpr glm::dvec2 plot_centre{360, 420};
 constexpr double radius = 300;
 constexpr int ring_db = 10;
 constexpr int rings = 7;
 
 glm::dvec2 point(double azimuth_deg, double distance) {
   const double angle = glm::radians(azimuth_deg);
-  return centre + distance * glm::dvec2{std::sin(angle), -std::cos(angle)};
+  return plot_centre + distance * glm::dvec2{std::sin(angle), -std::cos(angle)};
 }
 
 std::string text_at(const glm::dvec2& place, int size, std::string_view text) {
@@ -37,16 +37,19 @@ std::string polar_plot(std::span<const double> decibels, std::string_view unit,
                        std::string_view title, std::string_view subtitle) {
   const int rim_db = ring_db * static_cast<int>(std::ceil(std::ranges::max(decibels) / ring_db));
   std::string grid;
-  std::string labels = text_at({centre.x, 30}, 20, title) + text_at({centre.x, 58}, 14, subtitle);
+  std::string labels =
+      text_at({plot_centre.x, 30}, 20, title) + text_at({plot_centre.x, 58}, 14, subtitle);
   for (int ring = 1; ring <= rings; ++ring) {
     const double distance = radius * ring / rings;
-    grid += fmt::format("<circle cx='{}' cy='{}' r='{:.1f}'/>\n", centre.x, centre.y, distance);
+    grid += fmt::format("<circle cx='{}' cy='{}' r='{:.1f}'/>\n", plot_centre.x, plot_centre.y,
+                        distance);
     labels += text_at(point(15, distance), 12,
                       fmt::format("{} {}", rim_db - (rings - ring) * ring_db, unit));
   }
   for (int azimuth = 0; azimuth < 360; azimuth += 30) {
     const glm::dvec2 end = point(azimuth, radius);
-    grid += fmt::format("<path d='M{} {}L{:.1f} {:.1f}'/>\n", centre.x, centre.y, end.x, end.y);
+    grid += fmt::format("<path d='M{} {}L{:.1f} {:.1f}'/>\n", plot_centre.x, plot_centre.y, end.x,
+                        end.y);
     labels += text_at(point(azimuth, radius + 22), 13,
                       azimuth == 0 ? "ahead" : fmt::format("{}°", azimuth));
   }

@@ -253,6 +253,24 @@ class NodeReader {
   SceneBuilder builder_;
 };
 
+/// With each instance of a mesh counted, so that too many are refused before any is copied.
+std::uint64_t count_instanced_triangles(const aiScene& source) {
+  std::uint64_t triangles = 0;
+  for (std::vector<const aiNode*> pending{source.mRootNode}; !pending.empty();) {
+    const aiNode& node = *pending.back();
+    pending.pop_back();
+    pending.insert(pending.end(), node.mChildren, node.mChildren + node.mNumChildren);
+    for (const unsigned index : std::span{node.mMeshes, node.mNumMeshes}) {
+      if (index >= source.mNumMeshes) continue;
+      const aiMesh& mesh = *source.mMeshes[index];
+      const bool has_others =
+          (mesh.mPrimitiveTypes & (aiPrimitiveType_POINT | aiPrimitiveType_LINE)) != 0;
+      triangles += has_others ? 0 : mesh.mNumFaces;
+    }
+  }
+  return triangles;
+}
+
 }  // namespace
 
 Result<Scene> read_with_assimp(const fs::path& file, Workspace& workspace) {
@@ -283,6 +301,9 @@ Result<Scene> read_with_assimp(const fs::path& file, Workspace& workspace) {
   if (source->mNumAnimations > 0 && extension_of(file) != "3ds") {
     workspace.note("keyframe animations are not carried; parts move by DIS articulation");
   }
+  REPNET_CHECK(workspace.limits().check(&Limits::source_triangles,
+                                        count_instanced_triangles(*source),
+                                        "the number of its triangles"));
   Scene scene{.file = file};
   const glm::dmat4 undo = read_conventions(*source, content, scene);
   REPNET_CHECK(NodeReader(*source, scene, workspace.limits()).visit(*source->mRootNode, undo, {}));

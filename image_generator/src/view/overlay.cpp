@@ -20,7 +20,7 @@ constexpr glm::vec4 ink{0.95F, 0.96F, 0.97F, 1};
 constexpr glm::vec4 faint_ink{0.74F, 0.77F, 0.81F, 1};
 constexpr glm::vec4 progress_ink{0.98F, 0.70F, 0.22F, 1};
 constexpr glm::vec2 padding{6, 2};
-constexpr float margin = 10;
+constexpr float edge_margin = 10;
 constexpr float row_height = Hud::line_height + 2 * padding.y;
 
 struct Rectangle {
@@ -72,7 +72,7 @@ std::optional<Rectangle> find_room(const Rectangle& outline, float width,
                                    std::span<const Rectangle> taken, const glm::vec2& picture) {
   constexpr int max_stack = 10;
   const float left = std::max(0.0F, std::min(outline.centre().x - width / 2, picture.x - width));
-  Rectangle room{{left, outline.corner.y - margin - row_height}, {width, row_height}};
+  Rectangle room{{left, outline.corner.y - edge_margin - row_height}, {width, row_height}};
   for (int tries = 0; tries < max_stack && room.corner.y >= 0; ++tries) {
     const auto other =
         std::ranges::find_if(taken, [&](const Rectangle& one) { return one.overlaps(room); });
@@ -137,7 +137,7 @@ void draw_status(Hud& hud, const Situation& situation, const DrawnEntity* subjec
                               count == 1 ? "entity" : "entities", to_string(band)),
                   faint_ink});
 
-  glm::vec2 pen{margin, hud.size().y - margin};
+  glm::vec2 pen{edge_margin, hud.size().y - edge_margin};
   if (!footer.empty()) {
     pen.y -= row_height;
     hud.fill(pen, {hud.width_of(footer) + 2 * padding.x, row_height}, plate);

@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::uint32_t oversampling = 2;
+constexpr std::uint32_t view_oversampling = 2;
 constexpr std::size_t max_close_ups = 12;
 constexpr Duration default_duration = 6s;  ///< Longer than a heartbeat.
 constexpr Duration patience = 5s;          ///< For the levels that one picture needs.
@@ -110,8 +110,9 @@ class ScreenshotWriter {
 Result<> save_pictures(Feed& feed, const std::filesystem::path& folder,
                        const ViewerOptions& options) {
   REPNET_CHECK(make_folder(folder));
-  REPNET_TRY(const auto canvas, Canvas::create(options.width, options.height, oversampling));
-  REPNET_TRY(const auto view, ExerciseView::create(canvas->viewer(), feed, canvas->oversampling()));
+  REPNET_TRY(const auto canvas, Canvas::create(options.width, options.height, view_oversampling));
+  REPNET_TRY(const auto view,
+             ExerciseView::create(canvas->viewer(), feed, canvas->oversampling()));
   view->settings().band = options.band;
   view->settings().thermal = options.thermal;
   view->camera_controller().follow(options.follow);

@@ -9,8 +9,11 @@
 
 namespace repnet::gateway {
 
-/// Our end of the link to one peer. Everything shares one pace: urgent frames go first, and a
-/// chunk is sent only when the link would otherwise be idle, so DIS waits for one chunk at most.
+/// Our end of the link to one peer.
+///
+/// Everything shares one pace, so that no queue builds up in a router, where it would delay DIS.
+/// Urgent frames go first, and a chunk of a model only when the link would be idle, so DIS waits
+/// for one chunk at most. Chunks stop soon after the peer's Wants do, so that a cut wastes little.
 class Link {
  public:
   using Send = std::function<void(ByteView packet)>;

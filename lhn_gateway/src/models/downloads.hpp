@@ -10,8 +10,11 @@
 
 namespace repnet::gateway {
 
-/// Pulls first pictures and blobs from peers: all pictures first, and then blobs from the
-/// smallest. A blob that several representations list is pulled once.
+/// Pulls first pictures and blobs from peers: all pictures first, then blobs from the smallest.
+///
+/// Several times a second it sends each peer the head of its list, with the chunks that it has.
+/// Each list replaces the last, so nothing need be recovered after a loss, a cut or a restart. A
+/// blob that several representations list is pulled once.
 class Downloads {
  public:
   /// Never called from within a call that the listener made.

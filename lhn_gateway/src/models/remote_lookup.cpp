@@ -5,7 +5,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration round_interval = 100ms;
+constexpr Duration asking_interval = 100ms;
 constexpr int askings = 3;
 constexpr Duration asking_gap = 1s;
 /// Just under the time for which clients keep an answer, so that their next request asks anew.
@@ -120,7 +120,7 @@ void RemoteLookup::send(const LookupMessage& message, Time now) {
 
 Time RemoteLookup::advance(Time now) {
   if (now >= next_round_) {
-    next_round_ = now + round_interval;
+    next_round_ = now + asking_interval;
     ask_what_is_due(now);
     answer_and_expire(now);
   }

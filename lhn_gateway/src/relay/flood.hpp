@@ -6,8 +6,11 @@
 
 namespace repnet::gateway {
 
-/// Gets a datagram to every site exactly once, however the links are joined, and learns from
-/// what arrives which way each other gateway lies.
+/// Gets a datagram to every site exactly once, however the links are joined.
+///
+/// Each gateway numbers what it sends, and passes on to its other peers whatever it has not seen
+/// before. The copies that arrive, duplicates too, tell how many hops away each gateway is through
+/// each peer, so routes need no messages of their own.
 class Flood {
  public:
   struct Arrival {

@@ -7,7 +7,7 @@ namespace repnet::lod {
 namespace {
 
 /// A back this close to a front would fight it for the pixel.
-constexpr float depth_slack_pixels = 1;
+constexpr float hole_slack_pixels = 1;
 /// The share of all pixels that a second draw call must put right.
 constexpr float worth_a_primitive = 2e-4F;
 
@@ -40,7 +40,7 @@ Tally tally_backs(const Shape& shape, const Visibility& visibility) {
         if (nearness < front.nearness - rounding) return;
         const float right = wanted[static_cast<std::size_t>(row) * view.side + column];
         const bool helps =
-            std::abs(nearness - right) + depth_slack_pixels < std::abs(front.nearness - right);
+            std::abs(nearness - right) + hole_slack_pixels < std::abs(front.nearness - right);
         tally.gains[face] += helps ? 1 : -1;
       };
       fronts.scan(gather(projected, shape.faces[face].points), judge);

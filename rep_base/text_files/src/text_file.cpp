@@ -21,23 +21,21 @@ constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 /// ICU's confidence, out of 100, in text that is UTF-8 but for a few bytes.
 constexpr int confidence_in_damaged_utf8 = 25;
 
-/// The Unicode encoding that ICU finds the bytes to be in, or else Windows-1252. ICU is not asked
-/// about other code pages, which it tells apart by language and gets wrong in a short file.
+/// The Unicode encoding that ICU finds the bytes to be in, or else Windows-1252. Its other answers
+/// go by language: it takes English in UTF-8 with one accent for Latin-1.
 const char* encoding_of(std::string_view bytes) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector{ucsdet_open(&status)};
-  const icu::LocalUEnumerationPointer all{
-      ucsdet_getAllDetectableCharsets(detector.getAlias(), &status)};
-  while (const char* name = uenum_next(all.getAlias(), nullptr, &status)) {
-    const auto is_unicode = static_cast<UBool>(std::string_view{name}.starts_with("UTF-"));
-    ucsdet_setDetectableCharset(detector.getAlias(), name, is_unicode, &status);
-  }
   const auto size = static_cast<std::int32_t>(std::min<std::size_t>(bytes.size(), INT32_MAX));
   ucsdet_setText(detector.getAlias(), bytes.empty() ? "" : bytes.data(), size, &status);
-  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  return match != nullptr && ucsdet_getConfidence(match, &status) > confidence_in_damaged_utf8
-             ? ucsdet_getName(match, &status)
-             : "windows-1252";
+  std::int32_t count = 0;
+  const UCharsetMatch** best_first = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const UCharsetMatch* match : std::span{best_first, static_cast<std::size_t>(count)}) {
+    const char* name = ucsdet_getName(match, &status);
+    const bool is_sure = ucsdet_getConfidence(match, &status) > confidence_in_damaged_utf8;
+    if (is_sure && std::string_view{name}.starts_with("UTF-")) return name;
+  }
+  return "windows-1252";
 }
 
 /// In pieces, because a model in a text format can be larger than ICU takes at once.
@@ -45,6 +43,7 @@ std::string convert_to_utf8(std::string_view bytes) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUConverterPointer converter{ucnv_open(encoding_of(bytes), &status)};
   std::string text;
+  text.reserve(bytes.size());
   std::u16string units;
   while (!bytes.empty()) {
     const std::string_view piece = bytes.substr(0, 1 << 20);
@@ -113,7 +112,7 @@ std::string folded(std::string_view name) {
   thread_local const auto to_ascii = [] {
     UErrorCode status = U_ZERO_ERROR;
     std::unique_ptr<icu::Transliterator> made{
-        icu::Transliterator::createInstance("Latin-ASCII", UTRANS_FORWARD, status)};
+        icu::Transliterator::createInstance("NFC; Latin-ASCII", UTRANS_FORWARD, status)};
     if (U_FAILURE(status)) throw std::runtime_error{u_errorName(status)};
     return made;
   }();

@@ -11,8 +11,13 @@
 
 namespace repnet::client {
 
-/// Sees that each entity has the best model that it can have: it works out which representation,
-/// state and level that is, has it fetched and decoded, and puts it on show.
+/// Sees that each entity has the best model that it can have.
+///
+/// An entity's representation is the one that it announces, or else the best match for its type.
+/// Entities with the same representation share one record, which gathers the blobs that they need
+/// from the current viewpoints and has those fetched. Whenever more arrives or is decoded, each of
+/// them is given the best level at hand. A record outlives its last entity for a while, since
+/// entities often come back.
 class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCache::Listener {
  public:
   ModelManager(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,

@@ -8,6 +8,11 @@
 namespace repnet::publisher {
 
 /// Decides when each entity's update is due, and writes it.
+///
+/// It keeps each entity as receivers last heard it, and dead-reckons that copy as they do. An
+/// update goes out when the real entity has strayed past a threshold, when anything else about it
+/// changes, or when the heartbeat is due. The update that first names a checksum is repeated a few
+/// times, because a client that lost it would miss the transfer that its neighbours start.
 class Announcer {
  public:
   explicit Announcer(const PublisherOptions& options) : options_{options} {}

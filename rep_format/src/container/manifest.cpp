@@ -10,32 +10,32 @@
 namespace repnet {
 namespace {
 
-using nlohmann::json;
+using Json = nlohmann::json;
 
 /// Followed by the public key in hex; the annotation's value is the signature in hex.
 constexpr std::string_view signature_prefix = "repnet.signature.ed25519.";
 
-Error malformed(std::string cause) {
+Error malformed_manifest(std::string cause) {
   return {.code = Errc::malformed,
           .cause = std::move(cause),
           .remedy = "get a fresh copy from its publisher"};
 }
 
-json to_descriptor(const BlobEntry& entry) {
+Json to_descriptor(const BlobEntry& entry) {
   return {
       {"mediaType", entry.media_type}, {"digest", to_string(entry.digest)}, {"size", entry.size}};
 }
 
-Result<BlobEntry> parse_descriptor(const json& descriptor) {
+Result<BlobEntry> parse_descriptor(const Json& descriptor) {
   const std::optional<Digest> digest = Digest::parse(text_member(descriptor, "digest"));
-  const json& size = member(descriptor, "size");
+  const Json& size = member(descriptor, "size");
   if (!digest || !size.is_number_unsigned()) {
-    return malformed("the manifest has an entry without a SHA-256 digest and a size");
+    return malformed_manifest("the manifest has an entry without a SHA-256 digest and a size");
   }
   return BlobEntry{*digest, size.get<std::uint64_t>(), text_member(descriptor, "mediaType")};
 }
 
-Result<std::vector<Signature>> parse_signatures(const json& annotations) {
+Result<std::vector<Signature>> parse_signatures(const Json& annotations) {
   std::vector<Signature> signatures;
   if (!annotations.is_object()) return signatures;
   for (const auto& annotation : annotations.items()) {
@@ -44,7 +44,7 @@ Result<std::vector<Signature>> parse_signatures(const json& annotations) {
     Signature& signature = signatures.emplace_back();
     if (!from_hex(name.substr(signature_prefix.size()), signature.public_key) ||
         !from_hex(text_member(annotations, name), signature.value)) {
-      return malformed("the manifest has a signature that cannot be read");
+      return malformed_manifest("the manifest has a signature that cannot be read");
     }
   }
   return signatures;
@@ -63,14 +63,14 @@ Result<> check_config_type(std::string_view type) {
 
 Result<Manifest> Manifest::parse(std::string_view text, const Limits& limits) {
   REPNET_CHECK(limits.check(&Limits::description_bytes, text.size(), "the manifest's size"));
-  REPNET_TRY(const json document, parse_json_object(text, "the manifest", limits));
+  REPNET_TRY(const Json document, parse_json_object(text, "the manifest", limits));
   Manifest manifest;
   REPNET_TRY(manifest.description, parse_descriptor(member(document, "config")));
   REPNET_CHECK(check_config_type(manifest.description.media_type));
-  const json& layers = member(document, "layers");
-  if (!layers.is_array()) return malformed("the manifest has no list of layers");
+  const Json& layers = member(document, "layers");
+  if (!layers.is_array()) return malformed_manifest("the manifest has no list of layers");
   REPNET_CHECK(limits.check(&Limits::blobs, layers.size(), "the number of blobs"));
-  for (const json& layer : layers) {
+  for (const Json& layer : layers) {
     REPNET_TRY(manifest.layers.emplace_back(), parse_descriptor(layer));
   }
   REPNET_TRY(manifest.signatures, parse_signatures(member(document, "annotations")));
@@ -80,14 +80,15 @@ Result<Manifest> Manifest::parse(std::string_view text, const Limits& limits) {
 Result<Root> Manifest::open(Blob description_json, const Limits& limits) const {
   if (description_json.digest() != description.digest ||
       description_json.size() != description.size) {
-    return malformed("the description is not the one that the manifest names");
+    return malformed_manifest("the description is not the one that the manifest names");
   }
   REPNET_TRY(Root root, Root::parse(std::move(description_json), signatures, limits));
   std::set<std::pair<Digest, std::uint64_t>> listed;
   for (const BlobEntry& layer : layers) listed.emplace(layer.digest, layer.size);
   for (const BlobEntry& entry : root.description().blobs) {
     if (!listed.contains({entry.digest, entry.size})) {
-      return malformed(fmt::format("the manifest leaves out blob {}", to_string(entry.digest)));
+      return malformed_manifest(
+          fmt::format("the manifest leaves out blob {}", to_string(entry.digest)));
     }
   }
   return root;
@@ -95,7 +96,7 @@ Result<Root> Manifest::open(Blob description_json, const Limits& limits) const {
 
 std::string to_manifest_json(const Root& root) {
   const Description& description = root.description();
-  json manifest{
+  Json manifest{
       {"schemaVersion", 2},
       {"mediaType", media_type::manifest},
       {"config", to_descriptor({root.json().digest(), root.json().size(),

@@ -10,7 +10,7 @@ namespace repnet {
 namespace {
 
 using namespace json_form;
-using nlohmann::json;
+using Json = nlohmann::json;
 
 /// The first field that could not be read, and what it should have been.
 struct Fault {
@@ -23,13 +23,13 @@ struct Fault {
 };
 using Outcome = std::optional<Fault>;
 
-Outcome read(const json& source, bool& value) {
+Outcome read(const Json& source, bool& value) {
   if (!source.is_boolean()) return Fault{"true or false"};
   value = source.get<bool>();
   return {};
 }
 
-Outcome read(const json& source, float& value) {
+Outcome read(const Json& source, float& value) {
   if (!source.is_number() || std::abs(source.get<double>()) > std::numeric_limits<float>::max()) {
     return Fault{"a number"};
   }
@@ -38,7 +38,7 @@ Outcome read(const json& source, float& value) {
 }
 
 template <std::integral T>
-Outcome read(const json& source, T& value) {
+Outcome read(const Json& source, T& value) {
   const bool fits = source.is_number_unsigned() ? std::in_range<T>(source.get<std::uint64_t>())
                                                 : source.is_number_integer() &&
                                                       std::in_range<T>(source.get<std::int64_t>());
@@ -47,13 +47,13 @@ Outcome read(const json& source, T& value) {
   return {};
 }
 
-Outcome read(const json& source, std::string& value) {
+Outcome read(const Json& source, std::string& value) {
   if (!source.is_string()) return Fault{"a string"};
   value = source.get<std::string>();
   return {};
 }
 
-Outcome read(const json& source, glm::vec3& value) {
+Outcome read(const Json& source, glm::vec3& value) {
   if (!source.is_array() || source.size() != 3 || read(source[0], value.x) ||
       read(source[1], value.y) || read(source[2], value.z)) {
     return Fault{"three numbers"};
@@ -63,7 +63,7 @@ Outcome read(const json& source, glm::vec3& value) {
 
 template <class T>
   requires std::is_same_v<T, Digest> || std::is_same_v<T, EntityType>
-Outcome read(const json& source, T& value) {
+Outcome read(const Json& source, T& value) {
   const auto parsed = T::parse(source.is_string() ? source.get<std::string>() : "");
   if (!parsed) return Fault{std::is_same_v<T, Digest> ? "a SHA-256 digest" : "an entity type"};
   value = *parsed;
@@ -72,7 +72,7 @@ Outcome read(const json& source, T& value) {
 
 template <class T>
   requires std::is_enum_v<T>
-Outcome read(const json& source, T& value) {
+Outcome read(const Json& source, T& value) {
   if constexpr (Worded<T>) {
     for (const auto& [candidate, word] : words<T>) {
       if (!source.is_string() || source.get_ref<const std::string&>() != word) continue;
@@ -90,12 +90,12 @@ Outcome read(const json& source, T& value) {
 
 template <class T>
   requires Record<T> || List<T> || Optional<T>
-Outcome read(const json& source, T& value) {
+Outcome read(const Json& source, T& value) {
   if constexpr (Optional<T>) {
     return read(source, value.emplace());
   } else if constexpr (List<T>) {
     if (!source.is_array()) return Fault{"a list"};
-    for (const json& item : source) {
+    for (const Json& item : source) {
       if (const Outcome fault = read(item, value.emplace_back())) {
         return fault->under(fmt::format("[{}]", value.size() - 1));
       }
@@ -105,7 +105,7 @@ Outcome read(const json& source, T& value) {
     if (!source.is_object()) return Fault{"an object"};
     Outcome fault;
     for_each_field<T>([&](const auto& field) {
-      const json& item = member(source, field.name);
+      const Json& item = member(source, field.name);
       if (fault || (item.is_null() && !field.required)) return;
       fault = read(item, value.*field.member);
       if (fault) fault = fault->under(fmt::format(".{}", field.name));
@@ -125,7 +125,7 @@ Error unreadable(const Fault& fault) {
 
 Result<Description> parse_description(std::string_view text, const Limits& limits) {
   REPNET_CHECK(limits.check(&Limits::description_bytes, text.size(), "the description's size"));
-  REPNET_TRY(const json document, parse_json_object(text, "the description", limits));
+  REPNET_TRY(const Json document, parse_json_object(text, "the description", limits));
 
   std::uint32_t version = 0;
   if (read(member(document, "format"), version) || version == 0) {

@@ -24,7 +24,7 @@ constexpr std::uint64_t json_swelling = 64;
 /// Keeps every position finite, with room for a renderer's arithmetic.
 constexpr double max_coordinate_m = 1e12;
 
-Error malformed(std::string_view problem) {
+Error malformed_mesh(std::string_view problem) {
   return {.code = Errc::malformed,
           .cause = fmt::format("a mesh blob {}", problem),
           .remedy = "pack the model again"};
@@ -119,7 +119,7 @@ class BlobReader : BlobFields {
     REPNET_CHECK(
         limits_.check(&Limits::nesting, nesting_of(chunks_.json), "the nesting of a mesh's JSON"));
     document_ = Json::parse(chunks_.json, nullptr, false);
-    if (!document_.is_object()) return malformed("holds no valid JSON");
+    if (!document_.is_object()) return malformed_mesh("holds no valid JSON");
     require(member(member(document_, "asset"), "version") == "2.0", "asset");
     for (const Json& name : rows(document_, "extensionsRequired")) {
       if (!require(name.is_string(), "extensionsRequired")) break;
@@ -177,7 +177,7 @@ class BlobReader : BlobFields {
     const int status =
         triangles ? meshopt_decodeIndexBuffer(view.bytes.data(), count, stride, coded, length)
                   : meshopt_decodeVertexBuffer(view.bytes.data(), count, stride, coded, length);
-    if (status != 0) return malformed("has damaged vertices or indices");
+    if (status != 0) return malformed_mesh("has damaged vertices or indices");
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(view.bytes.data(), count, stride);
     if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(view.bytes.data(), count, stride);
     return view;
@@ -284,7 +284,7 @@ class BlobReader : BlobFields {
 
   Result<> fields_valid() const {
     if (bad_key() == nullptr) return {};
-    return malformed(fmt::format("has a missing or wrong \"{}\"", bad_key()));
+    return malformed_mesh(fmt::format("has a missing or wrong \"{}\"", bad_key()));
   }
 
   gltf::Chunks chunks_;
@@ -299,7 +299,7 @@ Result<Mesh> read_stored(ByteView blob, const Limits& limits) {
   REPNET_CHECK(limits.check(&Limits::blob_bytes, blob.size(), "the size of a mesh blob"));
   REPNET_TRY(const Bytes glb, decompress(blob, limits.decoded_bytes));
   const auto chunks = gltf::split_glb(glb);
-  if (!chunks) return malformed("holds no glTF 2.0 binary");
+  if (!chunks) return malformed_mesh("holds no glTF 2.0 binary");
   return BlobReader{*chunks, limits}.read_mesh();
 }
 

@@ -14,11 +14,11 @@ namespace {
 
 using gltf::Json;
 
-struct Layout {
+struct VertexLayout {
   bool normals = false;
   bool uvs = false;
   bool colours = false;
-  auto operator<=>(const Layout&) const = default;
+  auto operator<=>(const VertexLayout&) const = default;
 };
 
 /// The primitives of one layout share their accessors, each using a run of the vertices. That
@@ -68,7 +68,7 @@ class BlobWriter {
 
   void add_geometry(const Mesh& mesh) {
     const Grid grid = Grid::spanning(mesh.bounds(), quantisation_.position_step_m);
-    std::map<Layout, Pool> pools;
+    std::map<VertexLayout, Pool> pools;
     std::vector<Run> runs;
     for (const Primitive& primitive : mesh.primitives) {
       if (primitive.indices.empty()) continue;
@@ -95,7 +95,7 @@ class BlobWriter {
     document_["extensionsRequired"] = document_["extensionsUsed"];
   }
 
-  void add_attributes(const Layout& layout, Pool& pool) {
+  void add_attributes(const VertexLayout& layout, Pool& pool) {
     const auto add_one = [&](const char* name, auto field, std::size_t stride, const char* filter,
                              Json accessor) {
       Bytes values;

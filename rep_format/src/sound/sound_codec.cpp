@@ -93,7 +93,7 @@ std::optional<std::size_t> number_tagged(const OpusTags* tags, const char* name)
   return number;
 }
 
-Error malformed(std::string_view fault) {
+Error malformed_sound(std::string_view fault) {
   return {.code = Errc::malformed,
           .cause = fmt::format("a sound {}", fault),
           .remedy = "pack the model again, or ask its publisher to"};
@@ -141,25 +141,26 @@ Result<Bytes> encode_sound(std::span<const float> mono, std::uint32_t rate_hz, b
 Result<Clip> decode_sound(ByteView blob, const Limits& limits) {
   const std::unique_ptr<OggOpusFile, void (*)(OggOpusFile*)> file{
       op_open_memory(blob.data(), blob.size(), nullptr), op_free};
-  if (!file) return malformed("is not Ogg Opus");
+  if (!file) return malformed_sound("is not Ogg Opus");
   if (op_link_count(file.get()) != 1 || op_channel_count(file.get(), 0) != 1) {
-    return malformed("is not one stream of one channel");
+    return malformed_sound("is not one stream of one channel");
   }
   std::vector<float> samples;
   std::array<float, 5760> packet{};  // 120 ms, the longest.
   while (const int count = op_read_float(file.get(), packet.data(), packet.size(), nullptr)) {
-    if (count < 0) return malformed("is damaged");
+    if (count < 0) return malformed_sound("is damaged");
     samples.insert(samples.end(), packet.begin(), packet.begin() + count);
     REPNET_CHECK(limits.check(&Limits::decoded_bytes, samples.size() * sizeof(float),
                               "a decoded sound's size"));
   }
-  if (samples.empty()) return malformed("is empty");
+  if (samples.empty()) return malformed_sound("is empty");
 
   const OpusTags* tags = op_tags(file.get(), 0);
   const std::optional<std::size_t> length = number_tagged(tags, "LOOPLENGTH");
   if (!length) return Clip{std::move(samples), false};
   const std::size_t start = number_tagged(tags, "LOOPSTART").value_or(0);
-  if (*length == 0 || start + *length > samples.size()) return malformed("ends inside its loop");
+  if (*length == 0 || start + *length > samples.size())
+    return malformed_sound("ends inside its loop");
 
   // The codec rounds the loop's start and its repeat differently, so fade from one to the other.
   const std::span<const float> rest = std::span{samples}.subspan(start);

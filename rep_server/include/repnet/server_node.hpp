@@ -104,6 +104,7 @@ class ServerNode : public lan::Node,
  private:
   struct Wanted {
     lan::FetchHint hint;
+    Time since{};
     Time until{};
     std::optional<lan::BlobSet> blobs;  ///< All, if absent.
     Time last_progress = long_ago;
@@ -122,6 +123,7 @@ class ServerNode : public lan::Node,
   [[nodiscard]] bool awaits_upstream(const EntityType& type, Time now) const;
   void on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now);
   void sweep(Time now);
+  void drop_oldest_fruitless();
 
   void on_complete(const Root& root, bool from_cache, Time now) override;
   void on_unavailable(Checksum checksum, const Error& reason, Time now) override;

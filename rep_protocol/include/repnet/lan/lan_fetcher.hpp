@@ -14,8 +14,14 @@
 
 namespace repnet::lan {
 
-/// Gets first pictures and blobs from the LAN with as few requests as it can: it keeps quiet while
-/// a neighbour has just asked, or a sender has promised the thing or is sending it.
+/// Gets first pictures and blobs from the LAN.
+///
+/// Every answer reaches every listener, so the aim is one request for the whole LAN, however many
+/// programs want the same thing. Before it asks, a fetcher waits a few milliseconds at random. It
+/// does not ask at all while a neighbour has just asked for the same, a sender has offered it, or
+/// its symbols are arriving. An offer counts only while it is renewed, so a sender that dies holds
+/// nobody up for long. Whatever arrives is checked against its checksum or digest before anyone is
+/// told of it.
 class LanFetcher {
  public:
   /// Called from on_message() and advance(), and free to call the LanFetcher back.

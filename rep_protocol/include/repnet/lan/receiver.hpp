@@ -21,8 +21,13 @@ struct Arrival {
   ObjectDecoder content;
 };
 
-/// Reassembles objects from symbols, apart for each sender, and asks for repairs. It knows nothing
-/// of what the bytes mean: its owner must check them.
+/// Reassembles objects from symbols, and asks for repairs.
+///
+/// Each sender's symbols are kept apart, so that a faulty one cannot spoil another's transfer.
+/// Every symbol says when the object's last will be sent. If a needed object is not whole by then,
+/// the receiver reports how many symbols it lacks, unless a neighbour has just asked for at least
+/// as many, and it waits twice as long after each report. It knows nothing of what the bytes mean:
+/// its owner must check them.
 class Receiver {
  public:
   using InterestIn = std::function<Interest(const ObjectId&)>;

@@ -17,9 +17,11 @@ enum class RequestPriority : std::uint8_t {
   settled,  ///< Answered or given up on, and asked again only in case that has changed.
 };
 
-/// When each of many subjects is next to be looked at, and which gets to send a request when more
-/// want to than the rate allows. The programs that announced them take turns, so one that floods
-/// the LAN with things that nobody serves holds up only its own.
+/// Keeps a timer for each of many subjects, and shares the allowed rate of requests among them.
+///
+/// A subject whose timer has run out, and that has a request to send, joins the queue of the
+/// program that announced it. The queues are served in turn, so a program that floods the LAN with
+/// things that nobody serves delays only its own.
 template <class Subject>
 class RequestScheduler {
  public:

@@ -28,8 +28,14 @@ class BlobSource {
   [[nodiscard]] virtual bool owns(const Request& request, Time now) const = 0;
 };
 
-/// Answers requests when it is our turn: the leading server's as a rule, the owning host's when
-/// a server asks or none is heard, and anyone's once a client insists.
+/// Answers requests for what a host or a server holds.
+///
+/// Many programs may hold a model, and only one should send it, so they take turns. As a rule the
+/// server with the lowest ID answers. The host of the entity answers if a server is the one asking,
+/// or if no server's beacon has been heard. Once a client says that its earlier requests went
+/// unanswered, any server or addressed host that has the model may answer. Blobs are read from disk
+/// only shortly before their turn, and until they have gone they are named in offers, so that
+/// nobody asks for them again.
 class Responder {
  public:
   enum class Role : std::uint8_t { host, server };

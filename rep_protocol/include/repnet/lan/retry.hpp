@@ -7,8 +7,12 @@
 
 namespace repnet::lan {
 
-/// When to send one request, and when to give up on it. The first retries are quick, because a
-/// lost datagram should cost no more than a frame. After giving up it tries once in a long while.
+/// Decides when to send one request, and when to give up on it.
+///
+/// The first retries are quick, because a lost datagram should cost no more than a frame. After
+/// half a second the request asks the entity's host as well as the server, and a little later it
+/// asks every host. After four seconds the caller is told to give up, but the request is still sent
+/// twice a minute, since a host or a server may start late.
 class Retry {
  public:
   enum class Action : std::uint8_t { wait, send, give_up };

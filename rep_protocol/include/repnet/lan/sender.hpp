@@ -10,9 +10,13 @@
 
 namespace repnet::lan {
 
-/// Sends objects to everyone at a steady pace, first pictures first and then the smallest, and
-/// repairs them with fresh parity. An object that is asked for over and over is *throttled*: all
-/// such share half of the pace, so that a flood of requests cannot hold up the rest.
+/// Sends objects to everyone on the LAN at a steady pace.
+///
+/// First pictures go first and then blobs from the smallest, so a vehicle is drawn at once and
+/// sharpens as the rest arrives. Lost symbols are repaired with fresh parity rather than sent
+/// again, because one parity symbol makes up for a different loss at each receiver. An object that
+/// has been sent three times over without a pause is throttled: all such objects share half of the
+/// pace, so that a flood of requests cannot hold up the rest.
 class Sender {
  public:
   Sender(Node& node, std::uint64_t bits_per_second);

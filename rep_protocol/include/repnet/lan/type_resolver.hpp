@@ -9,7 +9,12 @@
 
 namespace repnet::lan {
 
-/// Asks the LAN which representation stands for each entity type, and keeps the answers fresh.
+/// Asks the LAN which representation stands for each entity type.
+///
+/// Several servers and hosts may answer one request. The closest type wins, then a server over a
+/// host, and then the lowest ID, so that all clients settle on the same model. A program may always
+/// replace its own earlier answer. Each question is asked again every minute, and at once when a
+/// server has something new, so that a stand-in gives way to a better model.
 class TypeResolver {
  public:
   /// Called when the answer for a type changes. No match means that nobody offers one.

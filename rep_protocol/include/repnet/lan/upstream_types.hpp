@@ -7,8 +7,11 @@
 
 namespace repnet::lan {
 
-/// What the upstream registry offers for each entity type that has been asked about. With no
-/// upstream it offers nothing, at once.
+/// What the upstream registry offers for each entity type that has been asked about.
+///
+/// Asking takes several HTTP requests, so it is done off the network thread, once for each type. An
+/// answer is kept for a minute and a failure for ten seconds, and the old answer stands while a new
+/// one is sought. With no upstream it offers nothing, at once.
 class UpstreamTypes {
  public:
   /// Called with the first answer for a type, and with each change or fault after that.
