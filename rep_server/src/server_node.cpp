@@ -107,7 +107,9 @@ void ServerNode::on_request(const lan::Request& request, const Endpoint& source,
 
 void ServerNode::count(Checksum checksum, const lan::Request& request) {
   if (request.ask_owner || request.kind == lan::Request::Kind::name) return;
-  ++(holds(checksum) ? metrics_.lan_hits : metrics_.lan_misses);
+  const bool is_held = holds(checksum);
+  if (is_held) models_->usage().note(checksum);  // Even if another server is the one to answer.
+  ++(is_held ? metrics_.lan_hits : metrics_.lan_misses);
 }
 
 std::optional<lan::TypeAnswer> ServerNode::answer_for(const EntityType& type, Time now) {

@@ -44,8 +44,7 @@ Result<std::vector<Checksum>> ServerStore::refresh() {
   };
   const std::vector<PushLog::Push> pushes = push_log_.pushes();
   for (const PushLog::Push& push : pushes) promote(push.checksum, Retention::pushed);
-  REPNET_TRY(const std::vector<Checksum> pins, store_.pins());
-  for (const Checksum checksum : pins) promote(checksum, Retention::pinned);
+  for (const Checksum checksum : scan.pins) promote(checksum, Retention::pinned);
   std::vector<PushLog::Tag> tags = push_log_.tags();
   std::erase_if(tags, [&](const PushLog::Tag& tag) { return !rows.contains(tag.push.checksum); });
 

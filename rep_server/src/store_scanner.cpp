@@ -55,9 +55,10 @@ Result<StoreScanner::Scan> StoreScanner::scan(const std::set<Checksum>& suspects
   const auto times = store_.listing_times();
   const bool is_settled = fs::file_time_type::clock::now() - std::ranges::max(times) > time_grain;
   REPNET_TRY(const std::vector<Checksum> listed, store_.list());
+  Scan found;
+  REPNET_TRY(found.pins, store_.pins());
   scanned_at_ = is_settled ? std::optional{times} : std::nullopt;
 
-  Scan found;
   std::map<Checksum, Record> before = std::exchange(records_, {});
   std::vector<Record> to_index;
   std::vector<Checksum> to_unindex;

@@ -17,6 +17,7 @@ class StoreScanner {
  public:
   struct Scan {
     std::vector<CatalogueEntry> entries;  ///< Least recently used first.
+    std::vector<Checksum> pins;           ///< Oldest first.
     std::vector<Checksum> removed;        ///< Since the last scan.
   };
 
