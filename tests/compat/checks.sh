@@ -45,8 +45,8 @@ host_and_client() {
 
 server_and_client() {
   serve "$1" "$old_model"
-  "$2" push "$new_model" $registry:latest
-  "$2" pull $registry:latest -o pulled.rep
+  "$2" push "$new_model" "$registry:latest"
+  "$2" pull "$registry:latest" -o pulled.rep
   cmp "$new_model" pulled.rep
   # Nobody hears this host's transfers, so the models can come only from the server.
   "$2" host "$old_model" "$new_model" --heartbeat 0.5 --transfer 127.255.255.255:3999 &
@@ -55,7 +55,7 @@ server_and_client() {
     --tagging none "${west[@]:0:2}" &
   "$1" serve --store store "${west[@]}" &
   receives "$2" by-type "${west[@]}"
-  receives "$2" from-upstream "${west[@]:0:2}" --transfer 127.255.255.255:3998 --upstream $registry
+  receives "$2" from-upstream "${west[@]:0:2}" --transfer 127.255.255.255:3998 --upstream "$registry"
 }
 
 # join_sites WEST EAST [EAST'S OPTIONS]: a model crosses each way, under west.key and east.key.
@@ -95,7 +95,7 @@ store_and_cache() {
   cp "$new_model" signed.rep
   "$1" sign signed.rep --key vendor.key
   serve "$1" "$old_model"
-  "$1" push signed.rep $registry:latest
+  "$1" push signed.rep "$registry:latest"
   "$1" host "$old_model" signed.rep --heartbeat 0.5 &
   receives "$1" cache
   stop_all
@@ -104,7 +104,7 @@ store_and_cache() {
   "$2" verify store | grep 'ok, 2 representations whole'
   "$2" ls --store store | diff listing -
   serve "$2"
-  "$2" pull $registry:latest -o pulled.rep --trust vendor.pub
+  "$2" pull "$registry:latest" -o pulled.rep --trust vendor.pub
   cmp signed.rep pulled.rep
   stop_all
   # With no server, and a host whose transfers nobody hears, only the cache can supply them.

@@ -10,8 +10,9 @@ CC=clang-22 CXX=clang++-22 cmake -S . -B $build -G Ninja --log-level=WARNING \
   -DREPNET_SANITIZE=address -DREPNET_BUILD_BENCHMARKS=OFF >&2
 cmake --build $build --target "${suites[@]}" >&2
 
-# To keep it short, it plays few seeds, and leaves out the tests of scale.
+# To keep it short, it plays few seeds, and leaves out the tests of scale and of other tools.
 export REPNET_SEEDS=${REPNET_SEEDS:-1-30} RC_PARAMS=seed=1278 UBSAN_OPTIONS=print_stacktrace=1
-printf '%s\n' "${suites[@]}" | xargs -P "$(nproc)" -I SUITE $build/tests/bin/SUITE --gtest_brief=1 \
-  --gtest_filter='-Flood*:Simulation.AHundredTimes*' "$@"
+printf '%s\n' "${suites[@]/#/$build/tests/bin/}" |
+  xargs -P "$(nproc)" -I SUITE env SUITE --gtest_brief=1 \
+    --gtest_filter='-Flood*:Simulation.AHundredTimes*:GltfValidator.*' "$@"
 echo "ASan and UBSan reported nothing."

@@ -111,8 +111,7 @@ Result<> save_pictures(Feed& feed, const std::filesystem::path& folder,
                        const ViewerOptions& options) {
   REPNET_CHECK(make_folder(folder));
   REPNET_TRY(const auto canvas, Canvas::create(options.width, options.height, view_oversampling));
-  REPNET_TRY(const auto view,
-             ExerciseView::create(canvas->viewer(), feed, canvas->oversampling()));
+  REPNET_TRY(const auto view, ExerciseView::create(canvas->viewer(), feed, canvas->oversampling()));
   view->settings().band = options.band;
   view->settings().thermal = options.thermal;
   view->camera_controller().follow(options.follow);

@@ -74,10 +74,11 @@ lan::Offer::Item PeerSource::update(Checksum checksum, Time now) {
   choose_peer(checksum, pull, now);
   const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
   lan::Offer::Item missing{checksum, partial == nullptr, coordinator_.wanted(checksum), true};
+  if (partial != nullptr) missing.blobs -= partial->held;
   if (partial == nullptr) {
     downloads_.pull_picture(checksum, coordinator_.hint(checksum).appearance.value_or(0),
                             pull.peer);
-  } else if ((missing.blobs -= partial->held).empty()) {
+  } else if (missing.blobs.empty()) {
     forget(checksum);
   } else {
     // Nothing may cross until we know what the store has.

@@ -33,7 +33,7 @@ bool RegistrySource::is_fetching(Checksum checksum) const {
 
 template <class Get>
 void RegistrySource::start(Checksum checksum, std::optional<BlobIndex> row, WorkQueue queue,
-                           Get get) {
+                           const Get& get) {
   if (!pulls_.at(checksum)->under_way.insert(row).second) return;
   node_.defer(queue, [=, this, weak = std::weak_ptr{pulls_.at(checksum)}]() -> Continuation {
     return [=, this, result = get()](Time now) {

@@ -31,7 +31,7 @@ class RegistrySource final : public RemoteSource {
   void get_blobs(Checksum checksum, const BlobSet& blobs);
   /// Runs `get` on `queue`, unless it is running, and passes its Result to the coordinator.
   template <class Get>
-  void start(Checksum checksum, std::optional<BlobIndex> row, WorkQueue queue, Get get);
+  void start(Checksum checksum, std::optional<BlobIndex> row, WorkQueue queue, const Get& get);
 
   Node& node_;
   FetchCoordinator& coordinator_;
