@@ -65,6 +65,8 @@ join_sites() {
     --peer 127.0.0.1:3002 "${@:3}" &
   "$1" host "$old_model" --heartbeat 0.5 --site 1 "${west[@]}" &
   "$2" host "$new_model" --heartbeat 0.5 --site 2 "${east[@]}" "${east_tagging[@]}" &
+  # A release 1 gateway can miss the first request for a type, and a client's next is a minute later.
+  ((${#east_tagging[@]} == 0)) || "$2" watch --seconds 3 "${west[@]}"
   receives "$2" west-cache "${west[@]}"
   receives "$1" east-cache "${east[@]}"
 }

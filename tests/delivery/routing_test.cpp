@@ -236,6 +236,24 @@ TEST_F(Routing, WhatOnlyAPeerWantsIsSoughtOnThisLanAloneAndThenRefused) {
   EXPECT_GT(refusals, 0);
 }
 
+TEST_F(Routing, AServersAnswerThatOvertakesItsRequestStillSendsTheQuestionToOtherSites) {
+  start();
+  RequestLog server{lan};
+  const lan::TypeAnswer nothing{tank.description().entity_types.front(), std::nullopt, true};
+  const Bytes question = LookupMessage{.wanted = nothing.wanted}.encode();
+  say(1, {gateway::Flooded{.origin = gateway::GatewayId{9},
+                           .content = gateway::Flooded::Content::lookup,
+                           .bytes = question}});
+  run_for(100ms);
+  server.send(nothing);
+  run_for(6s);
+  EXPECT_EQ(own_floods, 0) << "that answer was to another site's question";
+
+  server.send(nothing);
+  run_for(200ms);
+  EXPECT_EQ(own_floods, 2) << "one to each peer";
+}
+
 TEST_F(Routing, AServerSoonStopsLookingForWhatOnlyAnotherSiteWanted) {
   const VirtualServer server{lan, store};
   RequestLog log{lan};

@@ -45,17 +45,23 @@ void RemoteLookup::seek(Checksum checksum, Time now) {
 void RemoteLookup::on_type_request(const lan::Request& request, const Endpoint& source, Time now) {
   resolver_.on_request(request, source, now);
   const auto& type = std::get<EntityType>(request.subject);
+  open_question(type, now);
+  if (const auto own = node_.answer_for(type, now)) on_type_answer(node_.id(), *own, now);
+}
+
+void RemoteLookup::open_question(const EntityType& type, Time now) {
   if (our_types_.size() >= max_questions && !our_types_.contains(type)) return;
   TypeQuestion& question = our_types_.try_emplace(type, TypeQuestion{{now}}).first->second;
   if (now - question.opened > question_lifetime) question = {{now}, {}, question.remote};
-  if (const auto own = node_.answer_for(type, now)) on_type_answer(node_.id(), *own, now);
 }
 
 void RemoteLookup::on_type_answer(lan::NodeId sender, const lan::TypeAnswer& answer, Time now) {
   resolver_.on_answer(sender, answer, now);
-  const auto found = our_types_.find(answer.wanted);
-  if (found == our_types_.end() || !answer.from_server) return;
-  TypeQuestion& question = found->second;
+  // An answer comes on another port than its request, and so can be read first.
+  if (answer.from_server && !their_types_.contains(answer.wanted))
+    open_question(answer.wanted, now);
+  if (!answer.from_server || !our_types_.contains(answer.wanted)) return;
+  TypeQuestion& question = our_types_.at(answer.wanted);
   question.local = answer.match;
   if (is_exact(answer.wanted, answer.match)) return;
   if (question.next_asking == never) next_round_ = long_ago;

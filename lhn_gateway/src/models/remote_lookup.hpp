@@ -52,6 +52,7 @@ class RemoteLookup {
     bool is_answered = false;
   };
 
+  void open_question(const EntityType& type, Time now);
   void tell_lan(const EntityType& wanted, const TypeQuestion& question);
   void on_resolved(const EntityType& wanted, std::optional<Match> match, Time now);
   void send(const LookupMessage& message, Time now);
