@@ -8,7 +8,7 @@ declare global {
   const THREE: typeof three & { OrbitControls: typeof OrbitControls; GLTFLoader: typeof GLTFLoader };
 }
 
-export interface Stock {
+export interface CatalogueEntry {
   checksum: string;
   name: string;
   version: string;
@@ -21,7 +21,7 @@ export interface Stock {
   standing: "cached" | "pushed" | "pinned";
 }
 
-export interface Model extends Stock {
+export interface Model extends CatalogueEntry {
   states: { name: string; triangles: number[]; infrared_triangles: number[] }[];
   sounds: { name: string; when: string; digest: string }[];
 }

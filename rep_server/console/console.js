@@ -1,7 +1,7 @@
 import { bytes, fillTable, fillTerms, find, get, make, say } from "./page.js";
 import { Preview } from "./preview.js";
 
-/** @import { Entity, Model, Status, Stock } from "./api.d.ts" */
+/** @import { Entity, Model, Status, CatalogueEntry } from "./api.d.ts" */
 
 const refreshIntervalMs = 1000;
 
@@ -31,9 +31,9 @@ function modelLink(checksum, name) {
   return make("a", { href: `#${checksum}` }, name || checksum);
 }
 
-/** @param {Stock} stock */
-function signersOf(stock) {
-  return stock.signers.map(({ key, name }) => name || `key ${key}`).join(", ") || "unsigned";
+/** @param {CatalogueEntry} entry */
+function signersOf(entry) {
+  return entry.signers.map(({ key, name }) => name || `key ${key}`).join(", ") || "unsigned";
 }
 
 /**
@@ -45,7 +45,7 @@ function tally(shown, count) {
 }
 
 /** @param {Entity} entity */
-function outfitOf({ outfit, checksum, model }) {
+function modelOf({ outfit, checksum, model }) {
   if (outfit === "none") {
     return make("span", { className: "alarm" }, checksum ? `${checksum}, not held` : "none");
   }
@@ -83,7 +83,7 @@ function showExercise({ unmodelled, unmodelled_count, entities, entity_count, tr
     row.id,
     row.marking,
     row.entity_type,
-    outfitOf(row),
+    modelOf(row),
     `${Math.round(row.silent_s)} s ago`,
   ]);
   fillTable("entities", live, "No entity has been heard.");
@@ -116,16 +116,16 @@ function showLinks({ gateway }) {
 async function showCatalogue() {
   const query = search.value;
   const response = await get(`api/models?${new URLSearchParams({ q: query })}`);
-  /** @type {{count: number, models: Stock[]}} */
+  /** @type {{count: number, models: CatalogueEntry[]}} */
   const { count, models } = await response.json();
   if (query !== search.value) return;
   say("models-count", tally(models.length, count));
-  const rows = models.map((stock) => [
-    modelLink(stock.checksum, `${stock.name} ${stock.version}`.trim()),
-    stock.entity_types.join(", "),
-    bytes(stock.bytes),
-    stock.whole ? stock.standing : `${stock.standing}, in part`,
-    signersOf(stock),
+  const rows = models.map((entry) => [
+    modelLink(entry.checksum, `${entry.name} ${entry.version}`.trim()),
+    entry.entity_types.join(", "),
+    bytes(entry.bytes),
+    entry.whole ? entry.standing : `${entry.standing}, in part`,
+    signersOf(entry),
   ]);
   fillTable("models", rows, query ? "Nothing matches." : "Nothing is held yet.");
 }
