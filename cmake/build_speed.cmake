@@ -1,4 +1,4 @@
-# What keeps the build short. docs/building.md has the figures.
+# What keeps the build short. docs/performance.md has the figures.
 
 # Has a target's sources compiled together. Most of a source's time goes on the headers and templates
 # that it shares with its neighbours, and those are then compiled once.
@@ -6,7 +6,7 @@ function(repnet_unite target)
   if(target IN_LIST REPNET_COMPILE_SEPARATELY OR REPNET_COMPILE_SEPARATELY STREQUAL "all")
     return()
   endif()
-  # The bound on a unit keeps the compiler under about 2 GB.
+  # The size of a unit bounds the compiler's memory.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 36)
   # GCC takes the sources of a unit for headers, in which this would be a fault.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)

@@ -3,6 +3,7 @@ find_package(glm REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
+# xxHash and zstd are for rep_base's objects, which are installed as part of this library.
 pkg_check_modules(repnet_format_deps REQUIRED IMPORTED_TARGET GLOBAL
                   libarchive libopusenc libpng libwebp libxxhash libzstd opusfile)
 

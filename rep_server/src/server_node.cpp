@@ -132,6 +132,8 @@ std::optional<lan::TypeMatch> ServerNode::own_match(const EntityType& type) cons
 }
 
 void ServerNode::ask_upstream(const EntityType& type, Time now) {
+  // This runs at each update of an untagged entity, and a search for a stand-in is not cheap.
+  if (!upstream_types_.is_stale(type, now)) return;
   const auto held = models_->catalogue().match(type);
   if (!is_exact(type, held) || !models_->catalogue().is_chosen(held->checksum))
     upstream_types_.refresh(type, now);
@@ -196,7 +198,11 @@ void ServerNode::want(Checksum checksum, const Wanted& asked) {
   if (wanted.hint.stays_on_site == asked.hint.stays_on_site)
     wanted.until = std::max(wanted.until, asked.until);
   if (!wanted.blobs) return;
-  wanted.blobs = asked.blobs ? std::optional{* wanted.blobs |= *asked.blobs} : std::nullopt;
+  if (asked.blobs) {
+    *wanted.blobs |= *asked.blobs;
+  } else {
+    wanted.blobs.reset();
+  }
   want_blobs(checksum);
 }
 

@@ -18,14 +18,18 @@ constexpr std::size_t max_asking = 1024;
 UpstreamTypes::UpstreamTypes(Node& node, std::shared_ptr<Upstream> upstream, Listener listener)
     : node_{node}, upstream_{std::move(upstream)}, listener_{std::move(listener)} {}
 
+bool UpstreamTypes::is_stale(const EntityType& type, Time now) const {
+  const auto found = questions_.find(type);
+  return upstream_ && (found == questions_.end() || now >= found->second.stale_at);
+}
+
 void UpstreamTypes::refresh(const EntityType& type, Time now) {
-  if (!upstream_ || asking_ >= max_asking) return;
+  if (!is_stale(type, now) || asking_ >= max_asking) return;
   if (questions_.size() >= max_questions && !questions_.contains(type)) {
     std::erase_if(questions_, [now](const auto& entry) { return entry.second.stale_at <= now; });
     if (questions_.size() >= max_questions) return;
   }
   Question& question = questions_.try_emplace(type, Question{now}).first->second;
-  if (now < question.stale_at) return;
   question.stale_at = never;
   ++asking_;
   node_.defer(WorkQueue::lookup, [this, type]() -> Continuation {

@@ -21,6 +21,8 @@ class UpstreamTypes {
 
   /// Asks, unless the last answer is still fresh.
   void refresh(const EntityType& type, Time now);
+  /// Whether there is an upstream, and no fresh or pending answer from it.
+  [[nodiscard]] bool is_stale(const EntityType& type, Time now) const;
   void forget(const EntityType& type) { questions_.erase(type); }
 
   [[nodiscard]] std::optional<TypeMatch> match(const EntityType& type) const;
