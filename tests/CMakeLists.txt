@@ -63,4 +63,10 @@ target_include_directories(delivery_tests PRIVATE ../rep_client_lib/src ../rep_s
 set_source_files_properties(delivery/virtual_lan.cpp PROPERTIES
                             COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
+# A program of its own, because it replaces the C library's file functions.
+repnet_tests(store_faults LIBRARIES rep_client_lib rep_server ${CMAKE_DL_LIBS})
+target_sources(store_faults_tests PRIVATE delivery/programs.cpp delivery/virtual_lan.cpp
+               rep_server/peers.cpp rep_server/served.cpp)
+target_include_directories(store_faults_tests PRIVATE ../rep_client_lib/src ../rep_server/src)
+
 add_subdirectory(fuzz)

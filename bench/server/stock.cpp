@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "repnet/manifest.hpp"
+#include "repnet/mesh_codec.hpp"
 #include "repnet/store.hpp"
 #include "repnet/try.hpp"
 
@@ -13,8 +14,8 @@ namespace {
 
 using namespace repnet;
 
-/// Two states of five levels, so that its description is of a usual size. Nothing decodes the
-/// blobs. One is its own, and it shares the rest.
+/// Two states of five levels, so that its description is of a usual size. Each level is
+/// one triangle. One blob is its own, and it shares the rest.
 Result<Representation> make_model(std::uint16_t number) {
   RepresentationBuilder builder;
   Description description{.name = fmt::format("Vehicle {}", number),
@@ -24,9 +25,14 @@ Result<Representation> make_model(std::uint16_t number) {
   for (State& state : description.states) {
     for (std::uint32_t level = 0; level < 5; ++level) {
       const bool is_own = level == 0 && state.name == "intact";
-      const std::string mesh = fmt::format("{} {} {}", state.name, level, is_own ? number : 0);
-      state.levels.push_back({.mesh = builder.add(to_bytes(as_bytes(mesh)), media_type::mesh),
-                              .triangles = 10'000U >> level,
+      const auto size =
+          static_cast<float>(is_own ? 100 + number : 1 + level + 5 * (state.name != "intact"));
+      const Primitive triangle{.positions = {{0, 0, 0}, {size, 0, 0}, {0, size, 0}},
+                               .normals = std::vector(3, glm::vec3{0, 0, 1}),
+                               .indices = {0, 1, 2}};
+      Bytes mesh = encode_mesh({.materials = {{}}, .primitives = {triangle}});
+      state.levels.push_back({.mesh = builder.add(std::move(mesh), media_type::mesh),
+                              .triangles = 1,
                               .error_m = static_cast<float>(level)});
     }
   }

@@ -139,8 +139,8 @@ enum repnet_event_kind {
   REPNET_EVENT_ENTITY = 1,      /* entity, type, checksum: it is new, or has changed one of them. */
   REPNET_EVENT_REMOVED = 2,     /* entity */
   REPNET_EVENT_DRAWABLE = 3,    /* entity, checksum, level, stand_in: take its model again. */
-  REPNET_EVENT_COMPLETE = 4,    /* checksum */
-  REPNET_EVENT_UNAVAILABLE = 5, /* checksum or type, message */
+  REPNET_EVENT_COMPLETE = 4,    /* checksum; type and stand_in if it ends a prefetch. */
+  REPNET_EVENT_UNAVAILABLE = 5, /* checksum or type, message; type always for a prefetch. */
   REPNET_EVENT_FIRE = 6,        /* shot */
   REPNET_EVENT_DETONATION = 7,  /* shot */
   REPNET_EVENT_WARNING = 8,     /* message */
@@ -189,6 +189,7 @@ int repnet_client_pose_parts(repnet_client* client, repnet_id id, const repnet_m
 
 int repnet_client_set_viewpoints(repnet_client* client, const repnet_viewpoint* viewpoints,
                                  size_t count);
+/* Each call ends in one REPNET_EVENT_COMPLETE or REPNET_EVENT_UNAVAILABLE that has this type. */
 int repnet_client_prefetch(repnet_client* client, repnet_type type);
 
 /* With "use-dis=false", a program's own middleware adds, updates and removes the entities. A
@@ -228,8 +229,12 @@ int repnet_publisher_records(repnet_publisher* publisher, repnet_id id, uint64_t
                              const repnet_channel* channels, size_t channel_count,
                              repnet_record* records, size_t* count);
 
-/* 1 if the exercise manager's last order was Stop/Freeze, and otherwise 0. */
+/* 1 if the exercise manager's last order to the whole simulation was Stop/Freeze, and otherwise 0.
+ */
 int repnet_publisher_is_frozen(repnet_publisher* publisher);
+/* The same, counting orders to this entity too. Call it at each step: an order to an entity that
+ * has never been asked about is refused as "unable". */
+int repnet_publisher_is_entity_frozen(repnet_publisher* publisher, repnet_id id);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdio>
+#include "repnet/detail/catching.hpp"
 
 namespace repnet::c {
 namespace {
@@ -24,13 +25,14 @@ int report(const Error& error) noexcept {
   try {
     keep(error.message().c_str());
     return static_cast<int>(error.code);
-  } catch (const std::exception& exception) {
-    return report(exception);
+  } catch (...) {
+    keep("there is not enough memory");
+    return REPNET_IO;
   }
 }
 
-int report(const std::exception& exception) noexcept {
-  keep(exception.what());
+int report_exception() noexcept {
+  report(current_error());
   return REPNET_IO;
 }
 

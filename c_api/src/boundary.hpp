@@ -2,7 +2,6 @@
 
 // Errors cross into C as a status and a message, and exceptions never do.
 
-#include <exception>
 #include <tuple>
 
 #include "repnet.h"
@@ -12,7 +11,8 @@ namespace repnet::c {
 
 /// Keeps the message for repnet_last_error(), and returns the status.
 int report(const Error& error) noexcept;
-int report(const std::exception& exception) noexcept;
+/// The same, for the exception that is being handled.
+int report_exception() noexcept;
 
 [[nodiscard]] Error null_argument();
 [[nodiscard]] Error out_of_range(std::size_t index, std::size_t count);
@@ -31,8 +31,8 @@ int guarded(const std::tuple<Pointers...>& needed, Body body) noexcept {
       return report(outcome.error());
     }
     return REPNET_OK;
-  } catch (const std::exception& exception) {
-    return report(exception);
+  } catch (...) {
+    return report_exception();
   }
 }
 

@@ -39,10 +39,15 @@ struct EventWriter {
            .stand_in = change.stand_in};
   }
   void operator()(const RepresentationComplete& complete) const {
-    out = {.checksum = complete.root.checksum().value, .kind = REPNET_EVENT_COMPLETE};
+    out = {.checksum = complete.root.checksum().value,
+           .kind = REPNET_EVENT_COMPLETE,
+           .type = to_c(complete.prefetched.value_or(EntityType{})),
+           .stand_in = complete.stand_in};
   }
   void operator()(const Unavailable& missing) const {
-    out = {.kind = REPNET_EVENT_UNAVAILABLE};
+    out = {.kind = REPNET_EVENT_UNAVAILABLE,
+           .type = to_c(missing.prefetched.value_or(EntityType{})),
+           .stand_in = missing.stand_in};
     if (const auto* checksum = std::get_if<Checksum>(&missing.subject))
       out.checksum = checksum->value;
     if (const auto* type = std::get_if<EntityType>(&missing.subject)) out.type = to_c(*type);
@@ -111,7 +116,8 @@ size_t repnet_client_poll(repnet_client* client) {
 }
 
 void repnet_client_wait(const repnet_client* client, double seconds) {
-  if (client != nullptr && seconds > 0) client->client.wait(from_seconds(std::min(seconds, 1e6)));
+  if (client == nullptr || !(seconds > 0)) return;
+  guarded(std::tuple{}, [&] { client->client.wait(from_seconds(std::min(seconds, 1e6))); });
 }
 
 int repnet_client_event(repnet_client* client, size_t index, repnet_event* event) {

@@ -103,8 +103,16 @@ int repnet_publisher_records(repnet_publisher* publisher, repnet_id id, uint64_t
 
 int repnet_publisher_is_frozen(repnet_publisher* publisher) {
   if (publisher == nullptr) return 0;
-  for (const Control control : publisher->publisher.poll()) {
-    publisher->is_frozen = control == Control::freeze;
-  }
+  guarded(std::tuple{}, [&] {
+    for (const Control control : publisher->publisher.poll()) {
+      publisher->is_frozen = control == Control::freeze;
+    }
+  });
   return publisher->is_frozen ? 1 : 0;
+}
+
+int repnet_publisher_is_entity_frozen(repnet_publisher* publisher, repnet_id id) {
+  bool is_frozen = false;
+  guarded(std::tuple{publisher}, [&] { is_frozen = publisher->publisher.is_frozen(from_c(id)); });
+  return is_frozen ? 1 : 0;
 }

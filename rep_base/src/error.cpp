@@ -1,5 +1,9 @@
 #include "repnet/error.hpp"
 
+#include <new>
+#include <system_error>
+
+#include "repnet/detail/catching.hpp"
 #include "repnet/text.hpp"
 
 namespace repnet {
@@ -41,6 +45,23 @@ Error Error::in(std::string culprit) const {
   Error blamed = *this;
   if (blamed.file.empty()) blamed.file = std::move(culprit);
   return blamed;
+}
+
+Error current_error() noexcept {
+  try {
+    try {
+      throw;
+    } catch (const std::bad_alloc&) {
+      return {Errc::limit_exceeded, "", "there is not enough memory",
+              "free some, or let this process have more"};
+    } catch (const std::system_error& refusal) {
+      return {Errc::io, "", refusal.what(), "check this process's limits on threads and memory"};
+    } catch (const std::exception& failure) {
+      return {Errc::io, "", failure.what(), "report this as a fault in repnet"};
+    }
+  } catch (...) {
+    return {.code = Errc::io};
+  }
 }
 
 }  // namespace repnet

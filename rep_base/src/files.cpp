@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include <cstdio>
-#include <memory>
 #include <random>
 
+#include "repnet/detail/file_system.hpp"
 #include "repnet/detail/option_name.hpp"
 #include "repnet/try.hpp"
 
@@ -23,16 +23,6 @@ fs::path folder_of(const fs::path& file) {
 fs::path draft_name(const fs::path& destination) {
   std::random_device entropy;
   return folder_of(destination) / fmt::format(".draft-{:08x}{:08x}", entropy(), entropy());
-}
-
-/// A new name is durable only once its folder has been synchronised.
-Result<> sync_folder(const fs::path& folder) {
-  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return {};  // A drop box that we may write to but not read.
-  const int failure = ::fsync(descriptor) == 0 ? 0 : errno;
-  ::close(descriptor);
-  if (failure != 0 && failure != EINVAL) return file_error(folder, "flush it to disk", failure);
-  return {};
 }
 
 std::string_view remedy_for(int error_number) {
@@ -68,19 +58,8 @@ Error file_error(const fs::path& path, std::string_view action, int error_number
 }
 
 Result<Bytes> read_file(const fs::path& path, std::uint64_t max_bytes) {
-  // Checked before opening, because opening a pipe would wait for a writer.
-  struct stat status{};
-  if (::stat(path.c_str(), &status) != 0) return file_error(path, "read it", errno);
-  if (S_ISDIR(status.st_mode)) return file_error(path, "read it", EISDIR);
-  if (!S_ISREG(status.st_mode)) {
-    return Error{Errc::io, path, "it is a pipe or a device", "save its content as a file first"};
-  }
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rbe"),
-                                                             std::fclose};
-  if (!file || ::fstat(::fileno(file.get()), &status) != 0) {
-    return file_error(path, "read it", errno);
-  }
-  const auto size = static_cast<std::uint64_t>(status.st_size);
+  REPNET_TRY(InputFile file, InputFile::open(path));
+  const std::uint64_t size = file.size();
   if (size > max_bytes) {
     return Error{
         Errc::limit_exceeded, path,
@@ -88,8 +67,7 @@ Result<Bytes> read_file(const fs::path& path, std::uint64_t max_bytes) {
         "check that it is the right file, or raise the limit with " + option_name("limit")};
   }
   Bytes bytes(size);
-  if (size > 0) bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
-  if (std::ferror(file.get()) != 0) return file_error(path, "read it", errno);
+  REPNET_CHECK(file.read(bytes));
   return bytes;
 }
 

@@ -35,6 +35,7 @@ constexpr auto named_limits = std::to_array<NamedLimit>({
     {"unfinished_bytes_per_peer", &Limits::unfinished_bytes_per_peer},
     {"requests_per_second", &Limits::requests_per_second},
     {"requests_per_second_per_peer", &Limits::requests_per_second_per_peer},
+    {"unwritten_bytes", &Limits::unwritten_bytes},
 });
 static_assert(sizeof(Limits) == named_limits.size() * sizeof(std::uint64_t), "name every limit");
 

@@ -20,6 +20,10 @@ void Catalogue::Table::add(const CatalogueEntry& entry) {
 void Catalogue::add(const CatalogueEntry& entry) {
   const std::lock_guard lock{mutex_};
   table_.add(entry);
+  if (const auto known = verdicts_.find(entry.checksum); known != verdicts_.end()) {
+    if (known->second == Verdict::broken) table_.by_type.remove(entry.checksum);
+    if (known->second == Verdict::decodes_in_part) verdicts_.erase(known);
+  }
   added_[entry.checksum] = entry;
   changed_.insert(entry.checksum);
   ++revision_;
@@ -45,6 +49,10 @@ void Catalogue::end_scan(std::span<const CatalogueEntry> found) {
   for (const CatalogueEntry& entry : found) table.add(entry);
   const std::lock_guard lock{mutex_};
   for (const auto& [checksum, entry] : added_) table.add(entry);
+  std::erase_if(verdicts_, [&](const auto& row) { return !table.entries.contains(row.first); });
+  for (const auto& [checksum, verdict] : verdicts_) {
+    if (verdict == Verdict::broken) table.by_type.remove(checksum);
+  }
   std::swap(table_, table);
   ++revision_;
 }
@@ -87,6 +95,20 @@ std::vector<CatalogueEntry> Catalogue::search(std::string_view query) const {
   std::erase_if(found, [query](const CatalogueEntry& entry) { return !entry.matches(query); });
   std::ranges::stable_sort(found, {}, &CatalogueEntry::name);
   return found;
+}
+
+void Catalogue::set_verdict(Checksum checksum, Verdict verdict) {
+  const std::lock_guard lock{mutex_};
+  verdicts_[checksum] = verdict;
+  if (verdict != Verdict::broken) return;
+  table_.by_type.remove(checksum);
+  ++revision_;
+}
+
+Catalogue::Verdict Catalogue::verdict(Checksum checksum) const {
+  const std::lock_guard lock{mutex_};
+  const auto found = verdicts_.find(checksum);
+  return found == verdicts_.end() ? Verdict::unchecked : found->second;
 }
 
 std::optional<lan::TypeMatch> Catalogue::match(const EntityType& type) const {

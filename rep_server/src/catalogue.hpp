@@ -12,6 +12,14 @@ namespace repnet::server {
 /// The table of what a server holds and trusts. It touches no disk, and is safe from any thread.
 class Catalogue {
  public:
+  /// What came of decoding a representation.
+  enum class Verdict : std::uint8_t {
+    unchecked,
+    decodes,
+    decodes_in_part,  ///< As far as it could be read. It is checked again when it is whole.
+    broken,           ///< It stands for no entity type.
+  };
+
   /// A representation that is new, or has become whole. It keeps any higher retention that it had.
   void add(const CatalogueEntry& entry);
   /// A blob of it has been lost.
@@ -32,6 +40,10 @@ class Catalogue {
   /// Those that match `query`, by name.
   [[nodiscard]] std::vector<CatalogueEntry> search(std::string_view query = {}) const;
 
+  void set_verdict(Checksum checksum, Verdict verdict);
+  [[nodiscard]] Verdict verdict(Checksum checksum) const;
+
+  /// It may be unchecked.
   [[nodiscard]] std::optional<lan::TypeMatch> match(const EntityType& type) const;
   /// Whether an admin pinned or pushed it.
   [[nodiscard]] bool is_chosen(Checksum checksum) const;
@@ -47,6 +59,7 @@ class Catalogue {
 
   mutable std::mutex mutex_;
   Table table_;
+  std::map<Checksum, Verdict> verdicts_;
   std::uint64_t revision_ = 0;
   // Since the last scan began.
   std::map<Checksum, CatalogueEntry> added_;

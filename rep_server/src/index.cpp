@@ -94,6 +94,11 @@ bool run(const Statement& statement, Checksum checksum, ByteView record = {}) {
   return sqlite3_step(statement.get()) == SQLITE_DONE;
 }
 
+bool run_for_each(const Database& database, const char* sql, std::span<const Checksum> checksums) {
+  const Statement statement = prepare(database, sql);
+  return std::ranges::all_of(checksums, [&](Checksum one) { return run(statement, one); });
+}
+
 }  // namespace
 
 std::map<Checksum, Record> Index::read() const {
@@ -116,23 +121,48 @@ std::map<Checksum, Record> Index::read() const {
   return {};
 }
 
-void Index::update(std::span<const Record> fresh, std::span<const Checksum> gone) const {
-  if (fresh.empty() && gone.empty()) return;
-  const Database database = open_database(file_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-  bool ok = execute(database,
-                    "PRAGMA synchronous = OFF; BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS "
-                    "stock_v1 (checksum INTEGER PRIMARY KEY, record BLOB NOT NULL)");
-  if (ok) {
-    const Statement remove = prepare(database, "DELETE FROM stock_v1 WHERE checksum = ?");
-    const Statement insert = prepare(database, "INSERT OR REPLACE INTO stock_v1 VALUES (?, ?)");
-    for (const Checksum checksum : gone) ok = ok && run(remove, checksum);
-    for (const Record& record : fresh)
-      ok = ok && run(insert, record.entry.checksum, encode(record));
+std::vector<Checksum> Index::read_decoded() const {
+  std::vector<Checksum> checksums;
+  const Database database = open_database(file_, SQLITE_OPEN_READWRITE);
+  const Statement select = prepare(database, "SELECT checksum FROM decoded_v1");
+  while (select && sqlite3_step(select.get()) == SQLITE_ROW) {
+    checksums.push_back({static_cast<std::uint64_t>(sqlite3_column_int64(select.get(), 0))});
   }
-  if (ok && execute(database, "COMMIT")) return;
+  return checksums;
+}
+
+template <class Write>
+void Index::transact(const char* create_table, Write write) const {
+  const Database database = open_database(file_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  if (execute(database, "PRAGMA synchronous = OFF; BEGIN IMMEDIATE") &&
+      execute(database, create_table) && write(database) && execute(database, "COMMIT")) {
+    return;
+  }
   if (is_damaged(database)) return discard(sqlite3_errmsg(database.get()));
   log_(Severity::debug, fmt::format("{}: cannot write it ({})", printable(file_.string()),
                                     sqlite3_errmsg(database.get())));
+}
+
+void Index::update(std::span<const Record> fresh, std::span<const Checksum> gone) const {
+  if (fresh.empty() && gone.empty()) return;
+  transact(
+      "CREATE TABLE IF NOT EXISTS stock_v1 (checksum INTEGER PRIMARY KEY, record BLOB NOT NULL)",
+      [&](const Database& database) {
+        const Statement insert = prepare(database, "INSERT OR REPLACE INTO stock_v1 VALUES (?, ?)");
+        return run_for_each(database, "DELETE FROM stock_v1 WHERE checksum = ?", gone) &&
+               std::ranges::all_of(fresh, [&](const Record& record) {
+                 return run(insert, record.entry.checksum, encode(record));
+               });
+      });
+}
+
+void Index::update_decoded(std::span<const Checksum> fresh, std::span<const Checksum> gone) const {
+  if (fresh.empty() && gone.empty()) return;
+  transact("CREATE TABLE IF NOT EXISTS decoded_v1 (checksum INTEGER PRIMARY KEY)",
+           [&](const Database& database) {
+             return run_for_each(database, "DELETE FROM decoded_v1 WHERE checksum = ?", gone) &&
+                    run_for_each(database, "INSERT OR IGNORE INTO decoded_v1 VALUES (?)", fresh);
+           });
 }
 
 void Index::discard(std::string_view reason) const {

@@ -32,7 +32,14 @@ class Index {
   /// A failure is only logged.
   void update(std::span<const Record> fresh, std::span<const Checksum> gone) const;
 
+  /// The representations that have been found to decode, which saves doing it at each start.
+  [[nodiscard]] std::vector<Checksum> read_decoded() const;
+  void update_decoded(std::span<const Checksum> fresh, std::span<const Checksum> gone) const;
+
  private:
+  /// Runs `write`, which says whether it worked, in one transaction.
+  template <class Write>
+  void transact(const char* create_table, Write write) const;
   void discard(std::string_view reason) const;
 
   std::filesystem::path file_;

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "quota.hpp"
-#include "repnet/files.hpp"
-#include "repnet/manifest.hpp"
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
@@ -35,48 +32,33 @@ Result<std::vector<CatalogueEntry>> list_catalogue(const Store& store, const Log
   return loaded->catalogue().search();
 }
 
+Result<std::vector<CatalogueEntry>> list_unreadable(const Store& store) {
+  REPNET_TRY(const std::vector<Checksum> listed, store.list());
+  REPNET_TRY(const auto pushes, store_layout::PushLog{store.folder()}.pushes());
+  REPNET_TRY(const std::vector<Checksum> pins, store.pins());
+  std::map<Checksum, Retention> named;
+  for (const Checksum checksum : listed) named[checksum] = Retention::cached;
+  for (const auto& push : pushes) named[push.checksum] = Retention::pushed;
+  for (const Checksum checksum : pins) named[checksum] = Retention::pinned;
+  REPNET_TRY(const std::vector<CatalogueEntry> readable, list_catalogue(store));
+  for (const CatalogueEntry& entry : readable) named.erase(entry.checksum);
+  std::vector<CatalogueEntry> unreadable;
+  unreadable.reserve(named.size());
+  for (const auto& [checksum, retention] : named) {
+    unreadable.push_back({.checksum = checksum, .is_whole = false, .retention = retention});
+  }
+  return unreadable;
+}
+
 Result<Store::Trimmed> collect_garbage(const Store& store,
                                        std::optional<std::uint64_t> quota_bytes) {
   server::Uploads{store.folder(), 0}.expire(server::Uploads::shortest_life);
   REPNET_TRY(Store::Trimmed swept, store.remove({}));
+  REPNET_CHECK(store_layout::PushLog{store.folder()}.drop_leftovers());
   if (!quota_bytes) return swept;
-  REPNET_TRY(const auto loaded, server::ServerStore::load(store, discard_log));
-  REPNET_TRY(Store::Trimmed trimmed, server::evict(store, loaded->catalogue(), *quota_bytes, {}));
-  REPNET_CHECK(loaded->refresh());
+  REPNET_TRY(Store::Trimmed trimmed, store.trim(*quota_bytes, {}, Store::Evictable::pushed_too));
   trimmed.freed_bytes += swept.freed_bytes;
   return trimmed;
-}
-
-std::uint64_t server::bytes_of(const Store& store, std::span<const Checksum> checksums) {
-  std::map<Digest, std::uint64_t> sizes;
-  for (const Checksum checksum : checksums) {
-    const Result<Bytes> text = read_file(store.manifest_path(checksum));
-    const Result<Manifest> manifest = text ? Manifest::parse(as_text(*text)) : text.error();
-    if (!manifest) continue;
-    sizes[manifest->description.digest] = manifest->description.size;
-    for (const BlobEntry& layer : manifest->layers) sizes[layer.digest] = layer.size;
-  }
-  std::uint64_t total = 0;
-  for (const auto& [digest, size] : sizes) total += size;
-  return total;
-}
-
-Result<Store::Trimmed> server::evict(const Store& store, const Catalogue& catalogue,
-                                     std::uint64_t quota_bytes, std::span<const Checksum> live) {
-  std::vector<Checksum> chosen;
-  for (const CatalogueEntry& entry : catalogue.search()) {
-    if (entry.retention != Retention::cached) chosen.push_back(entry.checksum);
-  }
-  std::vector<Checksum> spared = chosen;
-  spared.insert(spared.end(), live.begin(), live.end());
-  REPNET_TRY(Store::Trimmed first, store.trim(quota_bytes, spared));
-  const std::uint64_t chosen_bytes = first.blob_bytes > quota_bytes ? bytes_of(store, chosen) : 0;
-  if (chosen_bytes <= quota_bytes) return first;
-  const std::uint64_t other_bytes = first.blob_bytes - std::min(chosen_bytes, first.blob_bytes);
-  REPNET_TRY(Store::Trimmed second, store.trim(quota_bytes + other_bytes, live));
-  second.evicted.insert(second.evicted.begin(), first.evicted.begin(), first.evicted.end());
-  second.freed_bytes += first.freed_bytes;
-  return second;
 }
 
 }  // namespace repnet

@@ -15,6 +15,7 @@ Result<> store_and_pin(const ServerOptions& options, const Store& store, const T
     if (const Result<> trusted = trust.check(representation.root); !trusted) {
       return Error{Errc::refused, file, trusted.error().cause, trusted.error().remedy};
     }
+    REPNET_TRY(const FolderLock lock, store_layout::prevent_removal(store.folder()));
     REPNET_CHECK(store.put_representation(representation));
     REPNET_CHECK(store.pin(representation.checksum()));
   }

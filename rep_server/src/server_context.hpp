@@ -19,7 +19,7 @@ struct ServerContext {
   Metrics& metrics;
   Uploads uploads;
   HotBlobs hot_blobs;
-  /// Held from a push's first blob going into the store until its root has, and by evictions.
+  /// Held while a push is checked and stored, since that has a whole model in memory.
   std::mutex storing;
   /// Has the scrub look for the owners of a blob that turned out to be damaged.
   std::atomic<bool> wants_scrub = false;

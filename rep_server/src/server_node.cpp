@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "repnet/detail/catching.hpp"
 #include "repnet/text.hpp"
 #include "server_store.hpp"
 
@@ -50,6 +51,10 @@ const Store& ServerNode::store() const {
 
 void ServerNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
   if (role_ != Role::server) return;
+  if (late_filter_.is_late(pdu, now)) {
+    ++traffic().dropped_late;
+    return;
+  }
   const auto* state = std::get_if<dis::EntityState>(&pdu.body);
   if (state != nullptr) on_state(*state);
   if (const auto tagged = tags_.find(pdu)) {
@@ -95,6 +100,11 @@ void ServerNode::on_request(const lan::Request& request, const Endpoint& source,
   if (role_ == Role::server && type != nullptr) {
     ask_upstream(*type, now);
     if (awaits_upstream(*type, now)) return;
+    if (awaits_check(*type)) {
+      if (awaiting_check_.size() < max_awaiting_root)
+        awaiting_check_.insert_or_assign(*type, std::pair{request, source});
+      return;
+    }
     if (const auto found = match(*type)) count(found->checksum, request);
   } else if (role_ == Role::server && !request.from_server) {
     count(std::get<Checksum>(request.subject), request);
@@ -115,6 +125,7 @@ void ServerNode::count(Checksum checksum, const lan::Request& request) {
 std::optional<lan::TypeAnswer> ServerNode::answer_for(const EntityType& type, Time now) {
   if (role_ != Role::server) return std::nullopt;
   ask_upstream(type, now);
+  if (awaits_check(type)) return std::nullopt;
   const lan::TypeAnswer answer{type, own_match(type), /*from_server=*/true};
   const bool is_our_turn = responder_.leads(now) || is_exact(type, answer.match);
   return is_our_turn && !awaits_upstream(type, now) ? std::optional{answer} : std::nullopt;
@@ -125,10 +136,41 @@ std::optional<lan::TypeMatch> ServerNode::match(const EntityType& type) {
 }
 
 std::optional<lan::TypeMatch> ServerNode::own_match(const EntityType& type) const {
-  // On a tie our admin's choice wins, then upstream's, and last what was merely heard.
+  // On a tie our admin's choice wins, then upstream's once we have it, then what was merely heard.
   const auto held = models_->catalogue().match(type);
-  const bool is_chosen = held && models_->catalogue().is_chosen(held->checksum);
-  return lan::closest(type, {is_chosen ? held : std::nullopt, upstream_types_.match(type), held});
+  const auto offered = upstream_match(type);
+  const bool prefers_held = !offered || !holds(offered->checksum) ||
+                            (held && models_->catalogue().is_chosen(held->checksum));
+  return lan::closest(type, {prefers_held ? held : std::nullopt, offered, held});
+}
+
+std::optional<lan::TypeMatch> ServerNode::upstream_match(const EntityType& type) const {
+  const auto offered = upstream_types_.match(type);
+  const bool is_broken =
+      offered && models_->catalogue().verdict(offered->checksum) == Catalogue::Verdict::broken;
+  return is_broken ? std::nullopt : offered;
+}
+
+bool ServerNode::awaits_check(const EntityType& type) {
+  const auto found = own_match(type);
+  if (!found) return false;
+  const Checksum checksum = found->checksum;
+  const Catalogue& catalogue = models_->catalogue();
+  if (catalogue.verdict(checksum) != Catalogue::Verdict::unchecked) return false;
+  if (!holds(checksum) && !catalogue.is_chosen(checksum)) return false;  // Upstream's, on its way.
+  if (!checking_.insert(checksum).second) return true;
+  defer(lan::WorkQueue::check, [this, checksum]() -> lan::Continuation {
+    models_->check_decoding(checksum, limits());
+    return std::bind_front(&ServerNode::on_checked, this, checksum);
+  });
+  return true;
+}
+
+void ServerNode::on_checked(Checksum checksum, Time now) {
+  checking_.erase(checksum);
+  for (const auto& [type, asked] : std::exchange(awaiting_check_, {})) {
+    ServerNode::on_request(asked.first, asked.second, now);
+  }
 }
 
 void ServerNode::ask_upstream(const EntityType& type, Time now) {
@@ -149,9 +191,12 @@ void ServerNode::on_upstream_answer(const EntityType& type, const Result<>& outc
     last_upstream_warning_ = now;
     on_fault(outcome.error(), now);
   }
-  const auto best = match(type);
-  if (!outcome || !best || best != upstream_types_.match(type)) return;
-  collect(best->checksum, now);
+  const auto held = models_->catalogue().match(type);
+  const bool is_chosen = held && models_->catalogue().is_chosen(held->checksum);
+  const auto offered = upstream_match(type);
+  if (!outcome || !offered) return;
+  if (lan::closest(type, {is_chosen ? held : std::nullopt, offered, held}) != offered) return;
+  collect(offered->checksum, now);
   responder_.announce_news();
 }
 
@@ -249,10 +294,12 @@ void ServerNode::sweep(Time now) {
   std::erase_if(entities_, [now](const auto& entry) {
     return now - entry.second.last_heard > longest_silence;
   });
+  late_filter_.expire(now);
   const bool is_full = wanted_.size() >= max_collecting;
   for (auto next = wanted_.begin(); next != wanted_.end();) {
     const Checksum checksum = next->first;
-    const bool is_stale = now >= next++->second.until || is_full;
+    const bool is_stale =
+        (now >= next++->second.until && !coordinator_.is_unwritten(checksum)) || is_full;
     if (is_stale && !coordinator_.is_busy(checksum)) forget(checksum);
   }
   if (wanted_.size() >= max_collecting * 7 / 8) drop_oldest_fruitless();
@@ -271,6 +318,7 @@ void ServerNode::drop_oldest_fruitless() {
 
 Snapshot ServerNode::snapshot(Time /*now*/) {
   Snapshot snapshot{traffic()};
+  snapshot.unwritten = coordinator_.unwritten().size();
   snapshot.entities.reserve(entities_.size());
   for (const auto& [id, entity] : entities_) {
     snapshot.entities.push_back(entity);
@@ -323,7 +371,8 @@ void ServerNode::find(Checksum checksum, Time now, Found found) {
   }
   if (!awaiting_root_.contains(checksum)) {
     defer(lan::WorkQueue::urgent, [this, checksum]() -> lan::Continuation {
-      return std::bind_front(&ServerNode::on_root_read, this, checksum, models_->root(checksum));
+      return std::bind_front(&ServerNode::on_root_read, this, checksum,
+                             catching([&] { return models_->root(checksum); }));
     });
   }
   awaiting_root_.emplace(checksum, std::move(found));
@@ -346,10 +395,12 @@ lan::BlobSource::Reader ServerNode::reader(const Root& root, BlobIndex index) {
 }
 
 void ServerNode::on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) {
-  on_fault(error, now);
+  // On a full disk it may have been dropped from memory, and that has been said.
+  if (error.code != Errc::not_found || !coordinator_.is_unwritten(root.checksum()))
+    on_fault(error, now);
   if (error.code == Errc::digest_mismatch) ++metrics_.damaged_files;
   models_->catalogue().mark_damaged(root.checksum());
-  coordinator_.lose(root.description().blobs[at(index)]);
+  coordinator_.lose(root.description().blobs[at(index)], now);
 }
 
 void ServerNode::on_progress(const lan::PartialRepresentation& partial, Time now) {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "catalogue.hpp"
+#include "repnet/registry.hpp"
 #include "root_cache.hpp"
 #include "store_scanner.hpp"
 #include "tag_registry.hpp"
@@ -21,8 +22,15 @@ class ServerStore {
   /// Brings the parts up to date, if the store has changed. Returns what has left it.
   Result<std::vector<Checksum>> refresh();
   /// Stores the root of a push, whose blobs are in the store. `tag` is "REPOSITORY:TAG" or empty.
-  /// If it fails, a representation that was new is not kept.
+  /// If it fails, a representation that was new is not kept. The caller prevents removal.
   Result<> add_pushed(const WrappedRoot& pushed, const std::string& tag);
+
+  /// Decodes a representation, unless that has been done, and gives the catalogue the verdict.
+  void check_decoding(Checksum checksum, const Limits& limits);
+  /// The caller has decoded all of it.
+  void note_decoded(Checksum checksum);
+  /// As Catalogue::match(), once the match has been checked.
+  std::optional<lan::TypeMatch> checked_match(const EntityType& type, const Limits& limits);
 
   /// Fails unless it is trusted.
   Result<Root> root(Checksum checksum);
@@ -39,13 +47,21 @@ class ServerStore {
   [[nodiscard]] UsageLog& usage() noexcept { return usage_; }
 
  private:
-  Result<> record_push(const WrappedRoot& pushed, const std::string& tag) const;
+  Result<std::vector<Checksum>> scan();
+  /// Returns the root as it is now held.
+  Result<Root> record_push(const WrappedRoot& pushed, const std::string& tag);
+  void undo_push(Checksum checksum) const;
 
   Store store_;
+  Log log_;
   Trust trust_;
   PushLog push_log_;
-  std::mutex updating_;  ///< Held through a refresh or a push, and guards the scanner.
+  std::mutex updating_;  ///< Held through a refresh or a push, and guards the next five.
   StoreScanner scanner_;
+  std::set<Checksum> suspects_;     ///< To be read again by the next scan that succeeds.
+  std::optional<Time> rescan_at_;   ///< Set while the last scan has missed something.
+  std::set<std::string> bad_tags_;  ///< Files already logged.
+  std::uint64_t last_rank_ = 0;     ///< Of the pushes.
   Catalogue catalogue_;
   TagRegistry tags_;
   RootCache roots_;

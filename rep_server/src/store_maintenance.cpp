@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "quota.hpp"
+#include "repnet/detail/catching.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
@@ -32,29 +32,39 @@ bool StoreMaintenance::rest(const std::stop_token& stop, Duration duration) {
 }
 
 void StoreMaintenance::maintain(const std::stop_token& stop) {
-  context_.uploads.expire(Uploads::longest_life);
+  const auto warn = [this](const Error& error) { context_.warn(error); };
+  attempt([this] { return tidy(); }, warn);
   Time next_sweep = Clock::now() + orphan_sweep_interval;
   bool has_failed = false;
   for (Duration pause = round_interval; rest(stop, pause);) {
     const Time start = Clock::now();
-    Result<> outcome = follow_store();
-    if (outcome) outcome = keep_within_quota();
-    if (outcome && start >= next_sweep) {
+    const Result<> outcome = catching([&]() -> Result<> {
+      REPNET_CHECK(follow_store());
+      REPNET_CHECK(keep_within_quota());
+      if (start < next_sweep) return {};
       next_sweep = start + orphan_sweep_interval;
-      outcome = sweep();
-    }
-    if (!std::exchange(has_failed, !outcome) && !outcome) context_.warn(outcome.error());
+      return sweep();
+    });
+    if (!std::exchange(has_failed, !outcome)) attempt([&] { return Result<>{outcome}; }, warn);
     pause = std::max(round_interval, (Clock::now() - start) * rest_per_work);
   }
-  static_cast<void>(follow_store());  // So that the next start finds the index up to date.
+  // So that the next start finds the index up to date.
+  static_cast<void>(catching([this] { return follow_store(); }));
+}
+
+Result<> StoreMaintenance::tidy() {
+  context_.uploads.expire(Uploads::longest_life);
+  REPNET_CHECK(PushLog{context_.store().folder()}.drop_leftovers());
+  return store_layout::write_missing_ranks(context_.store().folder());
 }
 
 Result<> StoreMaintenance::follow_store() {
   context_.models.usage().flush(context_.store());
   REPNET_TRY(const std::vector<Checksum> gone, context_.models.refresh());
   for (const Checksum checksum : gone) context_.forget(checksum);
-  if (!gone.empty()) context_.hot_blobs.clear();
-  return {};
+  if (gone.empty()) return {};
+  context_.hot_blobs.clear();
+  return PushLog{context_.store().folder()}.drop_leftovers();
 }
 
 Result<> StoreMaintenance::keep_within_quota() {
@@ -64,7 +74,6 @@ Result<> StoreMaintenance::keep_within_quota() {
   if (changed == measured_at_ && !is_over_quota_) return {};
   // A time so recent could hide another change.
   const bool is_settled = fs::file_time_type::clock::now() - changed > round_interval;
-  measured_at_ = is_settled ? std::optional{changed} : std::nullopt;
 
   const std::optional<std::uint64_t>& quota = context_.options.quota_bytes;
   REPNET_TRY(Store::Trimmed trimmed,
@@ -72,8 +81,8 @@ Result<> StoreMaintenance::keep_within_quota() {
   if (quota && trimmed.blob_bytes > *quota) {
     const auto live =
         context_.driver.call([&node = context_.node](Time now) { return node.live(now); });
-    const std::lock_guard lock{context_.storing};
-    REPNET_TRY(trimmed, evict(context_.store(), context_.catalogue, *quota, live));
+    is_over_quota_ = true;  // So that a failure is tried again.
+    REPNET_TRY(trimmed, context_.store().trim(*quota, live, Store::Evictable::pushed_too));
     for (const Checksum checksum : trimmed.evicted) {
       const std::string name = context_.catalogue.find(checksum).value_or(CatalogueEntry{}).name;
       context_.options.log(Severity::info,
@@ -83,9 +92,10 @@ Result<> StoreMaintenance::keep_within_quota() {
     }
     REPNET_CHECK(follow_store());
   }
+  measured_at_ = is_settled ? std::optional{changed} : std::nullopt;
   context_.metrics.store_bytes = trimmed.blob_bytes;
-  const bool was_over = std::exchange(is_over_quota_, quota && trimmed.blob_bytes > *quota);
-  if (is_over_quota_ && !was_over) {
+  is_over_quota_ = quota && trimmed.blob_bytes > *quota;
+  if (!std::exchange(has_warned_of_quota_, is_over_quota_) && is_over_quota_) {
     context_.warn({Errc::limit_exceeded, context_.store().folder(),
                    fmt::format("it holds {} that cannot be evicted yet, and its quota is {}",
                                format_bytes(trimmed.blob_bytes), format_bytes(*quota)),
@@ -95,8 +105,7 @@ Result<> StoreMaintenance::keep_within_quota() {
 }
 
 Result<> StoreMaintenance::sweep() {
-  context_.uploads.expire(Uploads::longest_life);
-  const std::lock_guard lock{context_.storing};
+  REPNET_CHECK(tidy());
   REPNET_CHECK(context_.store().remove({}));
   return {};
 }
@@ -106,7 +115,7 @@ void StoreMaintenance::scrub_regularly(const std::stop_token& stop) {
   Time due = Clock::now() + std::min(interval, first_scrub_delay);
   while (rest(stop, std::min(interval, round_interval))) {
     if (!context_.wants_scrub.exchange(false) && Clock::now() < due) continue;
-    scrub(stop);
+    attempt([&] { scrub(stop); }, [this](const Error& error) { context_.warn(error); });
     due = Clock::now() + interval;
   }
 }
@@ -117,16 +126,18 @@ void StoreMaintenance::scrub(const std::stop_token& stop) {
   std::map<Digest, bool> verdicts;  // Representations share blobs.
   for (const Checksum checksum : *listed) {
     const Result<Root> root = context_.store().get_root(checksum);
-    std::error_code absent;
-    if (!root && !fs::exists(context_.store().manifest_path(checksum), absent)) continue;
+    if (!root && !is_listed(checksum)) continue;
     if (!root) note_damage(root.error());
     bool is_whole = static_cast<bool>(root);
     for (const BlobEntry& entry : root ? root->description().blobs : std::vector<BlobEntry>{}) {
       if (stop.stop_requested()) return;
       const auto [verdict, is_new] = verdicts.try_emplace(entry.digest);
-      if (is_new) verdict->second = is_sound(entry, stop);
+      if (is_new) verdict->second = is_sound(entry, checksum, stop);
       is_whole = is_whole && verdict->second;
     }
+    // So that the first request for its type need not wait.
+    if (is_whole && context_.catalogue.is_chosen(checksum))
+      context_.models.check_decoding(checksum, context_.options.limits);
     if (is_whole || (root && !context_.models.trust().check(*root))) continue;
     if (!root || context_.catalogue.holds(checksum)) {
       context_.catalogue.mark_damaged(checksum);
@@ -137,8 +148,15 @@ void StoreMaintenance::scrub(const std::stop_token& stop) {
   ++context_.metrics.scrubs;
 }
 
-bool StoreMaintenance::is_sound(const BlobEntry& entry, const std::stop_token& stop) {
+bool StoreMaintenance::is_sound(const BlobEntry& entry, Checksum owner,
+                                const std::stop_token& stop) {
   const Result<> checked = context_.store().check(entry.digest);
+  if (!checked && checked.error().code == Errc::not_found && context_.catalogue.holds(owner) &&
+      context_.catalogue.is_chosen(owner) && is_listed(owner)) {
+    note_damage({Errc::io, checked.error().file,
+                 fmt::format("this blob of {} has gone from the store", to_string(owner)),
+                 "restore it from a backup, or push or serve the model again"});
+  }
   if (!checked) {
     note_damage(checked.error());
     return false;
@@ -146,6 +164,11 @@ bool StoreMaintenance::is_sound(const BlobEntry& entry, const std::stop_token& s
   context_.metrics.scrubbed_bytes += entry.size;
   rest(stop, from_seconds(static_cast<double>(entry.size) / scrub_bytes_per_second));
   return true;
+}
+
+bool StoreMaintenance::is_listed(Checksum checksum) const {
+  const Result<bool> is_there = is_present(context_.store().manifest_path(checksum));
+  return !is_there || *is_there;
 }
 
 void StoreMaintenance::note_damage(const Error& error) {

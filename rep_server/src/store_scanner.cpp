@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "repnet/detail/file_system.hpp"
 #include "repnet/manifest.hpp"
 #include "repnet/try.hpp"
 
@@ -40,11 +41,6 @@ CatalogueEntry entry_of(const Root& root) {
           .bytes = root.total_bytes()};
 }
 
-bool has_all_blobs(const Store& store, const Root& root) {
-  return std::ranges::all_of(root.description().blobs,
-                             [&](const BlobEntry& entry) { return store.has(entry); });
-}
-
 StoreScanner::StoreScanner(Store store, const Log& log)
     : store_{std::move(store)},
       log_{log},
@@ -76,8 +72,10 @@ Result<StoreScanner::Scan> StoreScanner::scan(const std::set<Checksum>& suspects
       if (record->entry.is_whole) to_index.push_back(*record);
       found.entries.push_back(record->entry);
       records_.emplace(checksum, *std::move(record));
-    } else if (unreadable_.insert(checksum).second) {
-      log_(Severity::warning, record.error().message());
+      unreadable_.erase(checksum);
+    } else {
+      if (record.error().code == Errc::io) found.is_complete = false;
+      if (unreadable_.insert(checksum).second) log_(Severity::warning, record.error().message());
     }
   }
   for (const auto& [checksum, record] : before) {
@@ -85,13 +83,18 @@ Result<StoreScanner::Scan> StoreScanner::scan(const std::set<Checksum>& suspects
     to_unindex.push_back(checksum);
   }
   index_.update(to_index, to_unindex);
+  index_.update_decoded({}, found.removed);
   return found;
 }
 
 Result<Record> StoreScanner::read_record(Checksum checksum, FileStamp stamp) const {
   REPNET_TRY(const Root root, store_.get_root(checksum));
   Record record{entry_of(root), stamp};
-  record.entry.is_whole = has_all_blobs(store_, root);
+  for (const BlobEntry& entry : root.description().blobs) {
+    const Result<FileStatus> file = status_of(store_.blob_path(entry.digest));
+    if (!file && file.error().code != Errc::not_found) return file.error();
+    if (!file || file->size != entry.size) record.entry.is_whole = false;
+  }
   return record;
 }
 

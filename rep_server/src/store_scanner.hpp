@@ -9,7 +9,6 @@ namespace repnet::server {
 [[nodiscard]] Blob manifest_of(const Root& root);
 /// As if it were whole and merely cached.
 [[nodiscard]] CatalogueEntry entry_of(const Root& root);
-[[nodiscard]] bool has_all_blobs(const Store& store, const Root& root);
 
 /// Finds out what a store holds, which other processes may change. It reads only the descriptions
 /// that are new to it and to the index. For one thread at a time.
@@ -19,6 +18,7 @@ class StoreScanner {
     std::vector<CatalogueEntry> entries;  ///< Least recently used first.
     std::vector<Checksum> pins;           ///< Oldest first.
     std::vector<Checksum> removed;        ///< Since the last scan.
+    bool is_complete = true;              ///< False if a file failed to be read.
   };
 
   StoreScanner(Store store, const Log& log);
@@ -28,6 +28,7 @@ class StoreScanner {
   /// Those in `suspects` are read again in any case. One that cannot be read is logged and left
   /// out.
   Result<Scan> scan(const std::set<Checksum>& suspects);
+  [[nodiscard]] const Index& index() const noexcept { return index_; }
 
  private:
   Result<Record> read_record(Checksum checksum, FileStamp stamp) const;

@@ -4,9 +4,11 @@
 #include <mutex>
 #include <set>
 
-#include "push_log.hpp"
+#include "repnet/detail/push_log.hpp"
 
 namespace repnet::server {
+
+using store_layout::PushLog;
 
 /// Finds a push by the tag that someone chose for it, or by the digest of its manifest. Safe from
 /// any thread.

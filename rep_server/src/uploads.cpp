@@ -8,6 +8,7 @@
 #include <random>
 
 #include "repnet/check.hpp"
+#include "repnet/detail/file_system.hpp"
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -115,13 +116,14 @@ void Uploads::discard(const fs::path& path) {
 }
 
 void Uploads::expire(Duration age) {
-  const auto oldest_kept = fs::file_time_type::clock::now() - age;
+  const auto oldest_kept = std::chrono::system_clock::now() - age;
+  const Result<std::vector<std::string>> names = names_in(folder_);
+  if (!names) return;
   std::int64_t left = 0;
-  std::error_code absent;
-  for (const fs::directory_entry& file : fs::directory_iterator{folder_, absent}) {
-    if (file.last_write_time(absent) < oldest_kept) fs::remove(file.path(), absent);
-    const auto size = static_cast<std::int64_t>(fs::file_size(file.path(), absent));
-    if (!absent) left += size + file_overhead_bytes;
+  for (const std::string& name : *names) {
+    const Result<FileStatus> file = status_of(folder_ / name);
+    if (!file || (file->written < oldest_kept && ::unlink((folder_ / name).c_str()) == 0)) continue;
+    left += static_cast<std::int64_t>(file->size) + file_overhead_bytes;
   }
   bytes_ = left;
 }

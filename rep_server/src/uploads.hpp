@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "descriptor.hpp"
+#include "repnet/detail/descriptor.hpp"
 #include "repnet/digest.hpp"
 #include "repnet/error.hpp"
 #include "repnet/time.hpp"

@@ -116,17 +116,14 @@ Host::Host(HostOptions options, ModelFiles models, Publisher publisher)
       simulation_{std::move(options.scenario)} {}
 
 Result<> Host::step(Time now) {
-  for (const Control control : publisher_.poll()) {
-    is_frozen_ = control == Control::freeze;
-    log_(Severity::info, is_frozen_ ? "frozen by Stop/Freeze" : "running, by Start/Resume");
-  }
+  const bool is_running = follow_orders();
   if (now >= next_file_check_) {
     models_.republish_changed(publisher_, limits_, log_);
     next_file_check_ = now + file_check_interval;
   }
   const double seconds = to_seconds(now - last_step_.value_or(now));
   last_step_ = now;
-  if (!is_frozen_) {
+  if (is_running) {
     const Simulation::Shots shots = simulation_.step(seconds);
     warm(seconds, shots.fired);
     send(shots);
@@ -137,9 +134,23 @@ Result<> Host::step(Time now) {
   return {};
 }
 
+bool Host::follow_orders() {
+  for (const Control control : publisher_.poll()) {
+    log_(Severity::info,
+         control == Control::freeze ? "frozen by Stop/Freeze" : "running, by Start/Resume");
+  }
+  bool is_running = false;
+  for (std::size_t i = 0; i < state().vehicles.size(); ++i) {
+    simulation_.set_frozen(i, publisher_.is_frozen(id_of(i)));
+    is_running = is_running || !simulation_.is_frozen(i);
+  }
+  return is_running;
+}
+
 void Host::warm(double seconds, std::span<const Round> fired) {
   const infrared::Weather& weather = state().weather;
   for (std::size_t i = 0; i < state().vehicles.size(); ++i) {
+    if (simulation_.is_frozen(i)) continue;
     const Vehicle& vehicle = state().vehicles[i];
     // A real simulator knows its engine's load, and would fill the Activity in itself.
     const auto activity = infrared::Activity::of(vehicle.appearance, vehicle.speed);
@@ -161,14 +172,15 @@ EntityReport Host::report_of(std::size_t index) const {
   const Vehicle& vehicle = state().vehicles[index];
   const Representation& model = models_.at(vehicle.model);
   const std::vector<EntityType>& types = model.description().entity_types;
-  const Rates rates = is_frozen_ ? Rates{} : simulation_.rates(index);
+  const bool is_frozen = simulation_.is_frozen(index);
+  const Rates rates = is_frozen ? Rates{} : simulation_.rates(index);
   EntityReport report{
       .id = id_of(index),
       .type = vehicle.type.value_or(types.empty() ? EntityType{} : types.front()),
       .checksum = model.checksum(),
       .force = vehicle.force,
       .marking = vehicle.marking,
-      .appearance = vehicle.appearance | (is_frozen_ ? appearance::frozen : 0),
+      .appearance = vehicle.appearance | (is_frozen ? appearance::frozen : 0),
       .motion = motion_of(place_of(state().origin, vehicle.position), vehicle, rates)};
   if (vehicle.turret) report.parts = parts_of(*vehicle.turret, rates);
   for (const Channel& channel : model.description().channels) {

@@ -104,8 +104,12 @@ Simulation::Shots Simulation::step(double seconds) {
   if (seconds <= 0) return shots;
   state_.time_s += seconds;
   for (std::size_t i = 0; i < state_.vehicles.size(); ++i) {
-    follow_cues(i, shots.fired);
     Vehicle& vehicle = state_.vehicles[i];
+    if (is_frozen_[i]) {
+      for (Cue& cue : vehicle.cues) cue.at_s += seconds;
+      continue;
+    }
+    follow_cues(i, shots.fired);
     rates_[i] = drive(vehicle, seconds);
     if (!vehicle.turret || is_destroyed(vehicle)) continue;
     std::optional<double> aim_deg;

@@ -19,11 +19,7 @@ VirtualHost::VirtualHost(VirtualLan& lan, std::uint16_t site, PublisherOptions o
     : Program{lan},
       site_{site},
       announcer_{with_quick_heartbeat(options)},
-      node_{station(),
-            lan.settings(options.network),
-            options.bits_per_second,
-            {site, 1},
-            [](Control) {}} {
+      node_{station(), lan.settings(options.network), options.bits_per_second, {site, 1}} {
   station().run(&node_);
   station().post([this](Time now) { tick(now); });
 }
@@ -85,6 +81,11 @@ std::optional<std::size_t> VirtualClient::level_of(const dis::EntityId& id) {
   const Entity* entity = find(id);
   if (entity == nullptr || !entity->drawable) return std::nullopt;
   return entity->drawable->level;
+}
+
+const ClientStatus& VirtualClient::status() {
+  poll();
+  return mailbox_.status();
 }
 
 void VirtualClient::look_from(std::vector<Viewpoint> viewpoints) {

@@ -36,6 +36,7 @@ class VirtualHost : public Program {
   EntityReport& announce(EntityReport entity);
 
   [[nodiscard]] const Traffic& traffic() { return node_.traffic(); }
+  [[nodiscard]] publisher::FreezeState& orders() { return node_.orders(); }
 
  private:
   void tick(Time now);
@@ -81,6 +82,7 @@ class VirtualClient : public Program {
   /// The level on show, or nothing while the entity is unknown or a box.
   [[nodiscard]] std::optional<std::size_t> level_of(const dis::EntityId& id);
   [[nodiscard]] const Traffic& traffic() { return node_.traffic(); }
+  [[nodiscard]] const ClientStatus& status();
 
   void look_from(std::vector<Viewpoint> viewpoints);
   /// Runs `task` as Client's own methods do.

@@ -105,7 +105,10 @@ TEST_F(Sensing, EffectsAndTheirSoundsArriveBeforeAnyShot) {
 TEST_F(Sensing, ASoundThatIsBrokenOrDoesNotFitIsReportedOnceAndTheRestGoesOn) {
   VirtualClient cramped{lan, {.memory_bytes = 200'000, .senses = {.sound = true}}};
   EXPECT_EQ(seen_by(cramped).assets->clips.size(), 1);
-  EXPECT_EQ(cramped.seen<Warning>().size(), 2);
+  const auto is_of_a_sound = [](const Warning& warning) -> bool {
+    return contains(warning.error.cause, "a sound or an image is left out");
+  };
+  EXPECT_EQ(std::ranges::count_if(cramped.seen<Warning>(), is_of_a_sound), 2);
 
   host.show(sensed_tank(true));
   VirtualClient client{lan, {.senses = {.sound = true}}};

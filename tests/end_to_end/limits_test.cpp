@@ -11,6 +11,7 @@
 #include "repnet/manifest.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/texture_codec.hpp"
+#include "support/ballast.hpp"
 #include "support/toy_tank.hpp"
 
 namespace repnet::test {
@@ -397,6 +398,20 @@ TEST_F(RepresentationLimits, DecodedBytes) {
 
   save(tank, file);
   EXPECT_TRUE(refuses(verify(raised("decoded_bytes", 100)), "decoded_bytes"));
+}
+
+TEST(Memory, ATextureThatCannotBeHadIsAWarningAndACoarserLevel) {
+  const TempFolder folder;
+  const Loopback exercise;
+  const Process host{
+      exercise.repnet({"host", save(with_vast_texture(16'383), folder / "vast.rep")})};
+
+  const Outcome watched =
+      run(capped(exercise.repnet({"watch", "--json", "--until-complete", "1", "--seconds", "60"})));
+
+  EXPECT_EQ(watched.status, 0) << watched.err;
+  EXPECT_TRUE(contains(watched.out, "not enough memory"));
+  EXPECT_EQ(events(watched.out, "drawable").back().at("level"), "1");
 }
 
 }  // namespace

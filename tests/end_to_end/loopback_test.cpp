@@ -1,8 +1,12 @@
+#include <netinet/in.h>
+#include <sys/socket.h>
+
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "end_to_end/outsider.hpp"
 #include "end_to_end/watching.hpp"
+#include "repnet/detail/descriptor.hpp"
 #include "support/ballast.hpp"
 
 namespace repnet::test {
@@ -94,6 +98,41 @@ TEST_F(Commands, TsharkDecodesAllThatWePutOnTheDisPort) {
   EXPECT_EQ(tshark("_ws.malformed || _ws.expert.severity == error || !dis", "frame.number"), Set{});
   EXPECT_EQ(tshark("dis", "dis.pdu_type"), (Set{"1", "2", "3", "14", "15", "16", "20"}));
   EXPECT_EQ(tshark("dis.entity_marking == \"A11\"", "dis.proto_ver"), (Set{"5", "6", "7"}));
+}
+
+TEST_F(Commands, WatchFailsIfItsCacheIsFull) {
+  REPNET_REQUIRE(run({"unshare", "--mount", "true"}).status == 0, "root, to mount a small disk");
+  const Representation heavy = ballasted_tank({{400'000}});
+  const Process host{exercise.repnet({"host", save(heavy, folder / "heavy.rep")})};
+  const std::string cache = folder.write("cache/mount-point", "").parent_path();
+  Arguments command{
+      "unshare", "--mount", "sh", "-c", R"(mount -t tmpfs -o size=200k none "$0" && exec "$@")",
+      cache};
+  std::ranges::copy(exercise.repnet({"watch", "--cache", cache, "--until-complete", "1"}),
+                    std::back_inserter(command));
+
+  const Outcome watched = run(command);
+
+  EXPECT_EQ(watched.status, 1);
+  EXPECT_TRUE(contains(watched.err, "could not be written: " + to_string(heavy.checksum())));
+}
+
+TEST_F(Commands, ThePortIsSharedWithANeighbourThatSetEitherOption) {
+  for (const int option : {SO_REUSEADDR, SO_REUSEPORT}) {
+    const Descriptor neighbour{::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)};
+    const int on = 1;
+    ::setsockopt(neighbour.number(), SOL_SOCKET, option, &on, sizeof on);
+    const Endpoint shared = *exercise.network.dis;
+    const sockaddr_in address{AF_INET, htons(shared.port), {htonl(shared.address.value)}};
+    ASSERT_EQ(
+        ::bind(neighbour.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+    Process client{exercise.repnet({"watch"})};
+    ASSERT_TRUE(client.wait_for("listening")) << client.err();
+
+    Outsider{exercise.network}.send(dis::EntityState{.id = {5, 6, 7}});
+
+    EXPECT_TRUE(client.wait_for("5:6:7"));
+  }
 }
 
 TEST_F(Commands, AChecksumThatNobodyServesEndsInUnavailable) {

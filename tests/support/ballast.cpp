@@ -7,6 +7,18 @@
 #include "support/toy_tank.hpp"
 
 namespace repnet::test {
+namespace {
+
+Representation with_blob(const Representation& model, BlobIndex replaced, ByteView bytes) {
+  RepresentationBuilder builder;
+  for (std::size_t i = 0; i < model.blobs.size(); ++i) {
+    builder.add(to_bytes(i == at(replaced) ? bytes : model.blobs[i].bytes()),
+                model.description().blobs[i].media_type);
+  }
+  return must(builder.build(model.description()));
+}
+
+}  // namespace
 
 Bytes random_bytes(std::size_t count, std::uint32_t seed) {
   std::minstd_rand random{seed};
@@ -29,6 +41,31 @@ Representation ballasted_tank(std::initializer_list<Ballast> blobs, std::string_
   description.name = std::move(name);
   description.entity_types = {must(EntityType::parse(type))};
   return must(builder.build(description));
+}
+
+Representation with_broken_mesh(const Representation& model) {
+  return with_blob(model, model.description().states[0].levels[0].mesh, random_bytes(500, 1));
+}
+
+Representation with_vast_texture(std::uint32_t side, std::uint8_t shade) {
+  // Lossless WebP in which each of the five prefix codes has one symbol, so a pixel takes no bits.
+  Bytes webp = to_bytes(as_bytes(std::string_view{"RIFF\x1C\0\0\0WEBPVP8L\x10\0\0\0", 20}));
+  std::size_t position = webp.size() * 8;
+  webp.resize(36);
+  const auto put = [&](std::uint32_t value, int bits) {
+    for (int bit = 0; bit < bits; ++bit, ++position) {
+      webp[position / 8] |= (value >> bit & 1) << position % 8;
+    }
+  };
+  put(0x2F, 8);
+  put(side - 1, 14);
+  put(side - 1, 14);
+  put(0, 7);  // No alpha, version 0, and no transform, colour cache or meta codes.
+  for (const std::uint32_t symbol : {std::uint32_t{shade}, 0U, 0U, 255U, 0U})
+    put(0b101 | symbol << 3, 11);
+
+  const Representation tank = ballasted_tank({});
+  return with_blob(tank, tank.description().states[0].levels[0].textures.at(0), webp);
 }
 
 }  // namespace repnet::test

@@ -18,4 +18,10 @@ struct Ballast {
                                             std::string_view type = "1.1.222.1.2.1.0",
                                             std::string name = "Toy");
 
+/// The same model, with the finest mesh of its first state replaced by bytes that do not decode.
+[[nodiscard]] Representation with_broken_mesh(const Representation& model);
+
+/// The toy tank, whose fine level has a texture of this side in 36 bytes.
+[[nodiscard]] Representation with_vast_texture(std::uint32_t side, std::uint8_t shade = 0);
+
 }  // namespace repnet::test

@@ -33,7 +33,7 @@ Result<> check_usage(const HostArguments& arguments) {
 Result<> run_host(HostArguments& arguments) {
   catch_stop_signals();
   host::HostOptions& options = arguments.host;
-  const Log log = options.log = console_log();
+  const Log log = options.log = options.publisher.log = console_log();
   if (arguments.scenario) {
     REPNET_TRY(options.scenario, host::read_scenario(*arguments.scenario));
   }

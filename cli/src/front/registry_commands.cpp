@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "common/log.hpp"
 #include "common/registry_options.hpp"
 #include "front/commands.hpp"
 #include "repnet/registry.hpp"
@@ -60,7 +61,8 @@ void report(std::string_view verb, const Root& root, const std::string& to, std:
 
 Result<std::uint64_t> send(const Registry& registry, const Representation& representation) {
   ProgressLine progress{representation.root};
-  return registry.push(representation, [&](std::uint64_t done) { progress.show(done); });
+  return registry.push(
+      representation, [&](std::uint64_t done) { progress.show(done); }, console_log());
 }
 
 Result<> run_push(const TransferArguments& arguments) {
@@ -120,7 +122,7 @@ Result<> run_pull(const TransferArguments& arguments) {
 Command push_command() {
   const auto arguments = std::make_shared<TransferArguments>();
   Command command{.name = "push",
-                  .summary = "Send a .rep file to a repnet server or any OCI registry",
+                  .summary = "Send a .rep file to a repnet server or an OCI registry",
                   .example = "repnet push t72.rep http://models.example:5080/site/models:t72",
                   .run = [arguments] { return run_push(*arguments); }};
   command.argument("FILE", into(arguments->file), "The .rep file").required();
@@ -133,7 +135,7 @@ Command push_command() {
 Command pull_command() {
   const auto arguments = std::make_shared<TransferArguments>();
   Command command{.name = "pull",
-                  .summary = "Get a .rep file from a repnet server or any OCI registry",
+                  .summary = "Get a .rep file from a repnet server or an OCI registry",
                   .example = "repnet pull http://models.example:5080/site/models:t72 -o t72.rep",
                   .run = [arguments] { return run_pull(*arguments); }};
   command

@@ -7,6 +7,7 @@
 #include "front/commands.hpp"
 #include "front/figures.hpp"
 #include "front/json.hpp"
+#include "repnet/check.hpp"
 #include "repnet/inventory.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -43,18 +44,21 @@ Command store_command(Command command, const std::shared_ptr<StoreArguments>& ar
 }
 
 std::string label(const CatalogueEntry& entry) {
-  return fmt::format("{} ({})", to_string(entry.checksum), printable(entry.name));
+  return fmt::format("{} ({})", to_string(entry.checksum),
+                     entry.name.empty() ? "unreadable" : printable(entry.name));
 }
 
 /// Each word is a name, or a checksum or at least its first four digits. All must be found.
 Result<std::vector<CatalogueEntry>> choose(const Store& store,
                                            const std::vector<std::string>& words) {
   constexpr std::size_t min_digits = 4;
-  REPNET_TRY(const std::vector<CatalogueEntry> held, list_catalogue(store));
+  REPNET_TRY(std::vector<CatalogueEntry> held, list_catalogue(store));
+  REPNET_TRY(const std::vector<CatalogueEntry> unreadable, list_unreadable(store));
+  held.insert(held.end(), unreadable.begin(), unreadable.end());
   std::vector<CatalogueEntry> chosen;
   for (const std::string& word : words) {
     const auto is_meant = [&word](const CatalogueEntry& entry) {
-      return entry.name == word ||
+      return (!word.empty() && entry.name == word) ||
              (word.size() >= min_digits && to_string(entry.checksum).starts_with(to_lower(word)));
     };
     const auto count = std::ranges::count_if(held, is_meant);
@@ -107,8 +111,25 @@ Result<> run_ls(const Store& store, const StoreArguments& arguments) {
   return {};
 }
 
+/// A pin on a model that is held in part, or does not decode, still keeps it from eviction.
+Result<> check_pinnable(const Store& store, const CatalogueEntry& entry, const Limits& limits) {
+  REPNET_TRY(const Root root, store.get_root(entry.checksum));
+  const auto warn = [&](std::string_view text) {
+    console_log()(Severity::warning, fmt::format("{} {}", label(entry), text));
+  };
+  if (!entry.is_whole) warn("is held only in part, and 'repnet verify' fails until the rest comes");
+  if (const Result<> drawable = check_drawable(root, store, limits); !drawable) {
+    warn(fmt::format("does not decode, so it stands for no entity type: {}",
+                     drawable.error().message()));
+  }
+  return {};
+}
+
 Result<> run_pin(const Store& store, const StoreArguments& arguments) {
   REPNET_TRY(const std::vector<CatalogueEntry> chosen, choose(store, arguments.words));
+  for (const CatalogueEntry& entry : chosen) {
+    if (!arguments.unpins) REPNET_CHECK(check_pinnable(store, entry, arguments.limits));
+  }
   for (const CatalogueEntry& entry : chosen) {
     REPNET_CHECK(arguments.unpins ? store.unpin(entry.checksum) : store.pin(entry.checksum));
     fmt::print("{} {}\n", arguments.unpins ? "unpinned" : "pinned", label(entry));
@@ -128,6 +149,11 @@ Result<> run_rm(const Store& store, const StoreArguments& arguments) {
     if (entry.retention == Retention::pinned && !arguments.is_forced) {
       return Error{Errc::refused, store.folder(), label(entry) + " is pinned",
                    "give --force to remove it all the same"};
+    }
+    if (entry.name.empty() && entry.retention == Retention::pushed && !arguments.is_forced) {
+      return Error{Errc::refused, store.folder(),
+                   label(entry) + " was pushed, and may be the only copy",
+                   "see what 'repnet verify' says of it, or give --force to remove it"};
     }
     checksums.push_back(entry.checksum);
   }
@@ -173,7 +199,7 @@ Command rm_command() {
   const auto arguments = std::make_shared<StoreArguments>();
   Command command{"rm", "Remove models from a store", "repnet rm --store /var/lib/repnet 1f3c5a78"};
   add_models_argument(command, *arguments);
-  command.flag("--force", arguments->is_forced, "Even if pinned");
+  command.flag("--force", arguments->is_forced, "Even if pinned, or pushed and unreadable");
   return store_command(std::move(command), arguments, run_rm);
 }
 

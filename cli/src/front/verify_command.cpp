@@ -35,8 +35,9 @@ Result<> verify_store(const std::filesystem::path& folder, const Limits& limits)
   REPNET_TRY(const Store::Audit audit, store.audit());
   for (const Error& fault : audit.faults) fmt::print(stderr, "repnet: {}\n", fault.message());
   if (!audit.faults.empty()) {
-    return Error{Errc::digest_mismatch, folder, counted(audit.faults.size(), "damaged file"),
-                 "delete what is listed above, and it will be fetched again when it is needed"};
+    return Error{Errc::digest_mismatch, folder,
+                 counted(audit.faults.size(), "damaged or missing file"),
+                 "mend each as its line above says"};
   }
   fmt::print("{}: ok, {} whole and {} in part, {}\n", printable(folder.string()),
              counted(audit.whole, "representation"), audit.partial, counted(audit.blobs, "blob"));

@@ -26,11 +26,18 @@ struct WatchArguments {
 struct Progress {
   std::set<Checksum> complete;
   std::optional<ReplayEnded> replay_ended;
+  std::vector<Checksum> unwritten;
+  Time unwritten_since{};
 
   void note(const Event& event) {
     if (const auto* done = event.as<RepresentationComplete>())
       complete.insert(done->root.checksum());
     if (const auto* ended = event.as<ReplayEnded>()) replay_ended = *ended;
+  }
+
+  void note(const ClientStatus& status) {
+    if (status.unwritten != unwritten) unwritten_since = Clock::now();
+    unwritten = status.unwritten;
   }
 };
 
@@ -45,6 +52,23 @@ bool is_done(const WatchArguments& arguments, const Progress& progress) {
          (progress.replay_ended && !arguments.run_time.is_limited());
 }
 
+/// Whether all that is waited for has come, and the disk has gone on refusing some of it.
+bool is_out_of_room(const WatchArguments& arguments, const Progress& progress) {
+  constexpr Duration patience = std::chrono::seconds{10};
+  return arguments.until_complete && !progress.unwritten.empty() &&
+         progress.complete.size() + progress.unwritten.size() >= *arguments.until_complete &&
+         Clock::now() - progress.unwritten_since > patience;
+}
+
+Error not_stored(const WatchArguments& arguments, std::span<const Checksum> unwritten) {
+  std::string list;
+  for (const Checksum checksum : unwritten) list += " " + to_string(checksum);
+  return {
+      Errc::io, arguments.client.cache,
+      fmt::format("{} could not be written:{}", counted(unwritten.size(), "representation"), list),
+      "make room on the disk, or give another --cache, and run this again"};
+}
+
 Result<> run_watch(WatchArguments& arguments) {
   catch_stop_signals();
   if (!arguments.replay.file.empty()) arguments.client.replay = arguments.replay;
@@ -54,16 +78,19 @@ Result<> run_watch(WatchArguments& arguments) {
 
   Progress progress;
   arguments.run_time.start();
-  while (!is_done(arguments, progress) && !arguments.run_time.is_over()) {
+  while (!is_done(arguments, progress) && !arguments.run_time.is_over() &&
+         !is_out_of_room(arguments, progress)) {
     client.wait(std::chrono::milliseconds{50});
     for (const Event& event : client.poll()) {
       report.print(event);
       progress.note(event);
     }
+    progress.note(client.status());
   }
   report.print_summary(client.status().traffic);
 
   if (progress.replay_ended && progress.replay_ended->error) return *progress.replay_ended->error;
+  if (!progress.unwritten.empty()) return not_stored(arguments, progress.unwritten);
   if (has_enough(arguments, progress)) return {};
   return Error{.code = Errc::not_found,
                .cause = fmt::format("only {} of {} came whole", progress.complete.size(),

@@ -2,8 +2,23 @@
 
 #include "heat_paint.hpp"
 #include "marking_places.hpp"
+#include "repnet/detail/catching.hpp"
 
 namespace repnet::ig {
+namespace {
+
+void build(scene::ShapeBuilder& builder, LoadedShape& loaded) {
+  const Drawable& drawable = *loaded.drawable;
+  loaded.shape = builder.build(drawable.model);
+  loaded.zones = zones_shown(drawable.description(), drawable.sensor == Sensor::infrared);
+  label_zones(loaded.shape, drawable.model, loaded.zones);
+  if (drawable.description().markings.empty()) {
+    loaded.guessed_markings =
+        guess_marking_places(*drawable.model.mesh, drawable.description().parts);
+  }
+}
+
+}  // namespace
 
 ShapeLoader::ShapeLoader(osgViewer::Viewer& viewer)
     : builder_{[this](const std::stop_token& stop) { build_until(stop); }} {
@@ -50,16 +65,14 @@ void ShapeLoader::build_until(const std::stop_token& stop) {
   while (has_work_.wait(lock, stop, [&] { return !unbuilt_.empty(); }) && !stop.stop_requested()) {
     std::shared_ptr<LoadedShape> loaded = std::move(unbuilt_.extract(unbuilt_.begin()).mapped());
     lock.unlock();
-    const Drawable& drawable = *loaded->drawable;
-    loaded->shape = builder.build(drawable.model);
-    loaded->zones = zones_shown(drawable.description(), drawable.sensor == Sensor::infrared);
-    label_zones(loaded->shape, drawable.model, loaded->zones);
-    if (drawable.description().markings.empty()) {
-      loaded->guessed_markings =
-          guess_marking_places(*drawable.model.mesh, drawable.description().parts);
-    }
+    // One that fails never becomes ready, so its entity keeps the level that it has.
+    const bool is_built =
+        attempt([&] { build(builder, *loaded); },
+                [](const Error& error) {
+                  OSG_WARN << "repnet-view: a level cannot be drawn: " << error.message() << '\n';
+                });
     lock.lock();
-    built_.push_back(std::move(loaded));
+    if (is_built) built_.push_back(std::move(loaded));
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <system_error>
+#include "repnet/detail/catching.hpp"
 
 namespace repnet::gateway {
 namespace {
@@ -49,7 +50,10 @@ void LinkSocket::start(Handler handler) {
       socklen_t length = sizeof source;
       const ssize_t size = ::recvfrom(descriptor_, buffer.data(), buffer.size(), 0,
                                       reinterpret_cast<sockaddr*>(&source), &length);
-      if (size > 0) handler(from_system(source), Bytes(buffer.begin(), buffer.begin() + size));
+      if (size <= 0) continue;
+      // With no memory for it, a datagram is lost as if on the link.
+      static_cast<void>(catching(
+          [&] { handler(from_system(source), Bytes(buffer.begin(), buffer.begin() + size)); }));
     }
   }};
 }

@@ -8,12 +8,6 @@ namespace {
 constexpr std::size_t header_bytes = 12;
 constexpr std::uint8_t newest_plausible_version = 15;
 
-/// The first PDU by its length field, or all that is left if that cannot be believed.
-ByteView first_pdu(ByteView rest) {
-  const std::size_t length = rest.size() < header_bytes ? 0 : rest[8] << 8 | rest[9];
-  return length >= header_bytes && length <= rest.size() ? rest.first(length) : rest;
-}
-
 bool is_request(ByteView bytes, const dis::Numbering& numbering) {
   const std::optional<dis::Pdu> pdu = dis::PduReader{bytes}.next();
   const auto* action = pdu ? std::get_if<dis::ActionRequest>(&pdu->body) : nullptr;
@@ -28,13 +22,13 @@ Screened screen(ByteView datagram, const dis::Numbering& numbering,
   // This also stops a transfer that was sent to the wrong port.
   if (datagram.size() < header_bytes || datagram[0] > newest_plausible_version) return screened;
   bool is_passing = false;
-  while (!datagram.empty()) {
-    const ByteView pdu = first_pdu(datagram);
-    datagram = datagram.subspan(pdu.size());
+  dis::Bundle bundle{datagram};
+  while (const std::optional<dis::Bundle::Frame> frame = bundle.next()) {
+    const ByteView pdu = frame->padded;
     if (is_request(pdu, numbering)) {
       ++screened.requests;
       is_passing = false;
-    } else if (pdu.size() >= header_bytes) {  // Padding goes the way of the PDU before it.
+    } else if (pdu.size() >= header_bytes) {  // A scrap goes the way of the PDU before it.
       is_passing = pdu[1] == only_exercise.value_or(pdu[1]);
     }
     if (is_passing) screened.datagram.insert(screened.datagram.end(), pdu.begin(), pdu.end());

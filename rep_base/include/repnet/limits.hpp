@@ -27,6 +27,7 @@ struct Limits {
   std::uint64_t unfinished_bytes_per_peer = 512ULL << 20;
   std::uint64_t requests_per_second = 2'000;  ///< Answered, in all.
   std::uint64_t requests_per_second_per_peer = 500;
+  std::uint64_t unwritten_bytes = 32ULL << 20;  ///< Kept in memory while a store cannot be written.
 
   /// Applies "NAME=VALUE". The value may have a multiplier, as in "blob_bytes=512Mi".
   Result<> set(std::string_view assignment);

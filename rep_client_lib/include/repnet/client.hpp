@@ -23,6 +23,8 @@ struct ClientStatus {
   std::vector<Fetch> fetches;       ///< Of those with no first picture yet, at most 64.
   std::uint64_t decoded_bytes = 0;  ///< What counts against ClientOptions::memory_bytes.
   bool hears_server = false;
+  /// In use from memory, because the cache's disk has refused them. Each has had a Warning.
+  std::vector<Checksum> unwritten;
 };
 
 /// An image generator's view of an exercise: the entities, and the best model for each. The
@@ -59,12 +61,14 @@ class Client {
   /// each gets its finest visual level. Cheap enough to call every frame.
   void set_viewpoints(std::span<const Viewpoint> viewpoints);
 
-  /// Fetches the whole representation for a type now, and keeps it while the client lives. It
-  /// ends in RepresentationComplete or Unavailable.
+  /// Fetches the whole representation for a type now, and keeps it while the client lives. Each
+  /// call ends in exactly one RepresentationComplete or Unavailable whose `prefetched` is `type`.
   void prefetch(const EntityType& type);
 
   /// For a program with its own DIS, HLA or TENA middleware: adds or updates an entity, which
-  /// then stays until remove(). Set NetworkOptions::use_dis to false.
+  /// then stays until remove() or until it is reported as deactivated. A report whose position,
+  /// orientation or velocity is not finite is dropped with a Warning. Set NetworkOptions::use_dis
+  /// to false.
   void report(EntityReport entity);
   void remove(const dis::EntityId& id);
 

@@ -29,13 +29,19 @@ struct DrawableChanged {
 /// Every blob of a representation has been checked and is in the cache.
 struct RepresentationComplete {
   Root root;
-  bool from_cache = false;  ///< Nothing had to be fetched.
+  bool from_cache = false;               ///< Nothing had to be fetched.
+  std::optional<EntityType> prefetched;  ///< Set if this ends a call of Client::prefetch().
+  bool stand_in = false;                 ///< The model is for another type than that.
 };
 
 /// Nobody serves this checksum or this type. The client goes on asking, twice a minute.
 struct Unavailable {
   std::variant<Checksum, EntityType> subject;
   Error reason;
+  /// Set if this ends a call of Client::prefetch(). That also ends so if the cache refuses the
+  /// model.
+  std::optional<EntityType> prefetched;
+  bool stand_in = false;  ///< The checksum is of a model for another type than that.
 };
 
 /// Something went wrong that the client works around, such as a full disk or a damaged blob.

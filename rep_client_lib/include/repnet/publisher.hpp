@@ -6,6 +6,7 @@
 
 #include "repnet/dis/pdu.hpp"
 #include "repnet/entity.hpp"
+#include "repnet/log.hpp"
 #include "repnet/network.hpp"
 #include "repnet/traffic.hpp"
 
@@ -35,6 +36,8 @@ struct PublisherOptions {
   double position_threshold_m = 1;
   double angle_threshold_deg = 3;  ///< For the hull and for its parts.
   Limits limits;
+  /// Told of malformed PDUs and of faults, from the Publisher's own thread.
+  Log log = discard_log;
 };
 
 /// An exercise manager's order to this simulation. It has been acknowledged.
@@ -72,8 +75,12 @@ class Publisher {
   [[nodiscard]] std::vector<dis::PartRecord> records_for(
       const dis::EntityId& id, Checksum checksum, std::span<const dis::ChannelValue> channels = {});
 
-  /// The Start/Resume and Stop/Freeze orders since the last call. It never waits on the network.
+  /// The Start/Resume and Stop/Freeze orders to the whole simulation since the last call. It never
+  /// waits on the network.
   [[nodiscard]] std::vector<Control> poll();
+  /// Whether the last order to this entity, or to the whole simulation, was to freeze. Call it at
+  /// each step: an order to an entity that has never been asked about is refused as "unable".
+  [[nodiscard]] bool is_frozen(const dis::EntityId& id);
 
   [[nodiscard]] Traffic traffic() const;
   /// The options, with the default addresses filled in.

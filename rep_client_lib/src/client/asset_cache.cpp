@@ -1,15 +1,32 @@
 #include "client/asset_cache.hpp"
 
+#include "repnet/detail/catching.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::client {
 namespace {
 
-Result<Assets> with(Assets assets, BlobIndex index, const Result<Blob>& blob,
-                    const Limits& limits) {
+Error assets_are_full() {
+  return {.code = Errc::limit_exceeded,
+          .cause =
+              "a sound or an image is left out: they have filled their quarter of the client's "
+              "memory",
+          .remedy = "give the client more memory"};
+}
+
+/// The decoders check Limits::decoded_bytes before they take memory, so that carries `room`.
+Result<Assets> with(const Assets& before, BlobIndex index, const Result<Blob>& blob, Limits limits,
+                    std::uint64_t room) {
   REPNET_CHECK(blob);
-  REPNET_CHECK(assets.add(index, *blob, limits));
-  return assets;
+  const bool is_cramped = room < limits.decoded_bytes;
+  if (is_cramped) limits.decoded_bytes = room;
+  return catching([&]() -> Result<Assets> {
+    Assets assets = before;
+    const Result<> added = assets.add(index, *blob, limits);
+    if (added) return assets;
+    return is_cramped && added.error().code == Errc::limit_exceeded ? assets_are_full()
+                                                                    : added.error();
+  });
 }
 
 }  // namespace
@@ -21,10 +38,11 @@ std::shared_ptr<const Assets> AssetCache::prepare(const Root& root, const lan::B
 
   entry.is_decoding = true;
   const BlobIndex index = (at_hand - entry.settled).members().front();
-  node_.defer(lan::WorkQueue::bulk, [this, index, before = entry.assets, limits = node_.limits()] {
+  node_.defer(lan::WorkQueue::bulk, [this, index, before = entry.assets,
+                                     room = budget_bytes_ - bytes_] {
     const Result<Blob> blob = blobs_.get(before->description().blobs[at(index)].digest);
     return lan::Continuation{[this, index, before, is_unreadable = !blob,
-                              after = with(*before, index, blob, limits)](Time now) {
+                              after = with(*before, index, blob, node_.limits(), room)](Time now) {
       finish(*before, index, after, is_unreadable, now);
     }};
   });
@@ -46,11 +64,7 @@ void AssetCache::finish(const Assets& before, BlobIndex index, Result<Assets> af
     outcome.model = after.error();
   } else if (const std::uint64_t more = after->decoded_bytes - before.decoded_bytes;
              bytes_ + more > budget_bytes_) {
-    outcome.model = Error{.code = Errc::limit_exceeded,
-                          .cause =
-                              "a sound or an image is left out: they have filled their "
-                              "quarter of the client's memory",
-                          .remedy = "give the client more memory"};
+    outcome.model = assets_are_full();
   } else {
     bytes_ += more;
     entry.assets = std::make_shared<const Assets>(*std::move(after));

@@ -1,6 +1,7 @@
 #include "repnet/client.hpp"
 
 #include "client/client_node.hpp"
+#include "repnet/detail/catching.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/try.hpp"
 
@@ -33,9 +34,11 @@ Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
 Result<Client> Client::open(const ClientOptions& options) {
-  REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
-  REPNET_TRY(client::ClientFiles files, client::ClientFiles::open(options));
-  return Client{std::make_unique<State>(std::move(driver), options, std::move(files))};
+  return catching([&]() -> Result<Client> {
+    REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
+    REPNET_TRY(client::ClientFiles files, client::ClientFiles::open(options));
+    return Client{std::make_unique<State>(std::move(driver), options, std::move(files))};
+  });
 }
 
 std::span<const Event> Client::poll() {

@@ -1,5 +1,6 @@
 #include "client/client_node.hpp"
 
+#include "repnet/detail/catching.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::client {
@@ -58,6 +59,10 @@ void ClientNode::on_datagram(lan::Port port, const Endpoint& source, ByteView da
   Node::on_datagram(port, source, datagram, now);
 }
 
+void ClientNode::on_fault(const Error& error, Time now) {
+  mailbox_.add({now, Warning{error}});
+}
+
 void ClientNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
   if (takes_live_entities_) entities_.on_pdu(pdu, source, now);
 }
@@ -83,6 +88,7 @@ Time ClientNode::advance(Time now) {
     replayer_.reset();
   }
   status_.traffic = traffic();
+  status_.unwritten = model_manager_.unwritten();
   status_.decoded_bytes = model_manager_.decoded_bytes();
   mailbox_.dispatch(status_);
   return std::min({next_replayed, next_sweep_, next_fetch});
@@ -90,7 +96,7 @@ Time ClientNode::advance(Time now) {
 
 Time ClientNode::replay(Time now) {
   if (!replayer_) return never;
-  return replayer_->advance(now, traffic(),
+  return replayer_->advance(now, *this,
                             [this, now](const dis::Pdu& pdu) { entities_.on_pdu(pdu, {}, now); });
 }
 
@@ -102,7 +108,7 @@ void ClientNode::sweep(Time now) {
   status_.hears_server = servers_.leader(now).has_value();
   keep_cache_within_budget();
   if (const Result<> flushed = recorder_ ? recorder_->flush() : Result<>{}; !flushed) {
-    mailbox_.add({now, Warning{flushed.error()}});
+    on_fault(flushed.error(), now);
     recorder_.reset();
   }
 }
@@ -114,9 +120,12 @@ void ClientNode::keep_cache_within_budget() {
   trimmed_at_ = state;
   is_trimming_ = true;
   defer(lan::WorkQueue::write, [this, in_use = std::move(state.second)]() -> lan::Continuation {
-    return [this, trimmed = cache_.store()->trim(cache_budget_bytes_, in_use)](Time now) {
+    const auto trim = [&] { return cache_.store()->trim(cache_budget_bytes_, in_use); };
+    return [this, trimmed = catching(trim)](Time now) {
       is_trimming_ = false;
-      if (!trimmed) return mailbox_.add({now, Warning{trimmed.error()}});
+      const bool had_failed = std::exchange(has_trim_failed_, !trimmed);
+      if (!trimmed && !had_failed) on_fault(trimmed.error(), now);
+      if (!trimmed) return;
       for (const Checksum checksum : trimmed->evicted) model_manager_.on_evicted(checksum);
     };
   });

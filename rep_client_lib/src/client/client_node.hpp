@@ -23,6 +23,7 @@ class ClientNode final : public lan::Node {
              const ClientOptions& options, ClientFiles files, Mailbox& mailbox);
 
   void on_datagram(lan::Port port, const Endpoint& source, ByteView datagram, Time now) override;
+  void on_fault(const Error& error, Time now) override;
   Time advance(Time now) override;
 
   [[nodiscard]] EntityTable& entities() noexcept { return entities_; }
@@ -52,6 +53,7 @@ class ClientNode final : public lan::Node {
   /// The blob bytes received and the representations in use when the cache was last trimmed.
   std::optional<std::pair<std::uint64_t, std::vector<Checksum>>> trimmed_at_;
   bool is_trimming_ = false;
+  bool has_trim_failed_ = false;
 };
 
 }  // namespace repnet::client

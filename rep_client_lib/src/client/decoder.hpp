@@ -18,21 +18,37 @@ class Decoder {
   struct Outcome {
     Result<Model> model;
     std::optional<BlobEntry> unreadable;  ///< The fault was the cache's: fetch this again.
+    /// If not 0, it was left undecoded because it takes at least this much memory.
+    std::uint64_t needed_bytes = 0;
+    bool is_malformed = false;
+  };
+  /// Bytes of memory that a level may take.
+  struct Room {
+    std::uint64_t free = 0;
+    std::uint64_t at_most = 0;  ///< Once what is not on show has been evicted.
   };
 
   Decoder(const lan::BlobCache& cache, const Limits& limits) : cache_{cache}, limits_{limits} {}
 
-  [[nodiscard]] Outcome decode(const Description& description, const Level& level);
+  /// It measures before it takes memory, and running out of that is an outcome like any other.
+  [[nodiscard]] Outcome decode(const Description& description, const Level& level,
+                               const Room& room);
 
  private:
   template <class T>
   using Living = std::map<Digest, std::weak_ptr<const T>>;
 
-  template <class T, class Decode>
-  Result<std::shared_ptr<const T>> share(Living<T>& living, const BlobEntry& entry,
-                                         Decode decode_blob, std::optional<BlobEntry>& unreadable);
-  Result<Model> decode(const Description& description, const Level& level,
-                       std::optional<BlobEntry>& unreadable);
+  template <class T>
+  std::shared_ptr<const T> find(Living<T>& living, const Digest& digest);
+  template <class T>
+  std::shared_ptr<const T> share(Living<T>& living, const Digest& digest, T decoded);
+
+  // These note in `outcome` what a failure was due to.
+  Result<Blob> read(const BlobEntry& entry, Outcome& outcome) const;
+  Result<std::shared_ptr<const Mesh>> mesh(const BlobEntry& entry, std::uint64_t max_bytes,
+                                           Outcome& outcome);
+  Result<Model> model(const Description& description, const Level& level, const Room& room,
+                      Outcome& outcome);
 
   const lan::BlobCache& cache_;
   Limits limits_;
@@ -40,6 +56,8 @@ class Decoder {
   Living<Mesh> meshes_;
   Living<Image> images_;
 };
+
+[[nodiscard]] Error no_room(std::uint64_t needed_bytes);
 
 /// The memory that a model takes, counting what it shares with others.
 [[nodiscard]] std::uint64_t decoded_bytes(const Model& model) noexcept;

@@ -7,6 +7,8 @@ namespace repnet::client {
 namespace {
 
 constexpr Duration unused_lifetime = std::chrono::seconds{30};
+/// A first picture is drawn however small the budget, unless it is absurdly large.
+constexpr std::uint64_t first_picture_allowance = 64 << 20;
 
 }  // namespace
 
@@ -29,10 +31,11 @@ bool DrawableCache::is_feasible(const DrawableKey& key) const {
          (!found->second.is_broken && fits(found->second));
 }
 
-bool DrawableCache::fits(const Entry& entry) const {
+std::uint64_t DrawableCache::room_for(const Entry& entry) const {
+  if (entry.is_first_picture) return std::max(budget_bytes_, first_picture_allowance);
   // Finer levels leave a share free, so that the first pictures of newcomers fit as well.
-  return entry.is_first_picture ||
-         shown_bytes_ + assets_.bytes() + entry.bytes <= budget_bytes_ - budget_bytes_ / 8;
+  const std::uint64_t share = budget_bytes_ - budget_bytes_ / 8;
+  return share - std::min(share, shown_bytes_ + assets_.bytes());
 }
 
 void DrawableCache::prepare(const Root& root, const DrawableKey& key) {
@@ -40,30 +43,52 @@ void DrawableCache::prepare(const Root& root, const DrawableKey& key) {
   Entry& entry = entries_[key];
   entry.is_forgotten = false;
   if (entry.drawable || std::exchange(entry.is_decoding, true)) return;
-  const std::vector<Level>& levels = levels_of(root.description(), key.state, key.sensor);
-  entry.is_first_picture = key.level + 1 == levels.size();
+  entry.is_first_picture =
+      key.level + 1 == levels_of(root.description(), key.state, key.sensor).size();
+  if (entry.is_first_picture) return decode(root, key);
+  waiting_.emplace_back(root, key);
+  if (waiting_.size() == 1) decode(root, key);
+}
+
+void DrawableCache::decode(const Root& root, const DrawableKey& key) {
+  const Entry& entry = entries_.at(key);
+  Decoder::Room room{room_for(entry), room_for(entry)};
+  if (!entry.is_first_picture) {
+    if (fits(entry)) make_room(entry.bytes);
+    room.free = std::min(room.at_most, budget_bytes_ - std::min(budget_bytes_, held_bytes_));
+  }
+  const Level& level = levels_of(root.description(), key.state, key.sensor)[key.level];
   node_.defer(entry.is_first_picture ? lan::WorkQueue::urgent : lan::WorkQueue::bulk,
-              [this, root, key, &level = levels[key.level]]() -> lan::Continuation {
-                return [this, root, key, outcome = decoder_.decode(root.description(), level)](
-                           Time now) { finish(root, key, outcome, now); };
+              [this, root, key, room, &level]() -> lan::Continuation {
+                return std::bind_front(&DrawableCache::finish, this, root, key,
+                                       decoder_.decode(root.description(), level, room));
               });
 }
 
-void DrawableCache::finish(const Root& root, const DrawableKey& key,
-                           const Decoder::Outcome& outcome, Time now) {
-  const auto found = entries_.find(key);
-  if (found == entries_.end() || !std::exchange(found->second.is_decoding, false)) return;
-  Entry& entry = found->second;
-  entry.is_broken = !outcome.model && !outcome.unreadable;
-  if (outcome.model) entry.bytes = decoded_bytes(*outcome.model);
+void DrawableCache::finish(const Root& root, const DrawableKey& key, Decoder::Outcome outcome,
+                           Time now) {
+  Entry& entry = entries_.at(key);
+  const bool was_waiting = !entry.is_first_picture;
+  const bool is_measured = outcome.model || outcome.needed_bytes > 0;
+  if (is_measured)
+    entry.bytes = outcome.model ? decoded_bytes(*outcome.model) : outcome.needed_bytes;
+  if (outcome.needed_bytes > 0 && fits(entry)) return decode(root, key);  // Now making room first.
+  entry.is_decoding = false;
+  entry.is_broken = !is_measured && !outcome.unreadable;
   if (outcome.model && fits(entry)) {
     make_room(entry.bytes);
     entry.drawable = std::make_shared<const Drawable>(
         Drawable{root, key.state, key.level, key.sensor, *outcome.model});
     entry.last_used = now;
     held_bytes_ += entry.bytes;
+  } else if (is_measured) {
+    const bool is_known = std::exchange(entry.has_lacked_room, true);
+    outcome.model = is_known ? Result<Model>{Model{}} : no_room(entry.bytes);
   }
   listener_.on_decoded(key.checksum, outcome, now);
+  if (!was_waiting) return;
+  waiting_.pop_front();
+  if (!waiting_.empty()) decode(waiting_.front().first, waiting_.front().second);
 }
 
 void DrawableCache::make_room(std::uint64_t bytes) {

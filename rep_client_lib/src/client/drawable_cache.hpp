@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "client/asset_cache.hpp"
@@ -21,7 +22,9 @@ struct DrawableKey {
   auto operator<=>(const DrawableKey&) const = default;
 };
 
-/// Decodes levels off the network thread, and keeps them within the memory budget.
+/// Decodes levels off the network thread, and keeps them within the memory budget. First pictures
+/// go at once. Finer levels go one at a time, so that each is measured against the room that is
+/// really left.
 class DrawableCache {
  public:
   class Listener {
@@ -64,14 +67,17 @@ class DrawableCache {
     Time last_used{};
     bool is_decoding = false;
     bool is_broken = false;
+    bool has_lacked_room = false;  ///< Which has been said.
     bool is_first_picture = false;
     bool is_forgotten = false;  ///< It goes once no entity is left showing it.
   };
 
-  void finish(const Root& root, const DrawableKey& key, const Decoder::Outcome& outcome, Time now);
+  void decode(const Root& root, const DrawableKey& key);
+  void finish(const Root& root, const DrawableKey& key, Decoder::Outcome outcome, Time now);
   void make_room(std::uint64_t bytes);
   void evict(Entry& entry);
-  [[nodiscard]] bool fits(const Entry& entry) const;
+  [[nodiscard]] std::uint64_t room_for(const Entry& entry) const;
+  [[nodiscard]] bool fits(const Entry& entry) const { return entry.bytes <= room_for(entry); }
 
   lan::Node& node_;
   Decoder decoder_;
@@ -79,6 +85,7 @@ class DrawableCache {
   Listener& listener_;
   AssetCache assets_;
   std::map<DrawableKey, Entry> entries_;
+  std::deque<std::pair<Root, DrawableKey>> waiting_;  ///< The first is being decoded.
   std::uint64_t held_bytes_ = 0;
   std::uint64_t shown_bytes_ = 0;
 };

@@ -51,10 +51,13 @@ EntityTable::EntityTable(lan::Node& node, const ClientOptions& options, Mailbox&
       stationary_timeout_{
           stretched(std::max(options.timeout, options.stationary_timeout), options)},
       mailbox_{mailbox},
-      model_manager_{model_manager} {}
+      model_manager_{model_manager},
+      late_filter_{node.network().numbering, node.limits().entities} {}
 
 void EntityTable::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
-  if (const auto* state = std::get_if<dis::EntityState>(&pdu.body)) {
+  if (late_filter_.is_late(pdu, now)) {
+    ++node_.traffic().dropped_late;
+  } else if (const auto* state = std::get_if<dis::EntityState>(&pdu.body)) {
     on_entity_state(*state, pdu.header.version, source, now);
   } else if (const auto* update = std::get_if<dis::EntityStateUpdate>(&pdu.body)) {
     on_update(*update, pdu.header.version, now);
@@ -131,11 +134,24 @@ void EntityTable::on_data(const dis::Data& data, Time now) {
 }
 
 void EntityTable::on_report(EntityReport report, Time now) {
+  if ((report.appearance & appearance::deactivated) != 0) return remove(report.id, false, now);
+  if (!dis::make_usable(report.motion)) {
+    ++node_.traffic().dropped_malformed;
+    if (!report_warnings_.admit(now)) return;
+    return node_.on_fault({Errc::invalid_argument, to_string(report.id),
+                           "a report of it was dropped, since its position, orientation or "
+                           "velocity is not finite",
+                           "correct the program that reports it"},
+                          now);
+  }
   const auto [record, before] = admit(report.id, {}, now);
   if (record == nullptr) return;
   static_cast<EntityReport&>(record->entity) = std::move(report);
   node_.traffic().dropped_values += std::erase_if(
       record->entity.channels, [](const auto& one) { return !std::isfinite(one.value); });
+  node_.traffic().dropped_values += std::erase_if(record->entity.parts, [](const PartValue& part) {
+    return !std::isfinite(part.value) || !std::isfinite(part.rate);
+  });
   record->entity.updated = now;
   record->expires = never;
   settle(*record, before, now);
@@ -214,6 +230,7 @@ void EntityTable::remove(const dis::EntityId& id, bool timed_out, Time now) {
 }
 
 void EntityTable::expire(Time now) {
+  late_filter_.expire(now);
   std::vector<dis::EntityId> silent;
   for (const auto& [id, record] : entities_) {
     if (now >= record.expires) silent.push_back(id);

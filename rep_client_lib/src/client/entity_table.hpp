@@ -4,7 +4,9 @@
 
 #include "client/mailbox.hpp"
 #include "client/model_manager.hpp"
+#include "repnet/dis/late_filter.hpp"
 #include "repnet/lan/node.hpp"
+#include "repnet/lan/rate_limit.hpp"
 #include "repnet/lan/shares.hpp"
 
 namespace repnet::client {
@@ -54,8 +56,10 @@ class EntityTable {
   Duration stationary_timeout_;
   Mailbox& mailbox_;
   ModelManager& model_manager_;
+  dis::LateFilter late_filter_;
   std::unordered_map<dis::EntityId, EntityRecord> entities_;
   lan::Shares shares_;
+  lan::RateLimit report_warnings_{1};
   std::unordered_map<dis::EntityId, EarlyTag> early_tags_;  ///< Of entities not yet announced.
   dis::Tag tag_;                                            ///< Scratch, as is parts_.
   std::vector<PartValue> parts_;

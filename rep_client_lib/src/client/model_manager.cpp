@@ -112,9 +112,31 @@ void ModelManager::review(Checksum checksum, Time now) {
     if (partial != nullptr) lod_selector_.select(*member, *partial, viewpoints_, model.wanted, now);
   }
   if (partial != nullptr) want_blobs(*partial, model);
-  if (model.completion && !drawables_.is_decoding(checksum)) {
-    mailbox_.add({now, *std::exchange(model.completion, std::nullopt)});
+  if (!drawables_.is_decoding(checksum)) report_outcome(checksum, model, now);
+}
+
+void ModelManager::report_outcome(Checksum checksum, ModelRecord& model, Time now) {
+  if (coordinator_.is_complete(checksum)) {
+    const std::optional<RepresentationComplete> news =
+        std::exchange(model.completion, std::nullopt);
+    const RepresentationComplete complete =
+        news.value_or(RepresentationComplete{coordinator_.partial(checksum)->root, true});
+    if (!end_prefetches(checksum, complete, now) && news) mailbox_.add({now, *news});
+  } else if (coordinator_.is_unwritten(checksum) && !coordinator_.is_busy(checksum)) {
+    end_prefetches(checksum, Unavailable{checksum, coordinator_.unwritten().at(checksum)}, now);
   }
+}
+
+template <class Outcome>
+bool ModelManager::end_prefetches(Checksum checksum, Outcome outcome, Time now) {
+  return std::erase_if(prefetches_, [&](const EntityType& type) {
+           const auto match = matcher_.match(type);
+           if (!match || match->checksum != checksum) return false;
+           outcome.prefetched = type;
+           outcome.stand_in = match->type != type;
+           mailbox_.add({now, outcome});
+           return true;
+         }) > 0;
 }
 
 void ModelManager::want_blobs(const lan::PartialRepresentation& partial, const ModelRecord& model) {
@@ -158,18 +180,26 @@ void ModelManager::forget(Checksum checksum) {
 
 void ModelManager::prefetch(const EntityType& type, Time now) {
   types_[type].is_prefetched = true;
-  matcher_.want(type, {.appearance = 0}, now);
+  prefetches_.push_back(type);
+  matcher_.want_afresh(type, {.appearance = 0}, now);
   if (matcher_.match(type)) on_type_matched(type, now);
 }
 
 void ModelManager::on_type_matched(const EntityType& type, Time now) {
   const auto match = matcher_.match(type);
-  if (!match) return mailbox_.add({now, Unavailable{type, matcher_.failure(type)}});
+  if (!match) {
+    const std::size_t calls = std::erase(prefetches_, type);
+    Unavailable missing{type, matcher_.failure(type)};
+    if (calls > 0) missing.prefetched = type;
+    for (std::size_t i = 0; i < std::max<std::size_t>(calls, 1); ++i) mailbox_.add({now, missing});
+    return;
+  }
   const Group& group = types_.at(type);
   if (group.is_prefetched) {
     ModelRecord& model = models_[match->checksum];
     model.is_prefetched = true;
     coordinator_.want(match->checksum, {.appearance = 0});
+    coordinator_.restart(match->checksum);
     review(match->checksum, now);
   }
   for (EntityRecord* member : group.members) review(*member, now);
@@ -185,7 +215,8 @@ void ModelManager::on_complete(const Root& root, bool from_cache, Time now) {
 }
 
 void ModelManager::on_unavailable(Checksum checksum, const Error& reason, Time now) {
-  mailbox_.add({now, Unavailable{checksum, reason}});
+  const Unavailable missing{checksum, reason};
+  if (!end_prefetches(checksum, missing, now)) mailbox_.add({now, missing});
 }
 
 void ModelManager::on_fault(const Error& error, Time now) {
@@ -193,11 +224,12 @@ void ModelManager::on_fault(const Error& error, Time now) {
 }
 
 void ModelManager::on_decoded(Checksum checksum, const Decoder::Outcome& outcome, Time now) {
-  if (outcome.unreadable) coordinator_.lose(*outcome.unreadable);
+  if (outcome.unreadable) coordinator_.lose(*outcome.unreadable, now);
   // A blob that is merely gone was evicted, perhaps by another process, and that is no fault.
   if (!outcome.model && outcome.model.error().code != Errc::not_found) {
     on_fault(outcome.model.error().in(to_string(checksum)), now);
   }
+  if (outcome.is_malformed) matcher_.reject(checksum, now);
   review(checksum, now);
 }
 
@@ -247,6 +279,12 @@ std::vector<Fetch> ModelManager::fetches() const {
     }
   }
   return fetches;
+}
+
+std::vector<Checksum> ModelManager::unwritten() const {
+  std::vector<Checksum> checksums;
+  for (const auto& [checksum, reason] : coordinator_.unwritten()) checksums.push_back(checksum);
+  return checksums;
 }
 
 std::vector<Checksum> ModelManager::in_use() const {

@@ -43,6 +43,7 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   [[nodiscard]] bool is_busy() const;
   [[nodiscard]] std::vector<Fetch> fetches() const;
   [[nodiscard]] std::vector<Checksum> in_use() const;
+  [[nodiscard]] std::vector<Checksum> unwritten() const;
   [[nodiscard]] std::uint64_t decoded_bytes() const noexcept { return drawables_.bytes(); }
 
  private:
@@ -75,6 +76,10 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   void leave_type(EntityRecord& record, Time now);
   void ask_for(const EntityRecord& record, Checksum checksum, ModelRecord& model, Time now);
   void review(Checksum checksum, Time now);
+  void report_outcome(Checksum checksum, ModelRecord& model, Time now);
+  /// Gives an event to each call of prefetch() that waits for this. False if there were none.
+  template <class Outcome>
+  bool end_prefetches(Checksum checksum, Outcome outcome, Time now);
   void want_blobs(const lan::PartialRepresentation& partial, const ModelRecord& model);
   void forget(Checksum checksum);
   void on_type_matched(const EntityType& type, Time now);
@@ -93,7 +98,8 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   LodSelector lod_selector_;
   std::vector<Viewpoint> viewpoints_;
   std::map<Checksum, ModelRecord> models_;
-  std::map<EntityType, Group> types_;  ///< Of the entities that carry no checksum.
+  std::map<EntityType, Group> types_;   ///< Of the entities that carry no checksum.
+  std::vector<EntityType> prefetches_;  ///< One for each call that has yet to have its event.
 };
 
 }  // namespace repnet::client

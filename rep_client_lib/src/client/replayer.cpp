@@ -35,7 +35,7 @@ void Replayer::read_next() {
   } while (next_ && !looks_like_dis(next_->payload));
 }
 
-Time Replayer::advance(Time now, Traffic& traffic,
+Time Replayer::advance(Time now, lan::Node& node,
                        const std::function<void(const dis::Pdu&)>& deliver) {
   constexpr int max_batch = 1024;  // However fast the replay, the network gets its turn.
   for (int count = 0; next_; ++count) {
@@ -46,11 +46,10 @@ Time Replayer::advance(Time now, Traffic& traffic,
     dis::PduReader pdus{next_->payload};
     while (const std::optional<dis::Pdu> pdu = pdus.next()) {
       const bool is_ours = options_.exercise.value_or(pdu->header.exercise) == pdu->header.exercise;
-      ++(is_ours ? traffic.pdus_received : traffic.pdus_skipped);
+      ++(is_ours ? node.traffic().pdus_received : node.traffic().pdus_skipped);
       if (is_ours) deliver(*pdu);
     }
-    traffic.pdus_skipped += pdus.skipped();
-    traffic.dropped_malformed += pdus.malformed();
+    node.account_for(pdus, next_->source, now);
     read_next();
   }
   return never;

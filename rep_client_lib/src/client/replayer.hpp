@@ -3,7 +3,7 @@
 #include "repnet/capture.hpp"
 #include "repnet/client_options.hpp"
 #include "repnet/dis/pdu.hpp"
-#include "repnet/traffic.hpp"
+#include "repnet/lan/node.hpp"
 
 namespace repnet::client {
 
@@ -13,7 +13,7 @@ class Replayer {
   static Result<Replayer> open(const Replay& options);
 
   /// Returns when to be called next, which is `never` once the capture has run out.
-  Time advance(Time now, Traffic& traffic, const std::function<void(const dis::Pdu&)>& deliver);
+  Time advance(Time now, lan::Node& node, const std::function<void(const dis::Pdu&)>& deliver);
 
   [[nodiscard]] const std::optional<Error>& error() const noexcept { return error_; }
 

@@ -1,6 +1,7 @@
 #include "client/type_matcher.hpp"
 
 #include <algorithm>
+#include "repnet/detail/catching.hpp"
 
 namespace repnet::client {
 
@@ -18,6 +19,12 @@ void TypeMatcher::want(const EntityType& type, const lan::FetchHint& hint, Time 
   if (!searches_.try_emplace(type).second) return;
   resolver_.want(type, hint, now);
   upstream_.refresh(type, now);
+}
+
+void TypeMatcher::want_afresh(const EntityType& type, const lan::FetchHint& hint, Time now) {
+  const auto known = searches_.find(type);
+  if (known != searches_.end() && known->second.has_ended && !known->second.match) forget(type);
+  want(type, hint, now);
 }
 
 void TypeMatcher::forget(const EntityType& type) {
@@ -64,19 +71,44 @@ void TypeMatcher::on_upstream_answer(const EntityType& type, const Result<>& out
   if (outcome || !search.has_ended) weigh(type, now);
 }
 
+void TypeMatcher::reject(Checksum checksum, Time now) {
+  if (resolver_.rejected().contains(checksum)) return;
+  resolver_.reject(checksum, now);
+  for (const auto& [type, search] : searches_) {
+    if (search.match && search.match->checksum == checksum) weigh(type, now);
+  }
+}
+
+std::optional<TypeMatcher::Match> TypeMatcher::unless_rejected(std::optional<Match> match) const {
+  return match && resolver_.rejected().contains(match->checksum) ? std::nullopt : match;
+}
+
 void TypeMatcher::weigh(const EntityType& type, Time now) {
   const Search& search = searches_.at(type);
-  if (const auto best = lan::closest(type, {search.from_lan, upstream_.match(type)})) {
+  if (const auto best = lan::closest(
+          type, {unless_rejected(search.from_lan), unless_rejected(upstream_.match(type))})) {
     if (best != search.match) conclude(type, best, now);
     return;
   }
   if (!search.has_lan_answered || upstream_.unanswered_since(type)) return;
-  if (!store_) return conclude(type, std::nullopt, now);
-  node_.defer(lan::WorkQueue::bulk, [this, type]() -> lan::Continuation {
-    return [this, type, cached = match_in_cache(type)](Time later) {
-      if (!this->match(type)) conclude(type, cached, later);
-    };
-  });
+  if (!store_) return fall_back(type, std::nullopt, now);
+  node_.defer(
+      lan::WorkQueue::bulk, [this, type, rejected = resolver_.rejected()]() -> lan::Continuation {
+        using Found = Result<std::optional<Match>>;
+        const Found cached = catching([&] { return Found{match_in_cache(type, rejected)}; });
+        return std::bind_front(&TypeMatcher::fall_back, this, type,
+                               cached ? *cached : std::nullopt);
+      });
+}
+
+/// With nothing else on offer, the levels of a rejected model that do decode are better than a box.
+void TypeMatcher::fall_back(const EntityType& type, std::optional<Match> cached, Time now) {
+  const auto found = searches_.find(type);
+  if (found == searches_.end() || unless_rejected(found->second.match)) return;
+  const Search& search = found->second;
+  const std::optional<Match> best =
+      cached ? cached : lan::closest(type, {search.match, search.from_lan, upstream_.match(type)});
+  if (!best || best != search.match) conclude(type, best, now);
 }
 
 void TypeMatcher::conclude(const EntityType& type, std::optional<Match> match, Time now) {
@@ -87,7 +119,8 @@ void TypeMatcher::conclude(const EntityType& type, std::optional<Match> match, T
   listener_(type, now);
 }
 
-std::optional<TypeMatcher::Match> TypeMatcher::match_in_cache(const EntityType& type) {
+std::optional<TypeMatcher::Match> TypeMatcher::match_in_cache(const EntityType& type,
+                                                              const std::set<Checksum>& rejected) {
   if (!cached_types_) {
     cached_types_.emplace();
     const Result<std::vector<Checksum>> checksums = store_->list();
@@ -97,6 +130,7 @@ std::optional<TypeMatcher::Match> TypeMatcher::match_in_cache(const EntityType& 
         cached_types_->add(checksum, root->description().entity_types);
     }
   }
+  for (const Checksum checksum : rejected) cached_types_->remove(checksum);
   return cached_types_->match(type);
 }
 

@@ -22,7 +22,11 @@ class TypeMatcher {
 
   /// Does nothing if the type is already wanted.
   void want(const EntityType& type, const lan::FetchHint& hint, Time now);
+  /// The same, except that a search that has failed starts again.
+  void want_afresh(const EntityType& type, const lan::FetchHint& hint, Time now);
   void forget(const EntityType& type);
+  /// This does not decode, so any other match is to take its place.
+  void reject(Checksum checksum, Time now);
   Time advance(Time now);
 
   [[nodiscard]] std::optional<Match> match(const EntityType& type) const;
@@ -44,7 +48,10 @@ class TypeMatcher {
   void on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now);
   void weigh(const EntityType& type, Time now);
   void conclude(const EntityType& type, std::optional<Match> match, Time now);
-  [[nodiscard]] std::optional<Match> match_in_cache(const EntityType& type);
+  void fall_back(const EntityType& type, std::optional<Match> cached, Time now);
+  [[nodiscard]] std::optional<Match> unless_rejected(std::optional<Match> match) const;
+  [[nodiscard]] std::optional<Match> match_in_cache(const EntityType& type,
+                                                    const std::set<Checksum>& rejected);
 
   lan::Node& node_;
   Listener listener_;

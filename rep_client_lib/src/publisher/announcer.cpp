@@ -171,6 +171,8 @@ std::optional<Bytes> Announcer::remove(const dis::EntityId& id, Time now) {
   if (!removed) return std::nullopt;
   Entity& entity = removed.mapped().entity;
   exchange_checksum(entity.checksum, std::nullopt);
+  // The caller's times may run ahead of the clock, and receivers drop what is stamped earlier.
+  now = std::max(now, entity.updated);
   entity.motion.pose = entity.pose_at(now);
   entity.appearance |= appearance::deactivated;
   return encode_state(removed.mapped(), now);

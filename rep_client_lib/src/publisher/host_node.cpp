@@ -1,21 +1,41 @@
 #include "publisher/host_node.hpp"
 
 #include <algorithm>
+#include "repnet/check.hpp"
+#include "repnet/detail/catching.hpp"
 
 namespace repnet::publisher {
 
 HostNode::HostNode(lan::Environment& environment, const lan::NodeSettings& settings,
-                   std::uint64_t bits_per_second, const dis::EntityId& simulation,
-                   OnControl on_control)
+                   std::uint64_t bits_per_second, const dis::EntityId& simulation, Log log)
     : Node{environment, settings},
       simulation_{simulation},
       claimed_{simulation},
-      on_control_{std::move(on_control)},
+      log_{std::move(log)},
       responder_{*this, *this, lan::Responder::Role::host, bits_per_second} {}
 
 void HostNode::publish(const Representation& representation) {
   published_.insert_or_assign(representation.checksum(), representation);
-  types_.add(representation.checksum(), representation.description().entity_types);
+  const std::vector<EntityType>& types = representation.description().entity_types;
+  const bool has_rival = std::ranges::any_of(
+      types, [this](const EntityType& type) { return is_exact(type, types_.match(type)); });
+  if (!has_rival && checks_under_way_ == 0) return types_.add(representation.checksum(), types);
+  // The newest wins a type, but only if it decodes.
+  ++checks_under_way_;
+  defer(lan::WorkQueue::check, [this, representation]() -> lan::Continuation {
+    return std::bind_front(&HostNode::on_checked, this, representation.root,
+                           catching([&] { return check_drawable(representation, limits()); }));
+  });
+}
+
+void HostNode::on_checked(const Root& root, const Result<>& drawable, Time now) {
+  --checks_under_way_;
+  if (!published_.contains(root.checksum())) return;
+  if (drawable) return types_.add(root.checksum(), root.description().entity_types);
+  on_fault({drawable.error().code, to_string(root.checksum()),
+            "it does not decode, so it stands for no entity type: " + drawable.error().cause,
+            drawable.error().remedy},
+           now);
 }
 
 void HostNode::withdraw(Checksum checksum) {
@@ -35,12 +55,27 @@ void HostNode::on_pdu(const dis::Pdu& pdu, const Endpoint& /*source*/, Time now)
 }
 
 void HostNode::obey(const dis::Addressing& order, Control control, Time now) {
-  if (!order.receiver.addresses(simulation_)) return;
-  on_control_(control);
-  send(dis::Acknowledge{.addressing = {simulation_, order.sender, order.request},
-                        .acknowledged = control == Control::resume ? dis::Acknowledge::start_resume
-                                                                   : dis::Acknowledge::stop_freeze},
-       now);
+  const auto acknowledge = [&](const dis::EntityId& receiver, bool is_able) {
+    using dis::Acknowledge;
+    send(Acknowledge{{receiver, order.sender, order.request},
+                     control == Control::resume ? Acknowledge::start_resume
+                                                : Acknowledge::stop_freeze,
+                     is_able ? Acknowledge::able : Acknowledge::unable},
+         now);
+  };
+  const std::uint16_t number = order.receiver.entity;
+  if (number == 0 || number == dis::EntityId::all) {
+    if (!order.receiver.addresses(simulation_)) return;
+    orders_.obey(control);
+    return acknowledge(simulation_, true);
+  }
+  for (const dis::EntityId& ours : claimed_) {
+    if (!order.receiver.addresses(ours)) continue;
+    const dis::EntityId entity{ours.site, ours.application, number};
+    const bool is_able = orders_.obey(entity, control);
+    // Another simulation's entities that we only serve models for are not ours to refuse.
+    if (is_able || ours == simulation_) acknowledge(entity, is_able);
+  }
 }
 
 void HostNode::find(Checksum checksum, Time now, Found found) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "publisher/freeze_state.hpp"
 #include "repnet/lan/responder.hpp"
 #include "repnet/lan/type_match.hpp"
 #include "repnet/publisher.hpp"
@@ -12,17 +13,21 @@ namespace repnet::publisher {
 /// All of a Publisher that runs on the network thread: it serves representations from memory.
 class HostNode final : public lan::Node, private lan::BlobSource {
  public:
-  using OnControl = std::function<void(Control)>;
-
   /// `simulation` is our site and application.
   HostNode(lan::Environment& environment, const lan::NodeSettings& settings,
-           std::uint64_t bits_per_second, const dis::EntityId& simulation, OnControl on_control);
+           std::uint64_t bits_per_second, const dis::EntityId& simulation, Log log = discard_log);
 
   void publish(const Representation& representation);
   void withdraw(Checksum checksum);
   /// Answers for the simulation that this entity is in, as well as for our own.
   void claim(const dis::EntityId& entity);
 
+  /// Unlike the rest, it may be used from any thread.
+  [[nodiscard]] FreezeState& orders() noexcept { return orders_; }
+
+  void on_fault(const Error& error, Time /*now*/) override {
+    log_(Severity::warning, error.message());
+  }
   Time advance(Time now) override { return responder_.advance(now); }
   [[nodiscard]] bool knows_of_servers(Time now) const { return responder_.knows_of_servers(now); }
 
@@ -34,6 +39,7 @@ class HostNode final : public lan::Node, private lan::BlobSource {
   void on_request(const lan::Request& request, const Endpoint& source, Time now) override {
     responder_.on_request(request, source, now);
   }
+  void on_checked(const Root& root, const Result<>& drawable, Time now);
   void obey(const dis::Addressing& order, Control control, Time now);
 
   void find(Checksum checksum, Time now, Found found) override;
@@ -48,9 +54,11 @@ class HostNode final : public lan::Node, private lan::BlobSource {
 
   dis::EntityId simulation_;
   std::set<dis::EntityId> claimed_;
-  OnControl on_control_;
+  Log log_;
+  FreezeState orders_;
   std::map<Checksum, Representation> published_;
   lan::TypeIndex types_;
+  std::size_t checks_under_way_ = 0;
   lan::Responder responder_;
 };
 

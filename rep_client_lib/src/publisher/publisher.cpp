@@ -1,12 +1,12 @@
 #include "repnet/publisher.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <thread>
 
 #include "publisher/announcer.hpp"
 #include "publisher/application_lease.hpp"
 #include "publisher/host_node.hpp"
+#include "repnet/detail/catching.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/try.hpp"
 
@@ -39,14 +39,17 @@ struct Publisher::State {
              {driver->network(), options.limits},
              options.bits_per_second,
              simulation,
-             std::bind_front(&State::note_control, this)} {
+             options.log} {
     driver->start(node);
   }
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
   ~State() {
-    for (const dis::EntityId& id : announcer.announced()) remove(id);
+    // Without memory to say it, the entities time out.
+    static_cast<void>(catching([this] {
+      for (const dis::EntityId& id : announcer.announced()) remove(id);
+    }));
     driver->stop();
   }
 
@@ -62,6 +65,7 @@ struct Publisher::State {
   }
 
   void remove(const dis::EntityId& id) {
+    node.orders().forget(id);
     if (std::optional<Bytes> farewell = announcer.remove(id, Clock::now()))
       send(std::move(*farewell));
   }
@@ -71,21 +75,12 @@ struct Publisher::State {
       driver->post([this, id](Time) { node.claim(id); });
   }
 
-  void note_control(Control control) {
-    constexpr std::size_t max_unpolled = 64;
-    const std::lock_guard lock{mutex};
-    if (controls.size() == max_unpolled) controls.erase(controls.begin());
-    controls.push_back(control);
-  }
-
   std::uint16_t site;
   publisher::ApplicationLease lease;
   dis::EntityId simulation;
   publisher::Announcer announcer;
   std::map<Checksum, Root> roots;
   std::set<dis::EntityId> claimed;
-  std::mutex mutex;  ///< Guards `controls`, which both threads use.
-  std::vector<Control> controls;
   std::unique_ptr<lan::Driver> driver;
   publisher::HostNode node;
 };
@@ -100,13 +95,15 @@ Result<Publisher> Publisher::open(const PublisherOptions& options) {
     return Error{.cause = "the rate is under 64 kbit/s, or the heartbeat is not positive",
                  .remedy = "give the rate in bits a second, such as 20M"};
   }
-  REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
-  auto state = std::make_unique<State>(std::move(driver), options);
-  while (!state->driver->call(
-      [&node = state->node](Time now) { return node.knows_of_servers(now); })) {
-    std::this_thread::sleep_for(std::chrono::milliseconds{2});
-  }
-  return Publisher{std::move(state)};
+  return catching([&]() -> Result<Publisher> {
+    REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
+    auto state = std::make_unique<State>(std::move(driver), options);
+    while (!state->driver->call(
+        [&node = state->node](Time now) { return node.knows_of_servers(now); })) {
+      std::this_thread::sleep_for(std::chrono::milliseconds{2});
+    }
+    return Publisher{std::move(state)};
+  });
 }
 
 Checksum Publisher::publish(Representation representation) {
@@ -156,8 +153,11 @@ std::vector<dis::PartRecord> Publisher::records_for(const dis::EntityId& id, Che
 }
 
 std::vector<Control> Publisher::poll() {
-  const std::lock_guard lock{state_->mutex};
-  return std::exchange(state_->controls, {});
+  return state_->node.orders().poll();
+}
+
+bool Publisher::is_frozen(const dis::EntityId& id) {
+  return state_->node.orders().is_frozen(id);
 }
 
 Traffic Publisher::traffic() const {

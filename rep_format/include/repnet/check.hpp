@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "repnet/representation.hpp"
+#include "repnet/store.hpp"
 
 namespace repnet {
 
@@ -12,5 +12,9 @@ Result<Digest> digest_of_file(const std::filesystem::path& file);
 /// Decodes every level. Digests prove that nothing has changed; this proves that it could be drawn
 /// to begin with.
 Result<> check_drawable(const Representation& representation, const Limits& limits = {});
+
+/// The same for what is in a store, with only one blob in memory at a time. A blob that the store
+/// lacks is passed over, and one that it fails to read gives Errc::io.
+Result<> check_drawable(const Root& root, const Store& store, const Limits& limits = {});
 
 }  // namespace repnet

@@ -60,16 +60,26 @@ class Store {
     std::uint64_t blob_bytes = 0;  ///< Left. Over the budget only if the spared ones alone are.
     std::uint64_t freed_bytes = 0;
   };
+  enum class Evictable : std::uint8_t {
+    cached,
+    pushed_too,  ///< For as long as the pinned and the pushed alone are over the budget.
+  };
+
+  // These two remove nothing while a manifest that is to stay cannot be read, and fail naming it.
+
   /// Evicts the least recently used representations until the blobs fit `max_bytes`. Pinned and
-  /// `spared` ones stay, and so does any blob that a survivor lists.
-  Result<Trimmed> trim(std::uint64_t max_bytes, std::span<const Checksum> spared) const;
+  /// `spared` ones stay, and so does any blob that a survivor lists. A cached one whose manifest is
+  /// damaged goes first.
+  Result<Trimmed> trim(std::uint64_t max_bytes, std::span<const Checksum> spared,
+                       Evictable evictable = Evictable::cached) const;
   /// Removes these, pinned or not, and every blob that nothing has listed for ten minutes.
   Result<Trimmed> remove(std::span<const Checksum> unwanted) const;
 
   struct Audit {
     std::size_t blobs = 0;
-    std::size_t whole = 0;    ///< Representations with all their blobs.
-    std::size_t partial = 0;  ///< No fault: clients fetch only what they draw.
+    std::size_t whole = 0;  ///< Representations with all their blobs.
+    std::size_t partial =
+        0;  ///< No fault unless pinned or pushed: clients fetch only what they draw.
     std::vector<Error> faults;
   };
   /// Reads and checks everything, and changes nothing.

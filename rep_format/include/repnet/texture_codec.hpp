@@ -17,6 +17,12 @@ Result<Bytes> encode_texture(const Image& image, const TextureQuality& quality =
 /// Safe on any bytes.
 Result<Image> decode_texture(ByteView blob, const Limits& limits = {});
 
+/// The bytes that decode_texture() would give, from the blob's header alone.
+Result<std::uint64_t> decoded_size_of_texture(ByteView blob, const Limits& limits = {});
+
+/// Whether decode_texture() would succeed. It keeps no pixels.
+Result<> check_texture(ByteView blob, const Limits& limits = {});
+
 /// For files that other programs open.
 Result<Bytes> encode_png(const Image& image);
 

@@ -2,25 +2,52 @@
 
 #include <openssl/evp.h>
 
-#include <cstdio>
+#include <functional>
+#include <set>
 
-#include "repnet/files.hpp"
+#include "repnet/detail/file_system.hpp"
+#include "repnet/mesh_codec.hpp"
 #include "repnet/model.hpp"
+#include "repnet/texture_codec.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {
+namespace {
+
+using MaybeBlob = std::optional<Blob>;
+
+Result<> check_levels(const Description& description, const Limits& limits,
+                      const std::function<Result<MaybeBlob>(BlobIndex)>& read) {
+  std::set<BlobIndex> textures;
+  for (const State& state : description.states) {
+    for (const auto* levels : {&state.levels, &state.infrared_levels}) {
+      for (const Level& level : *levels) {
+        textures.insert(level.textures.begin(), level.textures.end());
+        REPNET_TRY(const MaybeBlob blob, read(level.mesh));
+        if (!blob) continue;
+        REPNET_TRY(const Mesh mesh, decode_mesh(blob->bytes(), limits));
+        REPNET_CHECK(check_fit(mesh, level, description));
+      }
+    }
+  }
+  for (const BlobIndex texture : textures) {
+    REPNET_TRY(const MaybeBlob blob, read(texture));
+    if (blob) REPNET_CHECK(check_texture(blob->bytes(), limits));
+  }
+  return {};
+}
+
+}  // namespace
 
 Result<Digest> digest_of_file(const std::filesystem::path& file) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream{std::fopen(file.c_str(), "rbe"),
-                                                               std::fclose};
-  if (!stream) return file_error(file, "read it", errno);
+  REPNET_TRY(InputFile input, InputFile::open(file));
   const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> hash{EVP_MD_CTX_new(), EVP_MD_CTX_free};
-  EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr);
-  Bytes piece(64 << 10);
-  while (std::feof(stream.get()) == 0) {
-    const std::size_t size = std::fread(piece.data(), 1, piece.size(), stream.get());
-    if (std::ferror(stream.get()) != 0) return file_error(file, "read it", errno);
-    EVP_DigestUpdate(hash.get(), piece.data(), size);
+  if (!hash || EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr) != 1) throw std::bad_alloc{};
+  Bytes piece;
+  for (std::uint64_t left = input.size(); left > 0; left -= piece.size()) {
+    piece.resize(std::min<std::uint64_t>(left, 64 << 10));
+    REPNET_CHECK(input.read(piece));
+    EVP_DigestUpdate(hash.get(), piece.data(), piece.size());
   }
   Digest digest;
   EVP_DigestFinal_ex(hash.get(), digest.bytes.data(), nullptr);
@@ -28,12 +55,18 @@ Result<Digest> digest_of_file(const std::filesystem::path& file) {
 }
 
 Result<> check_drawable(const Representation& representation, const Limits& limits) {
-  for (const State& state : representation.description().states) {
-    for (const auto* levels : {&state.levels, &state.infrared_levels}) {
-      for (const Level& level : *levels) REPNET_CHECK(decode_level(representation, level, limits));
-    }
-  }
-  return {};
+  return check_levels(representation.description(), limits,
+                      [&](BlobIndex index) { return std::optional{representation.blob(index)}; });
+}
+
+Result<> check_drawable(const Root& root, const Store& store, const Limits& limits) {
+  return check_levels(root.description(), limits, [&](BlobIndex index) -> Result<MaybeBlob> {
+    Result<Blob> blob = store.get(root.description().blobs[at(index)].digest);
+    if (blob) return MaybeBlob{*std::move(blob)};
+    const Errc code = blob.error().code;
+    if (code == Errc::not_found || code == Errc::digest_mismatch) return MaybeBlob{};
+    return blob.error();
+  });
 }
 
 }  // namespace repnet

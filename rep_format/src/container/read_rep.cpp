@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <set>
 
 #include "repnet/detail/json.hpp"
 #include "repnet/files.hpp"
@@ -115,11 +116,20 @@ Result<Manifest> find_manifest(const Layout& layout, const Limits& limits) {
   REPNET_TRY(const nlohmann::json index,
              parse_json_object(*layout.index, "its index.json", limits));
   const nlohmann::json& entries = member(index, "manifests");
-  const auto digest = entries.is_array() && entries.size() == 1
-                          ? Digest::parse(text_member(entries[0], "digest"))
-                          : std::nullopt;
-  if (!digest) return damaged("its index.json does not name exactly one manifest");
-  REPNET_TRY(const Blob manifest, find_blob(layout, *digest));
+  std::set<std::optional<Digest>> digests;  // A manifest is listed once for each of its tags.
+  for (std::size_t i = 0; entries.is_array() && i < entries.size(); ++i) {
+    digests.insert(Digest::parse(text_member(entries[i], "digest")));
+  }
+  if (digests.empty() || !*digests.begin()) return damaged("its index.json names no manifest");
+  if (digests.size() > 1) {
+    return Error{
+        .code = Errc::unsupported,
+        .cause = fmt::format("it holds {} manifests, and a .rep file has one", digests.size()),
+        .remedy =
+            "copy one out by its tag, as with 'skopeo copy oci-archive:FILE:TAG "
+            "oci-archive:one.rep'"};
+  }
+  REPNET_TRY(const Blob manifest, find_blob(layout, **digests.begin()));
   return Manifest::parse(as_text(manifest.bytes()), limits);
 }
 

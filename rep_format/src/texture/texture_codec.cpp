@@ -145,6 +145,55 @@ bool is_whole_riff(ByteView blob) {
          std::bit_cast<std::uint32_t>(reader.array<4>()) + std::size_t{8} == blob.size();
 }
 
+Error malformed_texture() {
+  return {.code = Errc::malformed,
+          .cause = "a texture blob is not one whole, still WebP image",
+          .remedy = "pack the model again"};
+}
+
+std::size_t rgba_bytes(const Image& image) {
+  return std::size_t{4} * image.width * image.height;
+}
+
+/// The image's size, with no pixels.
+Result<Image> read_header(ByteView blob, const Limits& limits) {
+  REPNET_CHECK(limits.check(&Limits::blob_bytes, blob.size(), "the size of a texture blob"));
+  WebPBitstreamFeatures features{};
+  if (!is_whole_riff(blob) ||
+      WebPGetFeatures(blob.data(), blob.size(), &features) != VP8_STATUS_OK ||
+      features.has_animation != 0) {
+    return malformed_texture();
+  }
+  Image image{.width = static_cast<std::uint32_t>(features.width),
+              .height = static_cast<std::uint32_t>(features.height)};
+  REPNET_CHECK(limits.check(&Limits::texture_side, std::max(image.width, image.height),
+                            "the side of a texture"));
+  REPNET_CHECK(
+      limits.check(&Limits::decoded_bytes, rgba_bytes(image), "the size of a decoded texture"));
+  return image;
+}
+
+/// Scales the blob's pixels to the size of `image`.
+Result<> read_pixels(ByteView blob, Image& image) {
+  WebPDecoderConfig config;
+  if (WebPInitDecoderConfig(&config) == 0 ||
+      WebPGetFeatures(blob.data(), blob.size(), &config.input) != VP8_STATUS_OK) {
+    return malformed_texture();
+  }
+  image.rgba.resize(rgba_bytes(image));
+  WebPDecoderOptions& options = config.options;
+  options.scaled_width = static_cast<int>(image.width);
+  options.scaled_height = static_cast<int>(image.height);
+  options.use_scaling = static_cast<int>(options.scaled_width != config.input.width ||
+                                         options.scaled_height != config.input.height);
+  config.output.colorspace = MODE_RGBA;
+  config.output.is_external_memory = 1;
+  config.output.u.RGBA = {image.rgba.data(), options.scaled_width * 4, image.rgba.size()};
+  const VP8StatusCode status = WebPDecode(blob.data(), blob.size(), &config);
+  if (status == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc{};
+  return status == VP8_STATUS_OK ? Result<>{} : malformed_texture();
+}
+
 }  // namespace
 
 Result<Bytes> encode_texture(const Image& image, const TextureQuality& quality) {
@@ -156,28 +205,22 @@ Result<Bytes> encode_texture(const Image& image, const TextureQuality& quality) 
 }
 
 Result<Image> decode_texture(ByteView blob, const Limits& limits) {
-  const Error damaged{.code = Errc::malformed,
-                      .cause = "a texture blob is not one whole, still WebP image",
-                      .remedy = "pack the model again"};
-  REPNET_CHECK(limits.check(&Limits::blob_bytes, blob.size(), "the size of a texture blob"));
-  WebPBitstreamFeatures features{};
-  if (!is_whole_riff(blob) ||
-      WebPGetFeatures(blob.data(), blob.size(), &features) != VP8_STATUS_OK ||
-      features.has_animation != 0) {
-    return damaged;
-  }
-  Image image{.width = static_cast<std::uint32_t>(features.width),
-              .height = static_cast<std::uint32_t>(features.height)};
-  const std::size_t size = std::size_t{4} * image.width * image.height;
-  REPNET_CHECK(limits.check(&Limits::texture_side, std::max(image.width, image.height),
-                            "the side of a texture"));
-  REPNET_CHECK(limits.check(&Limits::decoded_bytes, size, "the size of a decoded texture"));
-  image.rgba.resize(size);
-  if (WebPDecodeRGBAInto(blob.data(), blob.size(), image.rgba.data(), size, features.width * 4) ==
-      nullptr) {
-    return damaged;
-  }
+  REPNET_TRY(Image image, read_header(blob, limits));
+  REPNET_CHECK(read_pixels(blob, image));
   return image;
+}
+
+Result<std::uint64_t> decoded_size_of_texture(ByteView blob, const Limits& limits) {
+  REPNET_TRY(const Image image, read_header(blob, limits));
+  return rgba_bytes(image);
+}
+
+Result<> check_texture(ByteView blob, const Limits& limits) {
+  constexpr std::uint32_t max_side = 256;
+  REPNET_TRY(const Image whole, read_header(blob, limits));
+  Image reduced{.width = std::min(whole.width, max_side),
+                .height = std::min(whole.height, max_side)};
+  return read_pixels(blob, reduced);
 }
 
 Result<Bytes> encode_png(const Image& image) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "repnet/log.hpp"
 #include "repnet/registry_options.hpp"
 #include "repnet/representation.hpp"
 
@@ -32,8 +33,8 @@ struct WrappedRoot {
 };
 
 /// A client of one repository of an OCI registry. It logs in as it is challenged to, follows
-/// redirects, resumes what is cut off, and checks every digest. Calls block, and are safe from any
-/// thread. Copies share their connections.
+/// redirects, resumes what is cut off, waits while the registry is busy, and checks every digest.
+/// Calls block, and are safe from any thread. Copies share their connections.
 class Registry {
  public:
   static constexpr std::string_view default_name = "repnet";
@@ -57,9 +58,10 @@ class Registry {
   Result<std::vector<std::string>> tags() const;
 
   /// Sends the blobs that the registry lacks, and tags the whole with reference(), its checksum
-  /// and each of its entity types. Returns the bytes of the blobs that had to be sent.
-  Result<std::uint64_t> push(const Representation& representation,
-                             const Progress& progress = {}) const;
+  /// and each of its entity types. Returns the bytes of the blobs that had to be sent. A type's tag
+  /// that the registry will not move is only a warning to `log`.
+  Result<std::uint64_t> push(const Representation& representation, const Progress& progress = {},
+                             const Log& log = discard_log) const;
 
   /// Makes calls under way, and all later ones, fail within a second.
   void cancel() const noexcept;
@@ -70,8 +72,7 @@ class Registry {
 
   [[nodiscard]] std::string path(std::string_view rest) const;
   Result<> put_blob(const Blob& blob, const Progress& progress) const;
-  Result<std::string> put_chunks(std::string location, ByteView bytes,
-                                 const Progress& progress) const;
+  Result<> put_manifest(const std::string& tag, const std::string& manifest) const;
 
   std::shared_ptr<Session> session_;
   std::string name_{default_name};

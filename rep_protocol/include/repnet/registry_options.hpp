@@ -5,7 +5,7 @@
 
 namespace repnet {
 
-/// How to reach a repnet server or any other OCI registry.
+/// How to reach a repnet server or another OCI registry.
 struct RegistryOptions {
   /// "http://HOST:PORT/NAME", or https. NAME is the repository, and "repnet" if it is left out.
   std::string url;

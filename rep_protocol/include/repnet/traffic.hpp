@@ -27,6 +27,7 @@ struct Traffic {
   std::uint64_t dropped_values = 0;       ///< Parts and channels that were not finite.
   std::uint64_t clamped_values = 0;       ///< Channels outside the range that their model gives.
   std::uint64_t send_failures = 0;
+  std::uint64_t dropped_late = 0;  ///< Updates that came after a newer one.
 };
 
 struct TrafficCounter {
@@ -55,6 +56,7 @@ inline constexpr auto traffic_counters = std::to_array<TrafficCounter>({
     {"dropped_values", &Traffic::dropped_values},
     {"clamped_values", &Traffic::clamped_values},
     {"send_failures", &Traffic::send_failures},
+    {"dropped_late", &Traffic::dropped_late},
 });
 static_assert(sizeof(Traffic) == traffic_counters.size() * sizeof(std::uint64_t));
 

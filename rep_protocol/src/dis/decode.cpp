@@ -57,13 +57,9 @@ bool finite(const auto&... vectors) {
 
 /// Mends what can be mended, and says whether the PDU can be used.
 template <class T>
-bool make_usable(T& pdu, std::uint8_t status) {
+bool mend(T& pdu, std::uint8_t status) {
   if constexpr (Is<T, EntityState>) {
-    Motion& motion = pdu.motion;
-    // Senders leave rubbish in the fields that their algorithm does not use.
-    if (!finite(motion.acceleration)) motion.acceleration = {};
-    if (!finite(motion.angular_velocity)) motion.angular_velocity = {};
-    return finite(motion.pose.position, motion.pose.orientation, motion.velocity);
+    return make_usable(pdu.motion);
   } else if constexpr (Is<T, EntityStateUpdate>) {
     return finite(pdu.pose.position, pdu.pose.orientation, pdu.velocity);
   } else if constexpr (Is<T, Fire> || Is<T, Detonation>) {
@@ -82,38 +78,45 @@ void emplace_by_index(Body& body, std::size_t index, std::index_sequence<Index..
 
 }  // namespace
 
+bool make_usable(Motion& motion) noexcept {
+  if (!finite(motion.acceleration)) motion.acceleration = {};
+  if (!finite(motion.angular_velocity)) motion.angular_velocity = {};
+  return finite(motion.pose.position, motion.pose.orientation, motion.velocity);
+}
+
 std::optional<Pdu> PduReader::next() noexcept {
-  while (!rest_.empty()) {
+  while (const std::optional<Bundle::Frame> frame = bundle_.next()) {
+    if (!frame->fault.empty()) {
+      note_fault(frame->fault);
+      continue;
+    }
     Pdu pdu;
     Header& header = pdu.header;
     Kind kind{};
     std::uint16_t length = 0;
-    Decoder{rest_}(header.version, header.exercise, kind.type, kind.family, header.timestamp,
-                   length, header.status);
-    if (length < header_bytes || length > rest_.size()) {
-      // Zeros after the last PDU are padding.
-      if (std::ranges::any_of(rest_, [](std::uint8_t byte) { return byte != 0; })) ++malformed_;
-      rest_ = {};
-      break;
-    }
-    Decoder in{rest_.subspan(header_bytes, length - header_bytes)};
-    rest_ = rest_.subspan(length);
-
+    Decoder{frame->pdu}(header.version, header.exercise, kind.type, kind.family, header.timestamp,
+                        length, header.status);
     const auto* known = std::ranges::find(kinds, kind.type, &Kind::type);
-    if (header.version < 5 || header.version > 7 || known == kinds.end()) {
+    if (!is_known_version(header.version) || known == kinds.end()) {
       ++skipped_;
       continue;
     }
     if (header.version < 7) header.status = 0;
     emplace_by_index(pdu.body, known - kinds.begin(), std::make_index_sequence<kinds.size()>{});
+    Decoder in{frame->pdu.subspan(header_bytes)};
     const auto decode = [&](auto& body) {
       lay_out(in, body);
-      return in.whole() && make_usable(body, header.status);
+      return in.whole() && mend(body, header.status);
     };
     if (std::visit(decode, pdu.body)) return pdu;
-    ++malformed_;
+    note_fault(in.whole() ? "its position, orientation or velocity is not finite"
+                          : "it is too short for its type and its count of records");
   }
   return std::nullopt;
+}
+
+void PduReader::note_fault(std::string_view cause) noexcept {
+  if (malformed_++ == 0) first_fault_ = cause;
 }
 
 std::optional<PartRecord> Parameters::part(std::size_t i) const noexcept {

@@ -12,6 +12,10 @@ namespace repnet::dis {
 
 inline constexpr std::size_t header_bytes = 12;
 
+constexpr bool is_known_version(std::uint8_t version) {
+  return version >= 5 && version <= 7;
+}
+
 struct Kind {
   std::uint8_t type;
   std::uint8_t family;

@@ -9,14 +9,15 @@
 #include <boost/asio/ip/udp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <random>
 #include <thread>
 
 #include "io/batches.hpp"
 #include "io/interfaces.hpp"
+#include "io/worker_pool.hpp"
 #include "repnet/detail/option_name.hpp"
 #include "repnet/lan/driver.hpp"
+#include "repnet/lan/rate_limit.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::lan {
@@ -32,6 +33,8 @@ constexpr Duration gathering_time = std::chrono::microseconds{500};
 constexpr std::size_t plenty = 96;
 /// From one port in one step, so that a flood there cannot starve everything else.
 constexpr std::size_t max_reads = 2048;
+/// So that a step that keeps failing does not take a whole core.
+constexpr Duration pause_after_exception = std::chrono::milliseconds{10};
 
 asio::ip::address_v4 to_asio(Address address) {
   return asio::ip::address_v4{address.value};
@@ -55,7 +58,10 @@ void open_for_listening(Socket& socket, const Endpoint& endpoint, const Interfac
   }
   set_option(socket, IPPROTO_IP, IP_MULTICAST_ALL, 0);
   const bool is_broadcast = interface.is_broadcast(endpoint.address);
-  socket.set_option(Socket::reuse_address{is_broadcast || endpoint.address.is_multicast()});
+  const bool is_shared = is_broadcast || endpoint.address.is_multicast();
+  // A neighbour may have set either option, and shares the port only with those that set the same.
+  socket.set_option(Socket::reuse_address{is_shared});
+  if (is_shared) set_option(socket, SOL_SOCKET, SO_REUSEPORT, 1);
   // Simulators differ on which broadcast address they use, so take any that comes to the device.
   const bool takes_any = is_broadcast && confine(socket, interface);
   socket.bind({to_asio(takes_any ? Address{} : endpoint.address), endpoint.port});
@@ -107,7 +113,7 @@ class AsioDriver final : public Driver {
       if (socket_of(port).is_open()) await_datagrams(port);
     }
     post([](Time) {});
-    thread_ = std::thread{[this] { context_.run(); }};
+    thread_ = std::thread{[this] { run(); }};
   }
 
   void post(Continuation task) override {
@@ -119,14 +125,14 @@ class AsioDriver final : public Driver {
 
   void stop() override {
     if (!thread_.joinable()) return;
-    asio::post(context_, [this] {
-      flush();
+    const auto finish = [this] {
       context_.stop();
-    });
+      flush();
+    };
+    if (!catching([&] { asio::post(context_, finish); })) context_.stop();
     thread_.join();
-    for (std::optional<asio::thread_pool>& queue : queues_) {
-      if (queue && &queue != &queues_[at(WorkQueue::write)]) queue->stop();
-      if (queue) queue->join();
+    for (std::optional<WorkerPool>& queue : queues_) {
+      if (queue) queue->join(/*finishes_all=*/&queue == &queues_[at(WorkQueue::write)]);
     }
   }
 
@@ -138,17 +144,38 @@ class AsioDriver final : public Driver {
 
   void defer(WorkQueue queue, std::function<Continuation()> work) override {
     constexpr std::size_t upstream_threads = 4;
-    std::optional<asio::thread_pool>& pool = queues_[at(queue)];
-    if (!pool) pool.emplace(queue >= WorkQueue::lookup ? upstream_threads : 1);
-    asio::post(*pool, [this, work = std::move(work)] {
-      if (Continuation continuation = work()) post(std::move(continuation));
-    });
+    const std::function<void()> task = [this, work = std::move(work)] {
+      attempt(
+          [&] {
+            if (Continuation continuation = work()) post(std::move(continuation));
+          },
+          [this](const Error& error) {
+            post(std::bind_front(&Machine::on_fault, machine_, error));
+          });
+    };
+    std::optional<WorkerPool>& pool = queues_[at(queue)];
+    if (!pool) pool.emplace();
+    // If the system will give us no thread, it is better to be slow than to stop.
+    if (!pool->post(queue >= WorkQueue::lookup ? upstream_threads : 1, task)) task();
   }
 
   [[nodiscard]] const NetworkOptions& network() const override { return options_; }
 
  private:
   Socket& socket_of(Port port) { return listening_[at(port)]; }
+
+  /// An exception loses the step that it came from, and the next goes on from there.
+  void run() noexcept {
+    const auto report = [this](const Error& error) {
+      std::this_thread::sleep_for(pause_after_exception);
+      step_is_posted_ = false;
+      timer_due_ = never;
+      step_soon();
+      if (fault_reports_.admit(Clock::now())) machine_->on_fault(error, Clock::now());
+    };
+    while (!attempt([this] { context_.run(); }, report)) {
+    }
+  }
 
   void await_datagrams(Port port) {
     socket_of(port).async_wait(Socket::wait_read, [this, port](boost::system::error_code failure) {
@@ -215,7 +242,8 @@ class AsioDriver final : public Driver {
   ReceiveBatch incoming_;
   SendBatch outgoing_;
   Machine* machine_ = nullptr;
-  std::array<std::optional<asio::thread_pool>, work_queue_count> queues_;
+  RateLimit fault_reports_{1};
+  std::array<std::optional<WorkerPool>, work_queue_count> queues_;
   std::thread thread_;
 };
 

@@ -1,5 +1,6 @@
 #include "repnet/lan/blob_cache.hpp"
 
+#include "repnet/detail/catching.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::lan {
@@ -26,7 +27,7 @@ Result<Blob> BlobCache::get(const Digest& digest) const {
     const std::lock_guard lock{mutex_};
     if (const auto found = buffered_.find(digest); found != buffered_.end()) return found->second;
   }
-  if (store_) return store_->get(digest);
+  if (store_) return catching([&] { return store_->get(digest); });
   return Error{Errc::not_found, to_string(digest), "this blob is not held", "fetch it again"};
 }
 

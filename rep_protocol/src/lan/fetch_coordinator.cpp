@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
 #include "registry/registry_source.hpp"
+#include "repnet/detail/catching.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::lan {
@@ -52,6 +54,13 @@ ScanResult find_first_pictures(const BlobCache& cache, const Trust& trust, Check
   return scan(cache, *root, first_picture_meshes(root->description()));
 }
 
+/// Running out of memory counts as finding nothing.
+template <class Work>
+ScanResult guarded(const Work& work) {
+  Result<ScanResult> result = catching([&] { return Result<ScanResult>{work()}; });
+  return result ? *std::move(result) : ScanResult{.faults = {result.error()}};
+}
+
 }  // namespace
 
 FetchCoordinator::FetchCoordinator(Node& node, BlobCache& cache, Listener& listener,
@@ -60,7 +69,8 @@ FetchCoordinator::FetchCoordinator(Node& node, BlobCache& cache, Listener& liste
       cache_{cache},
       listener_{listener},
       trust_{sources.trust},
-      fetcher_{node, *this, trust_} {
+      fetcher_{node, *this, trust_},
+      writer_{node, cache, *this} {
   if (!sources.upstream) return;
   registry_ = std::make_unique<RegistrySource>(node, *this, sources.upstream);
   sources_.push_back(registry_.get());
@@ -71,7 +81,7 @@ void FetchCoordinator::defer_for(Checksum checksum, WorkQueue queue, Work work, 
   node_.defer(queue,
               [=, this, work = std::move(work), finish = std::move(finish),
                ticket = items_.at(checksum).ticket]() -> Continuation {
-                return [=, this, result = work()](Time now) {
+                return [=, this, result = guarded(work)](Time now) {
                   for (const Error& fault : result.faults) listener_.on_fault(fault, now);
                   const auto item = items_.find(checksum);
                   if (item != items_.end() && item->second.ticket == ticket)
@@ -108,12 +118,10 @@ void FetchCoordinator::on_picture(const FirstPicture& picture, Time now) {
   PartialRepresentation partial{picture.root};
   partial.held.insert(static_cast<BlobIndex>(row - description.blobs.begin()));
   items_.at(picture.root.checksum()).from_cache = false;
-  keep(picture.mesh);
+  writer_.write(picture.mesh);
   // Another representation may be waiting for the same mesh.
   if (fetcher_.lacks(picture.mesh)) fetcher_.accept(picture.mesh, now);
-  write([&store = cache_.store(), root = picture.root] {
-    return store ? store->put_root(root) : Result<>{};
-  });
+  writer_.write(picture.root);
   adopt(partial, now);
 }
 
@@ -148,8 +156,8 @@ void FetchCoordinator::adopt(const PartialRepresentation& partial, Time now) {
       [&cache = cache_, partial] { return scan(cache, partial.root, partial.missing()); },
       [this, checksum](Item& item, const std::optional<PartialRepresentation>& found, Time later) {
         item.stage = Stage::collecting;
-        fetcher_.hold(*found);
-        fetcher_.want_blobs(checksum, item.wanted);
+        if (found) fetcher_.hold(*found);
+        request_blobs(checksum);
         item.from_cache = item.from_cache && fetcher_.partial(checksum)->missing().empty();
         report_progress(checksum, later);
       });
@@ -159,44 +167,103 @@ void FetchCoordinator::adopt(const PartialRepresentation& partial, Time now) {
 void FetchCoordinator::want_blobs(Checksum checksum, BlobSet blobs) {
   Item& item = items_.at(checksum);
   item.wanted = std::move(blobs);
-  if (item.stage > Stage::scanning) fetcher_.want_blobs(checksum, item.wanted);
+  request_blobs(checksum);
+}
+
+void FetchCoordinator::request_blobs(Checksum checksum) {
+  const Item& item = items_.at(checksum);
+  if (item.stage <= Stage::scanning) return;
+  BlobSet blobs = item.wanted;
+  if (!held_off_.empty()) {
+    for (const BlobIndex index : partial(checksum)->missing().members()) {
+      if (held_off_.contains(partial(checksum)->root.description().blobs[at(index)].digest))
+        blobs.erase(index);
+    }
+  }
+  fetcher_.want_blobs(checksum, std::move(blobs));
+}
+
+Time FetchCoordinator::advance(Time now) {
+  const Time next_write = writer_.advance(now);
+  if (std::erase_if(held_off_, [now](const auto& blob) { return now >= blob.second; }) > 0) {
+    for (const auto& [checksum, item] : items_) request_blobs(checksum);
+  }
+  Time due = std::min(next_write, fetcher_.advance(now));
+  for (const auto& [digest, until] : held_off_) due = std::min(due, until);
+  return due;
 }
 
 void FetchCoordinator::on_blob(const Blob& blob, std::span<const Checksum> users, Time now) {
-  keep(blob);
+  writer_.write(blob);
   for (const Checksum checksum : users) report_progress(checksum, now);
 }
 
 void FetchCoordinator::report_progress(Checksum checksum, Time now) {
   if (partial(checksum) == nullptr) return;
   const PartialRepresentation current = *partial(checksum);
-  if (Item& item = items_.at(checksum);
-      item.stage == Stage::collecting && current.missing().empty()) {
-    item.stage = Stage::flushing;
-    // The queue runs in order, so when this has run, all the writes before it have too.
-    defer_for(
-        checksum, WorkQueue::write, [] { return ScanResult{}; },
-        [this, root = current.root](Item& flushed, const std::optional<PartialRepresentation>&,
-                                    Time later) {
-          if (flushed.stage != Stage::flushing) return;
-          flushed.stage = Stage::complete;
-          listener_.on_complete(root, flushed.from_cache, later);
-        });
-  }
+  if (items_.at(checksum).stage == Stage::collecting && current.missing().empty()) flush(checksum);
   listener_.on_progress(current, now);
   for (RemoteSource* source : sources_) source->on_progress(checksum, now);
 }
 
-void FetchCoordinator::lose(const BlobEntry& entry) {
+void FetchCoordinator::flush(Checksum checksum) {
+  items_.at(checksum).stage = Stage::flushing;
+  // The queue runs in order, so when this has run, all the writes before it have too.
+  defer_for(
+      checksum, WorkQueue::write, [] { return ScanResult{}; },
+      [this, root = partial(checksum)->root](
+          Item& item, const std::optional<PartialRepresentation>&, Time now) {
+        if (item.stage != Stage::flushing) return;
+        item.stage = writer_.owes(root) ? Stage::awaiting_room : Stage::complete;
+        if (item.stage == Stage::complete) return listener_.on_complete(root, item.from_cache, now);
+        // It may share a blob that was refused before it was wanted.
+        if (!unwritten_.empty()) on_refused(Error{unwritten_.begin()->second}, now);
+      });
+}
+
+void FetchCoordinator::on_refused(const Error& error, Time now) {
+  for (const auto& [checksum, item] : items_) {
+    const PartialRepresentation* held = partial(checksum);
+    if (held == nullptr || is_unwritten(checksum) || !writer_.owes(held->root)) continue;
+    unwritten_.emplace(checksum, error);
+    listener_.on_fault({error.code, error.file,
+                        fmt::format("{} ({}) is not stored: {}", to_string(checksum),
+                                    held->root.description().name, error.cause),
+                        error.remedy + "; it is used from memory, and written when it can be"},
+                       now);
+  }
+}
+
+void FetchCoordinator::on_recovered(Time /*now*/) {
+  std::erase_if(unwritten_,
+                [this](const auto& row) { return !writer_.owes(partial(row.first)->root); });
+  for (const auto& [checksum, item] : items_) {
+    if (item.stage == Stage::awaiting_room && !writer_.owes(partial(checksum)->root))
+      flush(checksum);
+  }
+}
+
+void FetchCoordinator::lose(const BlobEntry& entry, Time now) {
+  const Duration wait = writer_.back_off(entry.digest);
+  refetch(entry, wait > Duration::zero() ? now + wait : long_ago);
+}
+
+void FetchCoordinator::refetch(const BlobEntry& entry, Time not_before) {
+  held_off_.erase(entry.digest);
+  if (not_before != long_ago) held_off_.emplace(entry.digest, not_before);
   for (const Checksum checksum : fetcher_.lose(entry)) {
     Item& item = items_.at(checksum);
     item.stage = std::min(item.stage, Stage::collecting);
     item.from_cache = false;
+    request_blobs(checksum);
   }
 }
 
 void FetchCoordinator::forget(Checksum checksum) {
-  for (const Digest& unused : fetcher_.forget(checksum)) cache_.release(unused);
+  if (const PartialRepresentation* held = partial(checksum))
+    writer_.forget(held->root.json().digest());
+  for (const Digest& unused : fetcher_.forget(checksum)) writer_.forget(unused);
+  unwritten_.erase(checksum);
   for (RemoteSource* source : sources_) source->forget(checksum);
   items_.erase(checksum);
 }
@@ -214,19 +281,9 @@ bool FetchCoordinator::is_busy(Checksum checksum) const {
          is_fetching_remotely(checksum) || fetcher_.is_fetching(checksum);
 }
 
-void FetchCoordinator::keep(const Blob& blob) {
-  cache_.buffer(blob);
-  write([&cache = cache_, blob] { return cache.write_through(blob); });
-}
-
-void FetchCoordinator::write(std::function<Result<>()> action) {
-  node_.defer(WorkQueue::write, [this, action = std::move(action)]() -> Continuation {
-    return [this, written = action()](Time now) {
-      // A full disk fails every write, and once is enough to say so.
-      const bool had_failed = std::exchange(last_write_failed_, !written);
-      if (!written && !had_failed) listener_.on_fault(written.error(), now);
-    };
-  });
+bool FetchCoordinator::is_complete(Checksum checksum) const {
+  const auto found = items_.find(checksum);
+  return found != items_.end() && found->second.stage == Stage::complete;
 }
 
 void FetchCoordinator::on_unavailable(Checksum checksum, const Error& reason, Time now) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "repnet/detail/catching.hpp"
 #include "repnet/detail/option_name.hpp"
 
 namespace repnet::lan {
@@ -21,6 +22,22 @@ constexpr Duration check_interval = 50ms;
 constexpr std::size_t max_promises = 16;
 /// Ordering and hashing a larger blob would keep first pictures waiting.
 constexpr std::size_t largest_to_check_at_once = 256 << 10;
+// Both must be passed.
+constexpr int max_stalled_requests = 12;
+constexpr Duration longest_stall = 20s;
+
+Error nobody_answered() {
+  return {.code = Errc::not_found,
+          .cause = "no host or server answered",
+          .remedy = "check that its host or a server is running, with the same address for " +
+                    option_name("transfer")};
+}
+
+Error nothing_arrived() {
+  return {.code = Errc::network,
+          .cause = "it is offered, but nothing that is sent of it arrives whole",
+          .remedy = "check that the network carries UDP datagrams of full size"};
+}
 
 }  // namespace
 
@@ -45,6 +62,7 @@ void LanFetcher::hold(const PartialRepresentation& partial) {
     fetch.partial = partial;
     fetch.refusal.reset();
     fetch.retry.reset();
+    fetch.stall = {};
     std::uint32_t row = 0;
     for (const BlobEntry& entry : partial.root.description().blobs) {
       listings_.emplace(ObjectId::of(entry), std::pair{checksum, BlobIndex{row++}});
@@ -98,6 +116,14 @@ void LanFetcher::revive(Checksum checksum, Time now) {
   if (!retry || !retry->has_given_up()) return;
   retry->revive(now + node_.random_delay());
   scheduler_.schedule(checksum, retry->due());
+}
+
+void LanFetcher::restart(Checksum checksum) {
+  const auto found = fetches_.find(checksum);
+  if (found == fetches_.end() || !found->second.stall.is_reported) return;
+  found->second.retry.reset();
+  found->second.stall = {};
+  wake(checksum);
 }
 
 void LanFetcher::wake(Checksum checksum) {
@@ -199,10 +225,11 @@ void LanFetcher::check_elsewhere(Arrival arrival) {
   checking_.insert(arrival.id);
   node_.defer(WorkQueue::bulk, [this, arrival = std::move(arrival)]() mutable -> Continuation {
     return [this, id = arrival.id, sender = arrival.sender,
-            blob = Blob{arrival.content.take()}](Time now) {
+            blob = catching([&] { return Result<Blob>{Blob{arrival.content.take()}}; })](Time now) {
       checking_.erase(id);
+      if (!blob) return node_.on_fault(blob.error(), now);
       if (!is_known(id) || interest_in(id) == Interest::none) return;
-      if (!accept(blob, now)) receiver_.reject(sender, id, now);
+      if (!accept(*blob, now)) receiver_.reject(sender, id, now);
     };
   });
 }
@@ -238,6 +265,7 @@ bool LanFetcher::accept(const Blob& blob, Time now) {
     if (fetch.partial->root.description().blobs[at(index)].digest != blob.digest()) continue;
     fetch.partial->held.insert(index);
     fetch.retry.reset();
+    fetch.stall = {};
     scheduler_.schedule(checksum, long_ago);
     users.push_back(checksum);
   }
@@ -358,16 +386,20 @@ void LanFetcher::service(Checksum checksum, bool may_send, std::span<const Objec
 
   const Retry::Action action = fetch.retry->poll(now, node_.random_delay());
   scheduler_.schedule(checksum, fetch.retry->due());
-  if (action == Retry::Action::send) node_.send(*request, now);
-  if (action == Retry::Action::give_up) give_up(checksum, now);
+  if (action == Retry::Action::give_up) return give_up(checksum, nobody_answered(), now);
+  if (action != Retry::Action::send) return;
+  node_.send(*request, now);
+  Stall& stall = fetch.stall;
+  if (stall.requests++ == 0) stall.since = now;
+  if (!stall.is_reported && stall.requests > max_stalled_requests &&
+      now - stall.since > longest_stall)
+    give_up(checksum, nothing_arrived(), now);
 }
 
-void LanFetcher::give_up(Checksum checksum, Time now) {
-  const Error reason = fetches_.at(checksum).refusal.value_or(
-      Error{.code = Errc::not_found,
-            .cause = "no host or server answered",
-            .remedy = "check that its host or a server is running, with the same address for " +
-                      option_name("transfer")});
+void LanFetcher::give_up(Checksum checksum, const Error& otherwise, Time now) {
+  FetchState& fetch = fetches_.at(checksum);
+  fetch.stall.is_reported = true;
+  const Error reason = fetch.refusal.value_or(otherwise);
   listener_.on_unavailable(checksum, reason.in(to_string(checksum)), now);
 }
 

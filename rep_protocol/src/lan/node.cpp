@@ -35,10 +35,20 @@ void Node::on_dis_datagram(const Endpoint& source, ByteView datagram, Time now) 
       on_request(*request, source, now);
     } else {
       ++traffic_.dropped_malformed;
+      warn_of(source, "it has the datum of a repnet request, and is not one", now);
     }
   }
+  account_for(reader, source, now);
+}
+
+void Node::account_for(const dis::PduReader& reader, const Endpoint& source, Time now) {
   traffic_.pdus_skipped += reader.skipped();
   traffic_.dropped_malformed += reader.malformed();
+  if (reader.malformed() > 0) warn_of(source, reader.first_fault(), now);
+}
+
+void Node::warn_of(const Endpoint& source, std::string_view cause, Time now) {
+  if (const auto warning = malformed_.warning_for(source, cause, now)) on_fault(*warning, now);
 }
 
 void Node::on_transfer_datagram(const Endpoint& source, ByteView datagram, Time now) {

@@ -38,11 +38,19 @@ void TypeResolver::revive(Time now) {
   }
 }
 
+void TypeResolver::reject(Checksum checksum, Time now) {
+  constexpr std::size_t max_rejected = 4096;
+  if (rejected_.size() >= max_rejected) rejected_.clear();
+  if (rejected_.insert(checksum).second) revive(now);
+}
+
 bool TypeResolver::supersedes(const Question& question, NodeId sender, const TypeAnswer& answer,
-                              Time now) {
+                              Time now) const {
   if (!question.answer || !question.answer->match) return true;
   if (!answer.match) return false;  // What we have is still better than a box.
   const TypeAnswer& held = *question.answer;
+  const bool is_broken = rejected_.contains(answer.match->checksum);
+  if (is_broken != rejected_.contains(held.match->checksum)) return !is_broken;
   if (sender == question.answered_by) return true;
   if (answer.match->type != held.match->type) {
     return closest(answer.wanted, {held.match, answer.match}) == answer.match;

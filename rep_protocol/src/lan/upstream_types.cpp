@@ -1,6 +1,7 @@
 #include "repnet/lan/upstream_types.hpp"
 
 #include <utility>
+#include "repnet/detail/catching.hpp"
 
 namespace repnet::lan {
 namespace {
@@ -33,7 +34,7 @@ void UpstreamTypes::refresh(const EntityType& type, Time now) {
   question.stale_at = never;
   ++asking_;
   node_.defer(WorkQueue::lookup, [this, type]() -> Continuation {
-    return [this, type, answer = upstream_->match(type)](Time later) {
+    return [this, type, answer = catching([&] { return upstream_->match(type); })](Time later) {
       --asking_;
       on_answer(type, answer, later);
     };

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "repnet/detail/catching.hpp"
 #include "repnet/detail/option_name.hpp"
 #include "repnet/text.hpp"
 
@@ -14,6 +15,10 @@ namespace {
 constexpr long connect_seconds = 10;
 constexpr long stall_seconds = 60;
 constexpr long max_redirects = 8;
+// For a registry that says that it is busy. The wait doubles, unless it asks for a longer one.
+constexpr int max_retries = 5;
+constexpr std::chrono::milliseconds first_wait{250};
+constexpr std::chrono::seconds longest_wait{120};  ///< In all, for one request.
 constexpr std::uint64_t max_error_page_bytes = 1 << 20;
 
 class ParsedUrl {
@@ -38,16 +43,24 @@ struct Exchange {
   const HttpRequest& request;
   const std::atomic<bool>& is_cancelled;
   HttpReply reply;
+  std::optional<Error> exception;  ///< None may pass through libcurl.
+
+  template <class Work>
+  bool survives(Work work) noexcept {
+    return attempt(work, [this](const Error& error) { exception = error; });
+  }
 
   static std::size_t on_header(const char* text, std::size_t /*one*/, std::size_t size,
                                Exchange* self) {
     const std::string_view line{text, size};
-    if (line.starts_with("HTTP/")) {
-      self->reply.headers.clear();  // Those of a redirect.
-    } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
-      self->reply.headers.emplace(to_lower(line.substr(0, colon)), trim(line.substr(colon + 1)));
-    }
-    return size;
+    const auto keep = [&] {
+      if (line.starts_with("HTTP/")) {
+        self->reply.headers.clear();  // Those of a redirect.
+      } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
+        self->reply.headers.emplace(to_lower(line.substr(0, colon)), trim(line.substr(colon + 1)));
+      }
+    };
+    return self->survives(keep) ? size : 0;
   }
 
   static std::size_t on_body(const char* bytes, std::size_t /*one*/, std::size_t size,
@@ -55,15 +68,16 @@ struct Exchange {
     Bytes& body = self->reply.body;
     if (body.size() + size > std::max(self->request.max_reply_bytes, max_error_page_bytes))
       return 0;
-    body.insert(body.end(), bytes, bytes + size);
-    return size;
+    return self->survives([&] { body.insert(body.end(), bytes, bytes + size); }) ? size : 0;
   }
 
   static int on_progress(Exchange* self, curl_off_t /*to_receive*/, curl_off_t received,
                          curl_off_t /*to_send*/, curl_off_t sent) {
     const HttpRequest& request = self->request;
-    if (request.progress) request.progress(request.body.empty() ? received : sent);
-    return self->is_cancelled ? 1 : 0;
+    const auto tell = [&] {
+      if (request.progress) request.progress(request.body.empty() ? received : sent);
+    };
+    return self->survives(tell) && !self->is_cancelled ? 0 : 1;
   }
 };
 
@@ -146,6 +160,11 @@ std::string with_parameter(const std::string& url, std::string_view name, std::s
                      escaped.get());
 }
 
+Progress starting_from(std::uint64_t done, const Progress& progress) {
+  if (!progress) return {};
+  return [done, &progress](std::uint64_t bytes) { progress(done + bytes); };
+}
+
 std::string HttpReply::header(const std::string& name) const {
   const auto found = headers.find(name);
   return found == headers.end() ? std::string{} : found->second;
@@ -165,6 +184,27 @@ HttpClient::Handle HttpClient::take_handle() {
 }
 
 HttpReply HttpClient::send(const HttpRequest& request) {
+  std::chrono::seconds waited{};
+  for (int retries = 0;; ++retries) {
+    HttpReply reply = send_once(request);
+    if (!reply.is_busy() || retries == max_retries) return reply;
+    const std::chrono::milliseconds wait = std::max<std::chrono::milliseconds>(
+        std::min(reply.retry_after, longest_wait + std::chrono::seconds{1}),
+        first_wait * (1 << retries));
+    waited += std::chrono::ceil<std::chrono::seconds>(wait);
+    if (waited > longest_wait) return reply;
+    std::unique_lock lock{mutex_};
+    cancelled_.wait_for(lock, wait, [this] { return is_cancelled_.load(); });
+  }
+}
+
+void HttpClient::cancel() noexcept {
+  const std::lock_guard lock{mutex_};
+  is_cancelled_ = true;
+  cancelled_.notify_all();
+}
+
+HttpReply HttpClient::send_once(const HttpRequest& request) {
   if (is_cancelled_) return {.failure = to_error(CURLE_ABORTED_BY_CALLBACK, "")};
   Handle handle = take_handle();
   CURL* curl = handle.get();
@@ -199,7 +239,14 @@ HttpReply HttpClient::send(const HttpRequest& request) {
 
   const CURLcode code = curl_easy_perform(curl);
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &exchange.reply.status);
-  if (code != CURLE_OK) exchange.reply.failure = to_error(code, detail.data());
+  if (code != CURLE_OK)
+    exchange.reply.failure = exchange.exception.value_or(to_error(code, detail.data()));
+  const char* last_url = nullptr;
+  curl_easy_getinfo(curl, CURLINFO_EFFECTIVE_URL, &last_url);
+  exchange.reply.url = last_url != nullptr ? last_url : request.url;
+  curl_off_t retry_after_s = 0;
+  curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after_s);
+  exchange.reply.retry_after = std::chrono::seconds{retry_after_s};
   curl_easy_reset(curl);
   const std::lock_guard lock{mutex_};
   idle_.push_back(std::move(handle));

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "registry/blob_upload.hpp"
 #include "registry/http_client.hpp"
 #include "repnet/manifest.hpp"
 #include "repnet/text.hpp"
@@ -16,14 +16,11 @@ namespace {
 using nlohmann::json;
 using registry::HttpReply;
 using registry::HttpRequest;
+using registry::max_fruitless_attempts;
+using registry::starting_from;
 
-/// Some registries refuse a chunk under 5 MB.
-constexpr std::size_t chunk_bytes = 8 << 20;
-/// In a row, that bring nothing across.
-constexpr int max_fruitless_attempts = 3;
 constexpr std::uint64_t max_tag_page_bytes = 16 << 20;
 constexpr int max_tag_pages = 1000;
-constexpr const char* binary_content = "Content-Type: application/octet-stream";
 
 /// The text at a JSON pointer, or none if the reply has no such text.
 std::string text_at(ByteView body, const char* pointer) {
@@ -47,6 +44,10 @@ Error error_in(const HttpReply& reply, std::string_view action) {
   } else if (reply.status == 401) {
     error.code = Errc::refused;
     error.remedy = "give a token, or USER:PASSWORD, that this registry knows";
+  } else if (reply.is_busy() || reply.status == 408) {
+    error.remedy = reply.retry_after.count() > 0
+                       ? fmt::format("try again in {} s", reply.retry_after.count())
+                       : "the registry is busy, so try again later";
   } else if (reply.status / 100 == 4 || reply.status == 507) {
     error.code = Errc::refused;
   }
@@ -63,17 +64,15 @@ std::string challenge_parameter(const std::string& challenge, std::string_view n
   return challenge.substr(start, challenge.find('"', start) - start);
 }
 
-/// How much of an upload the registry holds, by its "Range: 0-LAST". "0-0" stands for nothing.
-std::size_t bytes_uploaded(const HttpReply& reply) {
-  const std::string range = reply.header("range");
-  std::size_t last = 0;
-  std::from_chars(range.data() + (range.find('-') + 1), range.data() + range.size(), last);
-  return last == 0 ? 0 : last + 1;
-}
-
-Registry::Progress starting_from(std::uint64_t done, const Registry::Progress& progress) {
-  if (!progress) return {};
-  return [done, &progress](std::uint64_t bytes) { progress(done + bytes); };
+/// Registries word this in many ways, and some only by their status.
+bool refuses_config_type(const HttpReply& reply) {
+  const std::string said = to_lower(as_text(reply.body));
+  const auto mentions = [&said](std::string_view word) {
+    return said.find(word) != std::string::npos;
+  };
+  return reply.status == 415 ||
+         (reply.status / 100 == 4 && (mentions(media_type::description) || mentions("mediatype") ||
+                                      mentions("media type") || mentions("manifest class")));
 }
 
 }  // namespace
@@ -88,13 +87,15 @@ class Registry::Session {
 
   [[nodiscard]] const std::string& origin() const noexcept { return origin_; }
   void cancel() noexcept { client_.cancel(); }
+  /// For upload_blob().
+  [[nodiscard]] std::atomic<std::size_t>& chunking() noexcept { return chunking_; }
 
   HttpReply send(HttpRequest request) {
     // An upload may be directed to a storage service, which is not to see our credentials.
     if (!request.url.starts_with(origin_ + "/")) return client_.send(request);
     HttpReply reply = client_.send(logged_in(request));
     if (reply.status != 401) return reply;
-    std::optional<Login> login = answer(reply.header("www-authenticate"));
+    std::optional<Login> login = answer(reply);
     if (!login) return reply;
     {
       const std::lock_guard lock{mutex_};
@@ -122,7 +123,9 @@ class Registry::Session {
     return request;
   }
 
-  std::optional<Login> answer(const std::string& challenge) {
+  /// If the token service is out of reach or busy, its reply replaces the refusal.
+  std::optional<Login> answer(HttpReply& refusal) {
+    const std::string challenge = refusal.header("www-authenticate");
     if (!to_lower(challenge).starts_with("bearer")) {
       if (credentials_.empty()) return std::nullopt;
       return Login{.basic = user_and_password()};
@@ -135,6 +138,7 @@ class Registry::Session {
       if (!value.empty()) request.url = registry::with_parameter(request.url, name, value);
     }
     const HttpReply reply = client_.send(request);
+    if (reply.failure || reply.is_busy()) refusal = reply;
     std::string token = text_at(reply.body, "/token");
     if (token.empty()) token = text_at(reply.body, "/access_token");
     if (!reply.is_ok() || token.empty() || token != printable(token)) return std::nullopt;
@@ -146,6 +150,7 @@ class Registry::Session {
   registry::HttpClient client_;
   std::mutex mutex_;
   Login login_;
+  std::atomic<std::size_t> chunking_ = 0;
 };
 
 Result<Registry> Registry::open(const RegistryOptions& options, const Limits& limits) {
@@ -238,13 +243,13 @@ Result<std::vector<std::string>> Registry::tags() const {
     }
     const std::string link = reply.header("link");
     if (!link.starts_with('<')) break;
-    next = registry::resolve_url(next, link.substr(1, link.find('>') - 1));
+    next = registry::resolve_url(reply.url, link.substr(1, link.find('>') - 1));
   }
   return tags;
 }
 
-Result<std::uint64_t> Registry::push(const Representation& representation,
-                                     const Progress& progress) const {
+Result<std::uint64_t> Registry::push(const Representation& representation, const Progress& progress,
+                                     const Log& log) const {
   const Root& root = representation.root;
   REPNET_CHECK(check_tag(reference_, root).in(url()));
   std::vector<Blob> blobs = representation.blobs;
@@ -254,7 +259,7 @@ Result<std::uint64_t> Registry::push(const Representation& representation,
   for (const Blob& blob : blobs) {
     const HttpReply held =
         session_->send({.method = "HEAD", .url = path("blobs/" + to_string(blob.digest()))});
-    if (held.failure) return held.failure->in(url());
+    if (held.failure || held.is_busy()) return error_in(held, "ask for a blob").in(url());
     if (!held.is_ok()) {
       REPNET_CHECK(put_blob(blob, starting_from(done, progress)).in(url()));
       sent += blob.size();
@@ -263,67 +268,56 @@ Result<std::uint64_t> Registry::push(const Representation& representation,
     if (progress) progress(done);
   }
 
-  std::vector<std::string> tags{tag_of(root.checksum())};
-  for (const EntityType& type : root.description().entity_types) tags.push_back(tag_of(type));
-  if (std::ranges::count(tags, reference_) == 0) tags.push_back(reference_);
+  // The tags of the types go last: where tags cannot move, an earlier version may have them.
   const std::string manifest = to_manifest_json(root);
-  for (const std::string& tag : tags) {
-    const HttpReply reply =
-        session_->send({.method = "PUT",
-                        .url = path("manifests/" + tag),
-                        .headers = {fmt::format("Content-Type: {}", media_type::manifest)},
-                        .body = as_bytes(manifest)});
-    if (!reply.is_ok()) return error_in(reply, "push " + tag).in(url());
+  const std::string by_checksum = tag_of(root.checksum());
+  REPNET_CHECK(put_manifest(by_checksum, manifest).in(url()));
+  if (reference_ != by_checksum) REPNET_CHECK(put_manifest(reference_, manifest).in(url()));
+  for (const EntityType& type : root.description().entity_types) {
+    const std::string tag = tag_of(type);
+    const Result<> tagged = tag == reference_ ? Result<>{} : put_manifest(tag, manifest).in(url());
+    if (tagged) continue;
+    const Result<WrappedRoot> earlier = get_root(tag);
+    if (tagged.error().code != Errc::refused || !earlier) return tagged.error();
+    log(Severity::warning,
+        fmt::format("{}: {}, so a request by that type still gets {}; let tags that start with "
+                    "'dis-' move, or delete that one and push again",
+                    url(), printable(tagged.error().cause), to_string(earlier->root.checksum())));
   }
   return sent;
 }
 
-Result<> Registry::put_blob(const Blob& blob, const Progress& progress) const {
-  const std::string uploads = path("blobs/uploads/");
-  const HttpReply begun =
-      session_->send({.method = "POST", .url = uploads, .headers = {binary_content}});
-  if (!begun.is_ok()) return error_in(begun, "start an upload");
-  HttpRequest last{.method = "PUT",
-                   .url = registry::resolve_url(uploads, begun.header("location")),
-                   .headers = {binary_content}};
-  if (blob.size() > chunk_bytes) {
-    REPNET_TRY(last.url, put_chunks(last.url, blob.bytes(), progress));
-  } else {
-    last.body = blob.bytes();
-    last.progress = progress;
+Result<> Registry::put_manifest(const std::string& tag, const std::string& manifest) const {
+  const HttpReply reply =
+      session_->send({.method = "PUT",
+                      .url = path("manifests/" + tag),
+                      .headers = {fmt::format("Content-Type: {}", media_type::manifest)},
+                      .body = as_bytes(manifest)});
+  if (reply.is_ok()) return {};
+  Error error = error_in(reply, "push " + tag);
+  if (refuses_config_type(reply)) {
+    error.code = Errc::unsupported;
+    error.cause +=
+        fmt::format(", so it seems not to take the config type {}", media_type::description);
+    error.remedy = "have its admin allow that type, or use a registry that takes OCI artifacts";
   }
-  last.url = registry::with_parameter(last.url, "digest", to_string(blob.digest()));
-  const HttpReply ended = session_->send(last);
-  return ended.is_ok() ? Result<>{} : error_in(ended, "upload a blob");
+  if (error.code != Errc::refused || reply.status == 401) return error;
+  // Where tags cannot move, even the same manifest may be refused a second time.
+  const HttpReply held =
+      session_->send({.url = path("manifests/" + tag),
+                      .headers = {fmt::format("Accept: {}", media_type::manifest)},
+                      .max_reply_bytes = limits_.description_bytes});
+  if (held.is_ok() && as_text(held.body) == manifest) return {};
+  if (held.is_ok() && text_at(reply.body, "/errors/0/detail/remedy").empty())
+    error.remedy = "the tag is taken, and if tags cannot move here, give a new one, as in NAME:v2";
+  return error;
 }
 
-Result<std::string> Registry::put_chunks(std::string location, ByteView bytes,
-                                         const Progress& progress) const {
-  int fruitless = 0;
-  for (std::size_t offset = 0; offset < bytes.size();) {
-    const ByteView chunk = bytes.subspan(offset, std::min(chunk_bytes, bytes.size() - offset));
-    HttpReply reply =
-        session_->send({.method = "PATCH",
-                        .url = location,
-                        .headers = {binary_content, fmt::format("Content-Range: {}-{}", offset,
-                                                                offset + chunk.size() - 1)},
-                        .body = chunk,
-                        .progress = starting_from(offset, progress)});
-    std::size_t reached = offset + chunk.size();
-    if (!reply.is_ok()) {
-      const Error error = error_in(reply, "upload a blob");
-      if (error.code != Errc::network && reply.status != 416) return error;
-      reply = session_->send({.url = location});
-      reached = bytes_uploaded(reply);
-      fruitless = reached > offset ? 0 : fruitless + 1;
-      if (!reply.is_ok() || fruitless == max_fruitless_attempts) return error;
-    }
-    offset = reached;
-    if (const std::string moved = reply.header("location"); !moved.empty()) {
-      location = registry::resolve_url(location, moved);
-    }
-  }
-  return location;
+Result<> Registry::put_blob(const Blob& blob, const Progress& progress) const {
+  const auto send = [this](HttpRequest request) { return session_->send(std::move(request)); };
+  const HttpReply reply =
+      registry::upload_blob(send, path("blobs/uploads/"), blob, session_->chunking(), progress);
+  return reply.is_ok() ? Result<>{} : error_in(reply, "upload a blob");
 }
 
 }  // namespace repnet

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "repnet/detail/catching.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::lan {
@@ -36,7 +37,7 @@ void RegistrySource::start(Checksum checksum, std::optional<BlobIndex> row, Work
                            const Get& get) {
   if (!pulls_.at(checksum)->under_way.insert(row).second) return;
   node_.defer(queue, [=, this, weak = std::weak_ptr{pulls_.at(checksum)}]() -> Continuation {
-    return [=, this, result = get()](Time now) {
+    return [=, this, result = catching(get)](Time now) {
       const std::shared_ptr<Pull> pull = weak.lock();
       if (!pull) return;
       pull->under_way.erase(row);

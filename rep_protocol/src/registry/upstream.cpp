@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "repnet/detail/catching.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {
@@ -15,6 +16,11 @@ constexpr Duration listings_lifetime = 30s;
 /// Each costs two requests. A larger repository needs the tags that 'repnet push' gives.
 constexpr std::size_t max_listings = 256;
 constexpr std::size_t max_homes = 100'000;
+
+/// Whether it says nothing of the model that was asked for, and so must not be remembered.
+bool may_pass(const Error& error) {
+  return error.code == Errc::network || error.code == Errc::io;
+}
 
 }  // namespace
 
@@ -43,7 +49,7 @@ Result<Value> Upstream::share(Flights<Value>& flights, const std::string& key, D
   std::promise<Result<Value>> promise;
   flight->second.answer = promise.get_future();
   lock.unlock();
-  Result<Value> answer = fetch();
+  Result<Value> answer = catching(fetch);
   promise.set_value(answer);
   lock.lock();
   if (answer && lifetime > Duration::zero()) {
@@ -125,7 +131,7 @@ Result<std::vector<Upstream::Listing>> Upstream::listings() {
       const Result<WrappedRoot> found = root(tag);
       if (found) {
         listed.push_back({tag, found->root.checksum(), found->root.description().entity_types});
-      } else if (found.error().code == Errc::network) {
+      } else if (may_pass(found.error())) {
         return found.error();
       }
     }
@@ -153,7 +159,7 @@ Result<std::optional<Upstream::Match>> Upstream::match(const EntityType& type) {
   while (const std::optional<EntityType> best = best_match(type, offered)) {
     const Result<WrappedRoot> found = root(tags_by_type.at(*best));
     if (found) return Match{*best, found->root.checksum()};
-    if (found.error().code == Errc::network) return found.error();
+    if (may_pass(found.error())) return found.error();
     std::erase(offered, *best);  // Untrusted or gone: the next best may serve.
   }
   return std::nullopt;

@@ -39,6 +39,10 @@ struct CatalogueEntry {
 Result<std::vector<CatalogueEntry>> list_catalogue(const Store& store,
                                                    const Log& log = discard_log);
 
+/// What is stored, pinned or pushed, and yet is not in the catalogue, because its manifest or its
+/// description is lost or cannot be read. Each has only a checksum and a retention.
+Result<std::vector<CatalogueEntry>> list_unreadable(const Store& store);
+
 /// Removes blobs that nothing lists and uploads that were abandoned. With a quota, it also evicts
 /// as a server would.
 Result<Store::Trimmed> collect_garbage(const Store& store,

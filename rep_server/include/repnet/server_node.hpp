@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
+#include "repnet/dis/late_filter.hpp"
 #include "repnet/dis/tag_finder.hpp"
 #include "repnet/lan/fetch_coordinator.hpp"
 #include "repnet/lan/responder.hpp"
@@ -38,6 +40,7 @@ struct Snapshot {
   std::vector<LiveEntity> entities;
   std::map<EntityType, std::optional<lan::TypeMatch>> matches;  ///< For their types.
   std::vector<Transfer> transfers;
+  std::size_t unwritten = 0;  ///< Representations that the disk has refused some of.
   // From a node that does more than a server's. The server passes them on as they are.
   std::vector<MetricFamily> extra_metrics;
   std::string gateway_json = "null";
@@ -56,7 +59,8 @@ struct NodeInputs {
 /// while, so a host that starts late is still heard. A request from another server starts no
 /// search, and one on behalf of another site starts only a short one that stays on this LAN;
 /// otherwise servers would keep each other looking for ever. In the role of a host it collects only
-/// what collect_for() names, and answers only what owns() accepts.
+/// what collect_for() names, and answers only what owns() accepts. A model is decoded before it is
+/// first named for an entity type, so that a broken one never takes the place of a good one.
 class ServerNode : public lan::Node,
                    public lan::BlobSource,
                    protected lan::FetchCoordinator::Listener {
@@ -80,7 +84,7 @@ class ServerNode : public lan::Node,
   Reader reader(const Root& root, BlobIndex index) override;
   void on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) override;
   /// What this server would now say of a type, from its own store and upstream. Nothing if it would
-  /// leave that to another, or is waiting for upstream.
+  /// leave that to another, or is waiting for upstream or for a model to be checked.
   [[nodiscard]] std::optional<lan::TypeAnswer> answer_for(const EntityType& type, Time now);
 
   [[nodiscard]] virtual Snapshot snapshot(Time now);
@@ -119,6 +123,11 @@ class ServerNode : public lan::Node,
   void count(Checksum checksum, const lan::Request& request);
   void on_root_read(Checksum checksum, const Result<Root>& root, Time now);
   [[nodiscard]] std::optional<lan::TypeMatch> own_match(const EntityType& type) const;
+  /// What upstream offers for a type, unless it is known not to decode.
+  [[nodiscard]] std::optional<lan::TypeMatch> upstream_match(const EntityType& type) const;
+  /// Starts to decode what we would answer with, if that has yet to be done.
+  bool awaits_check(const EntityType& type);
+  void on_checked(Checksum checksum, Time now);
   void ask_upstream(const EntityType& type, Time now);
   [[nodiscard]] bool awaits_upstream(const EntityType& type, Time now) const;
   void on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now);
@@ -142,7 +151,11 @@ class ServerNode : public lan::Node,
   std::map<Checksum, Wanted> wanted_;  ///< Each that the coordinator has in hand.
   lan::Shares shares_;
   std::multimap<Checksum, Found> awaiting_root_;
+  std::set<Checksum> checking_;
+  /// The latest request for each type whose match is being checked.
+  std::map<EntityType, std::pair<lan::Request, Endpoint>> awaiting_check_;
   std::unordered_map<dis::EntityId, LiveEntity> entities_;
+  dis::LateFilter late_filter_{network().numbering, limits().entities};
   Time next_sweep_ = long_ago;
   dis::TagFinder tags_{network().numbering};
 };

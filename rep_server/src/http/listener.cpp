@@ -17,6 +17,7 @@
 #include <tuple>
 
 #include "http/connection.hpp"
+#include "repnet/detail/catching.hpp"
 #include "repnet/index.hpp"
 #include "repnet/try.hpp"
 
@@ -52,12 +53,8 @@ void block_broken_pipe_signal() {
 }
 
 Plan finish(const Job& job) {
-  try {
-    return job.finish();
-  } catch (const std::exception& failure) {
-    return refusal(500, "UNKNOWN",
-                   {.cause = failure.what(), .remedy = "check the server's memory"});
-  }
+  Result<Plan> plan = catching([&] { return Result<Plan>{job.finish()}; });
+  return plan ? *std::move(plan) : refusal(500, "UNKNOWN", plan.error());
 }
 
 class AsioListener final : public Listener {
@@ -84,13 +81,16 @@ class AsioListener final : public Listener {
     // A pool that starts its own threads hangs if one of them cannot be had.
     for (std::size_t queue = 0; queue < pools_.size(); ++queue) {
       for (int i = 0; i < workers_by_queue.at(queue); ++i) {
-        workers_.emplace_back([&pool = pools_.at(queue)] { pool.attach(); });
+        workers_.emplace_back([this, &pool = pools_.at(queue)] {
+          while (!survives([&] { pool.attach(); })) {
+          }
+        });
       }
     }
     tick();
     thread_ = std::thread{[this] {
       block_broken_pipe_signal();
-      context_.run();
+      while (!survives([this] { context_.run(); })) survives([this] { tick(); });
     }};
     return {};
   }
@@ -125,14 +125,25 @@ class AsioListener final : public Listener {
     });
   }
 
-  void advance(ClientPointer client) {
+  template <class Work>
+  bool survives(Work work) noexcept {
+    return attempt(work, [this](const Error& error) {
+      shared_.log(Severity::warning, error.in("HTTP").message());
+    });
+  }
+
+  void advance(const ClientPointer& client) {
+    if (!survives([&] { advance_or_throw(client); })) close(client);
+  }
+
+  void advance_or_throw(ClientPointer client) {
     const Connection::Need need = client->connection.advance();
     if (need == Connection::Need::closing) return close(client);
     if (need == Connection::Need::worker) return work(client, client->connection.take_job());
     Socket& socket = client->socket;
     socket.async_wait(need == Connection::Need::readable ? Socket::wait_read : Socket::wait_write,
-                      [this, client = std::move(client)](error_code /*cancelled*/) mutable {
-                        if (client->socket.is_open()) advance(std::move(client));
+                      [this, client = std::move(client)](error_code /*cancelled*/) {
+                        if (client->socket.is_open()) advance(client);
                       });
   }
 
@@ -171,7 +182,9 @@ class AsioListener final : public Listener {
     }
     if (!is_accepting_) accept();
     timer_.expires_after(tick_interval);
-    timer_.async_wait([this](error_code /*cancelled*/) { tick(); });
+    timer_.async_wait([this](error_code cancelled) {
+      if (!cancelled) tick();
+    });
   }
 
   ListenerContext shared_;

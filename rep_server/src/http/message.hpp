@@ -6,8 +6,8 @@
 #include <string>
 #include <variant>
 
-#include "descriptor.hpp"
 #include "repnet/blob.hpp"
+#include "repnet/detail/descriptor.hpp"
 #include "repnet/network.hpp"
 
 namespace repnet::server::http {

@@ -89,6 +89,8 @@ http::Response get_metrics(ServerContext& context) {
   out.gauge("unmodelled_types", "Entity types in the exercise that have no model.",
             summary.unmodelled().size());
   out.gauge("transfers", "Representations on their way in.", summary.snapshot.transfers.size());
+  out.gauge("unwritten", "Representations that the disk has refused some of.",
+            summary.snapshot.unwritten);
   out.counter("hits", "Requests that the store could answer.",
               {{R"({via="lan"})", metrics.lan_hits}, {R"({via="http"})", metrics.http_hits}});
   out.counter("misses", "Requests for what was not held.",
@@ -126,7 +128,9 @@ http::Response get_metrics(ServerContext& context) {
 }
 
 http::Response get_health(ServerContext& context) {
-  context.driver.call([](Time) {});  // If the LAN's thread is stuck, no answer is the right one.
+  // If the LAN's thread is stuck, no answer is the right one.
+  const bool has_unwritten = context.driver.call(
+      [&node = context.node](Time) { return !node.coordinator().unwritten().empty(); });
   struct statvfs disk{};
   std::string_view fault;
   if (!Store::exists(context.store().folder()) ||
@@ -136,6 +140,8 @@ http::Response get_health(ServerContext& context) {
     fault = "the store is read-only\n";
   } else if (disk.f_blocks > 0 && disk.f_bavail == 0) {
     fault = "the disk is full\n";
+  } else if (has_unwritten) {
+    fault = "some models could not be written to the store\n";
   }
   auto response =
       http::Response::of_text("text/plain", std::string{fault.empty() ? "ok\n" : fault});

@@ -108,10 +108,11 @@ Plan load_blob(ServerContext& context, const Request& request, const std::string
 }
 
 /// `even_cached` lets an entity type's tag name what was only heard or fetched.
-Result<Blob> held_manifest(ServerStore& models, const Target& target, bool even_cached) {
+Result<Blob> held_manifest(const ServerContext& context, const Target& target, bool even_cached) {
+  ServerStore& models = context.models;
   if (const auto checksum = checksum_in_tag(target.reference)) return models.manifest(*checksum);
   if (const auto type = type_in_tag(target.reference)) {
-    const auto match = models.catalogue().match(*type);
+    const auto match = models.checked_match(*type, context.options.limits);
     if (is_exact(*type, match) && (even_cached || models.catalogue().is_chosen(match->checksum)))
       return models.manifest(match->checksum);
   }
@@ -124,6 +125,7 @@ std::set<std::string> held_tags(ServerStore& models, const std::string& reposito
   for (const CatalogueEntry& entry : models.catalogue().search()) {
     if (!entry.is_whole) continue;
     tags.insert(tag_of(entry.checksum));
+    if (models.catalogue().verdict(entry.checksum) == Catalogue::Verdict::broken) continue;
     for (const EntityType& type : entry.entity_types) tags.insert(tag_of(type));
   }
   return tags;
@@ -132,7 +134,7 @@ std::set<std::string> held_tags(ServerStore& models, const std::string& reposito
 Response fetch_manifest(ServerContext& context, const Request& request, const Target& target) {
   const Result<WrappedRoot> found = context.upstream->root(target.reference, target.repository);
   if (!found) {
-    const Result<Blob> held = held_manifest(context.models, target, /*even_cached=*/true);
+    const Result<Blob> held = held_manifest(context, target, /*even_cached=*/true);
     ++(held ? context.metrics.http_hits : context.metrics.http_misses);
     return held ? serve_manifest(context, request, target, *held)
                 : upstream_refusal(context, found.error(), "MANIFEST_UNKNOWN");
@@ -147,6 +149,15 @@ Response fetch_manifest(ServerContext& context, const Request& request, const Ta
   }
   context.models.usage().note(checksum);
   context.collect(checksum);
+  if (type_in_tag(target.reference)) {
+    // Upstream's takes a type from one that we hold only once we have seen that it decodes.
+    if (context.catalogue.holds(checksum))
+      context.models.check_decoding(checksum, context.options.limits);
+    if (context.catalogue.verdict(checksum) != Catalogue::Verdict::decodes) {
+      if (const Result<Blob> held = held_manifest(context, target, /*even_cached=*/true))
+        return serve_manifest(context, request, target, *held);
+    }
+  }
   return serve_manifest(context, request, target, found->manifest);
 }
 
@@ -182,7 +193,7 @@ Plan get_blob(ServerContext& context, const Request& request, std::string_view r
 
 Plan get_manifest(ServerContext& context, const Request& request, Target target) {
   return Job{.finish = [&context, request, target = std::move(target)]() -> Plan {
-    const Result<Blob> held = held_manifest(context.models, target, context.upstream == nullptr);
+    const Result<Blob> held = held_manifest(context, target, context.upstream == nullptr);
     if (held) {
       ++context.metrics.http_hits;
       return serve_manifest(context, request, target, *held);

@@ -79,8 +79,10 @@ Plan receive(ServerContext& context, const Request& request, const Target& uploa
 
 Result<Blob> pushed_blob(ServerContext& context, const BlobEntry& entry) {
   Result<Bytes> waiting = read_file(context.uploads.path_of(entry.digest));
+  if (!waiting && waiting.error().code == Errc::io) return waiting.error();
   Result<Blob> blob = waiting ? Blob::verified(*std::move(waiting), entry.digest)
                               : context.store().get(entry.digest);
+  if (!blob && blob.error().code == Errc::io) return blob.error();
   if (!blob) {
     context.hot_blobs.clear();  // Which may have told the pusher that we had it.
     return Error{.code = Errc::not_found,
@@ -139,16 +141,21 @@ Result<bool> commit(ServerContext& context, const Target& target, const Manifest
                  .cause = "the manifest has layers that the description does not list",
                  .remedy = "push the file as 'repnet pack' wrote it"};
   }
-  // A push sends one manifest under several tags, and decoding it once is enough.
+  // A push sends one manifest under several tags, and storing and decoding it once is enough.
   const bool is_known = context.catalogue.holds(root.checksum()) &&
                         std::ranges::all_of(root.description().blobs, [&](const BlobEntry& entry) {
                           return static_cast<bool>(context.store().check(entry.digest));
                         });
-  if (!is_known) REPNET_CHECK(check_and_store_blobs(context, root));
+  if (!is_known) {
+    REPNET_CHECK(check_and_store_blobs(context, root));
+  } else if (context.catalogue.verdict(root.checksum()) != Catalogue::Verdict::decodes) {
+    REPNET_CHECK(check_drawable(root, context.store(), context.options.limits));
+  }
   const bool is_plain_tag = is_tag(target.reference) && !checksum_in_tag(target.reference) &&
                             !type_in_tag(target.reference);
   REPNET_CHECK(context.models.add_pushed(
       pushed, is_plain_tag ? target.repository + ":" + target.reference : ""));
+  context.models.note_decoded(root.checksum());
   return !is_known;
 }
 
@@ -161,6 +168,7 @@ Result<> accept_push(ServerContext& context, const Target& target, const Blob& t
   REPNET_CHECK(limits.check(&Limits::description_bytes, manifest.description.size,
                             "the description's size"));
   const std::lock_guard lock{context.storing};
+  REPNET_TRY(const FolderLock no_removal, store_layout::prevent_removal(context.store().folder()));
   REPNET_TRY(Blob description, pushed_blob(context, manifest.description));
   const Result<Root> root = manifest.open(std::move(description), limits);
   const Result<bool> is_new =

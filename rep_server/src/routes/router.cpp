@@ -140,9 +140,14 @@ class Router {
  private:
   std::optional<Response> check_access(const Request& request) {
     if (request.only_reads()) {
-      if (options_.read_tokens.empty() || readers_.admit(request.authorization) ||
-          writers_.admit(request.authorization)) {
+      if (readers_.admit(request.authorization) || writers_.admit(request.authorization))
         return std::nullopt;
+      if (options_.read_tokens.empty()) {
+        // Docker and skopeo try a password here, and take success to mean that it is right.
+        const bool is_login = (request.path == "/v2/" || request.path == "/v2") &&
+                              !request.authorization.empty() && !options_.is_open;
+        if (!is_login) return std::nullopt;
+        return unauthorised(request, "logging in needs a token", "ask the server's admin for one");
       }
       return unauthorised(request, "reading needs a token", "ask the server's admin for one");
     }

@@ -44,4 +44,8 @@ struct Motion {
 /// Takes a representation's model axes (+Y up, +Z forward) to world axes.
 [[nodiscard]] glm::dmat4 model_to_world(const Pose& pose) noexcept;
 
+/// Zeroes an acceleration or an angular velocity that is not finite, since senders leave rubbish in
+/// the fields that their algorithm does not use. False if any of the rest is not finite.
+[[nodiscard]] bool make_usable(Motion& motion) noexcept;
+
 }  // namespace repnet::dis

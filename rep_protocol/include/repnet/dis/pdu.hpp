@@ -8,6 +8,7 @@
 #include <string_view>
 #include <variant>
 
+#include "repnet/dis/bundle.hpp"
 #include "repnet/dis/entity_id.hpp"
 #include "repnet/dis/motion.hpp"
 #include "repnet/dis/parameters.hpp"
@@ -123,10 +124,12 @@ struct StopFreeze {
 struct Acknowledge {
   static constexpr std::uint16_t start_resume = 3;
   static constexpr std::uint16_t stop_freeze = 4;
+  static constexpr std::uint16_t able = 1;  ///< To comply.
+  static constexpr std::uint16_t unable = 2;
 
   Addressing addressing;
   std::uint16_t acknowledged = 0;
-  std::uint16_t response = 1;  ///< 1 is "able to comply".
+  std::uint16_t response = able;
 };
 
 /// Type 16.
@@ -157,7 +160,7 @@ struct Pdu {
 /// Steps through the PDUs of a datagram, passing over other types and versions.
 class PduReader {
  public:
-  explicit PduReader(ByteView datagram) noexcept : rest_{datagram} {}
+  explicit PduReader(ByteView datagram) noexcept : bundle_{datagram} {}
 
   [[nodiscard]] std::optional<Pdu> next() noexcept;
 
@@ -165,9 +168,14 @@ class PduReader {
   [[nodiscard]] std::size_t skipped() const noexcept { return skipped_; }
   /// PDUs so far that were cut short or whose motion was not finite.
   [[nodiscard]] std::size_t malformed() const noexcept { return malformed_; }
+  /// What was wrong with the first of those, as a clause such as "it is too short".
+  [[nodiscard]] std::string_view first_fault() const noexcept { return first_fault_; }
 
  private:
-  ByteView rest_;
+  void note_fault(std::string_view cause) noexcept;
+
+  Bundle bundle_;
+  std::string_view first_fault_;
   std::size_t skipped_ = 0;
   std::size_t malformed_ = 0;
 };

@@ -9,7 +9,7 @@
 namespace repnet::lan {
 
 /// A Store with a buffer in front, so that a blob can be used before it is on disk. Blobs stay in
-/// the buffer if there is no store or it cannot be written. Safe from any thread.
+/// the buffer until they are written or released. Safe from any thread.
 class BlobCache {
  public:
   explicit BlobCache(std::optional<Store> store) : store_{std::move(store)} {}

@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "repnet/lan/blob_cache.hpp"
+#include "repnet/lan/cache_writer.hpp"
 #include "repnet/lan/lan_fetcher.hpp"
 #include "repnet/lan/remote_source.hpp"
 #include "repnet/lan/upstream.hpp"
@@ -17,8 +17,9 @@ namespace repnet::lan {
 /// since even a new representation may share some with an old one. Only after that are the wanted
 /// blobs fetched, so nothing that is held is asked for. Each request is offered to the remote
 /// sources in turn, and goes to the LAN if none takes it. What arrives can be used at once, and the
-/// representation is complete when the last write has finished.
-class FetchCoordinator : private LanFetcher::Listener {
+/// representation is complete when the last write has succeeded. Until then one that the disk has
+/// refused is unwritten.
+class FetchCoordinator : private LanFetcher::Listener, private CacheWriter::Listener {
  public:
   /// Never called from within a call that the listener made.
   class Listener {
@@ -50,7 +51,7 @@ class FetchCoordinator : private LanFetcher::Listener {
   /// The reason is given in place of "nobody answered", should the LAN fail too.
   void on_remote_failure(Checksum checksum, const Error& error, Time now);
   /// Fetches a blob again that could not be read back.
-  void lose(const BlobEntry& entry);
+  void lose(const BlobEntry& entry, Time now);
   void forget(Checksum checksum);
 
   void on_message(const Message& message, Time now) { fetcher_.on_message(message, now); }
@@ -59,7 +60,8 @@ class FetchCoordinator : private LanFetcher::Listener {
   }
   void revive(Time now) { fetcher_.revive(now); }
   void revive(Checksum checksum, Time now) { fetcher_.revive(checksum, now); }
-  Time advance(Time now) { return fetcher_.advance(now); }
+  void restart(Checksum checksum) { fetcher_.restart(checksum); }
+  Time advance(Time now);
 
   [[nodiscard]] const PartialRepresentation* partial(Checksum checksum) const {
     return fetcher_.partial(checksum);
@@ -72,6 +74,10 @@ class FetchCoordinator : private LanFetcher::Listener {
   [[nodiscard]] bool is_looking_on_disk(Checksum checksum) const;
   /// Whether the disk or the network is still at work on it.
   [[nodiscard]] bool is_busy(Checksum checksum) const;
+  [[nodiscard]] bool is_complete(Checksum checksum) const;
+  [[nodiscard]] bool is_unwritten(Checksum checksum) const { return unwritten_.contains(checksum); }
+  /// What the disk has refused some of, and why.
+  [[nodiscard]] const std::map<Checksum, Error>& unwritten() const noexcept { return unwritten_; }
 
  private:
   enum class Stage : std::uint8_t {
@@ -80,6 +86,7 @@ class FetchCoordinator : private LanFetcher::Listener {
     scanning,
     collecting,
     flushing,
+    awaiting_room,
     complete
   };
   struct Item {
@@ -101,12 +108,17 @@ class FetchCoordinator : private LanFetcher::Listener {
   void look_up(Checksum checksum);
   void adopt(const PartialRepresentation& partial, Time now);
   void report_progress(Checksum checksum, Time now);
-  void write(std::function<Result<>()> action);
-  void keep(const Blob& blob);
+  void flush(Checksum checksum);
+  /// Tells the fetcher what is wanted, but for what is being held off.
+  void request_blobs(Checksum checksum);
+  void refetch(const BlobEntry& entry, Time not_before);
 
   void on_picture(const FirstPicture& picture, Time now) override;
   void on_blob(const Blob& blob, std::span<const Checksum> users, Time now) override;
   void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
+  void on_refused(const Error& error, Time now) override;
+  void on_recovered(Time now) override;
+  void on_room_for(const BlobEntry& dropped, Time /*now*/) override { refetch(dropped, long_ago); }
   bool divert(const Request& request, bool is_overdue, Time now) override;
 
   Node& node_;
@@ -114,11 +126,13 @@ class FetchCoordinator : private LanFetcher::Listener {
   Listener& listener_;
   Trust trust_;
   LanFetcher fetcher_;
+  CacheWriter writer_;
   std::unique_ptr<RemoteSource> registry_;  ///< May be null.
   std::vector<RemoteSource*> sources_;
   std::map<Checksum, Item> items_;
   std::uint64_t tickets_ = 0;
-  bool last_write_failed_ = false;
+  std::map<Checksum, Error> unwritten_;
+  std::map<Digest, Time> held_off_;  ///< Blobs that are not to be asked for until then.
 };
 
 }  // namespace repnet::lan

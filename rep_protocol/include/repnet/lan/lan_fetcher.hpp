@@ -20,7 +20,8 @@ namespace repnet::lan {
 /// programs want the same thing. Before it asks, a fetcher waits a few milliseconds at random. It
 /// does not ask at all while a neighbour has just asked for the same, a sender has offered it, or
 /// its symbols are arriving. An offer counts only while it is renewed, so a sender that dies holds
-/// nobody up for long. Whatever arrives is checked against its checksum or digest before anyone is
+/// nobody up for long. One that keeps offering what never arrives is given up on, though the asking
+/// goes on. Whatever arrives is checked against its checksum or digest before anyone is
 /// told of it.
 class LanFetcher {
  public:
@@ -60,6 +61,8 @@ class LanFetcher {
   /// Tries once more for all that was given up on.
   void revive(Time now);
   void revive(Checksum checksum, Time now);
+  /// If it has been given up on, starts afresh, and so gives up afresh if nobody answers.
+  void restart(Checksum checksum);
 
   void on_message(const Message& message, Time now);
   void on_request(const Request& request, const Endpoint& source, Time now);
@@ -75,6 +78,12 @@ class LanFetcher {
     Time first_heard{};
     Time last_heard{};
   };
+  /// The requests that have been sent since anything last came.
+  struct Stall {
+    int requests = 0;
+    Time since{};
+    bool is_reported = false;
+  };
   struct FetchState {
     std::optional<PartialRepresentation> partial;
     FetchHint hint;
@@ -83,6 +92,7 @@ class LanFetcher {
     std::map<std::pair<NodeId, bool>, Promise> promises;  ///< By sender, and whether distant.
     std::optional<Retry> retry;    ///< Absent while there is nothing to ask for.
     std::optional<Error> refusal;  ///< Why the last picture that came could not be used.
+    Stall stall;
 
     [[nodiscard]] bool is_unmet() const;
     [[nodiscard]] RequestPriority priority() const;
@@ -95,7 +105,7 @@ class LanFetcher {
                                                     Time now) const;
   void service(Checksum checksum, bool may_send, std::span<const ObjectId> arriving, Time now);
   void on_offer(NodeId sender, const Offer& offer, Time now);
-  void give_up(Checksum checksum, Time now);
+  void give_up(Checksum checksum, const Error& otherwise, Time now);
   void on_arrival(Arrival arrival, Time now);
   void on_picture(Arrival arrival, Time now);
   void check_elsewhere(Arrival arrival);

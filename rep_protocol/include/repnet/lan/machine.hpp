@@ -20,10 +20,11 @@ enum class WorkQueue : std::uint8_t {
   bulk,    ///< Large reads and decodes.
   scan,    ///< Finding out what the disk holds, which requests wait on.
   write,
+  check,     ///< Decoding whole models, to find out whether they can be.
   lookup,    ///< Types and first pictures, from upstream.
   download,  ///< Blobs, from upstream.
 };
-inline constexpr std::size_t work_queue_count = 6;
+inline constexpr std::size_t work_queue_count = 7;
 
 /// Runs on the machine's own thread.
 using Continuation = std::function<void(Time now)>;
@@ -49,6 +50,9 @@ class Machine {
 
   /// The system refused to send this many datagrams.
   virtual void on_send_failures(std::size_t count) = 0;
+
+  /// Something went wrong that the program lives through. The driver reports exceptions here.
+  virtual void on_fault(const Error& /*error*/, Time /*now*/) {}
 
   /// Does what is due, and returns when to be called next. It is also called after each batch of
   /// datagrams and continuations.

@@ -4,6 +4,7 @@
 
 #include "repnet/dis/pdu.hpp"
 #include "repnet/lan/machine.hpp"
+#include "repnet/lan/malformed_warnings.hpp"
 #include "repnet/lan/message.hpp"
 #include "repnet/limits.hpp"
 #include "repnet/traffic.hpp"
@@ -25,6 +26,9 @@ class Node : public Machine {
   void on_datagram(Port port, const Endpoint& source, ByteView datagram, Time now) override;
 
   void on_send_failures(std::size_t count) override { traffic_.send_failures += count; }
+
+  /// Counts what a reader has passed over, and warns of a sender's first malformed PDU.
+  void account_for(const dis::PduReader& reader, const Endpoint& source, Time now);
 
   /// Returns the size of the datagram.
   std::size_t send(Payload payload);
@@ -53,6 +57,7 @@ class Node : public Machine {
 
  private:
   void on_dis_datagram(const Endpoint& source, ByteView datagram, Time now);
+  void warn_of(const Endpoint& source, std::string_view cause, Time now);
   void on_transfer_datagram(const Endpoint& source, ByteView datagram, Time now);
 
   Environment& environment_;
@@ -60,6 +65,7 @@ class Node : public Machine {
   std::mt19937 random_;
   NodeId id_;
   Traffic traffic_;
+  MalformedWarnings malformed_;
   Bytes scratch_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "repnet/lan/fetch_hint.hpp"
 #include "repnet/lan/node.hpp"
@@ -28,6 +29,10 @@ class TypeResolver {
   /// Asks again about every type: a server has arrived, or holds something new.
   void revive(Time now);
 
+  /// This does not decode. From now on any other answer is better, and the LAN is asked again.
+  void reject(Checksum checksum, Time now);
+  [[nodiscard]] const std::set<Checksum>& rejected() const noexcept { return rejected_; }
+
   void on_answer(NodeId sender, const TypeAnswer& answer, Time now);
   void on_request(const Request& request, const Endpoint& source, Time now);
   Time advance(Time now);
@@ -43,14 +48,15 @@ class TypeResolver {
     Time answered_at{};
   };
 
-  [[nodiscard]] static bool supersedes(const Question& question, NodeId sender,
-                                       const TypeAnswer& answer, Time now);
+  [[nodiscard]] bool supersedes(const Question& question, NodeId sender, const TypeAnswer& answer,
+                                Time now) const;
 
   void ask(const EntityType& type, Question& question, Time now);
 
   Node& node_;
   Listener listener_;
   std::map<EntityType, Question> questions_;
+  std::set<Checksum> rejected_;
   RequestScheduler<EntityType> scheduler_;
 };
 

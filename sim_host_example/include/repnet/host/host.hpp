@@ -30,6 +30,8 @@ class Host {
   [[nodiscard]] dis::EntityId id_of(std::size_t vehicle) const;
   [[nodiscard]] EntityReport report_of(std::size_t index) const;
   [[nodiscard]] dis::Shot shot_of(const Round& round, const glm::dvec3& place) const;
+  /// False if every vehicle is frozen.
+  bool follow_orders();
   void warm(double seconds, std::span<const Round> fired);
   void send(const Simulation::Shots& shots);
 
@@ -38,7 +40,6 @@ class Host {
   ModelFiles models_;
   Publisher publisher_;
   Simulation simulation_;
-  bool is_frozen_ = false;
   std::optional<Time> last_step_;
   Time next_file_check_ = long_ago;
 };

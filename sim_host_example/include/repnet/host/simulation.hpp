@@ -37,6 +37,9 @@ class Simulation {
   explicit Simulation(Scenario scenario);
 
   Shots step(double seconds);
+  /// A frozen vehicle stands as it is, and its cues wait.
+  void set_frozen(std::size_t vehicle, bool is_frozen) { is_frozen_[vehicle] = is_frozen; }
+  [[nodiscard]] bool is_frozen(std::size_t vehicle) const { return is_frozen_[vehicle]; }
 
   [[nodiscard]] const Scenario& state() const noexcept { return state_; }
   [[nodiscard]] const Rates& rates(std::size_t vehicle) const { return rates_[vehicle]; }
@@ -51,6 +54,7 @@ class Simulation {
   Scenario state_;
   std::map<std::string, std::size_t> by_marking_;
   std::vector<Rates> rates_;
+  std::vector<bool> is_frozen_ = std::vector<bool>(state_.vehicles.size());
   std::vector<Round> in_flight_;
   std::uint16_t rounds_fired_ = 0;
 };

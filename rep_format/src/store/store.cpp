@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "container/store_layout.hpp"
 #include "repnet/check.hpp"
+#include "repnet/detail/store_layout.hpp"
 #include "repnet/files.hpp"
 #include "repnet/manifest.hpp"
 #include "repnet/signing.hpp"
@@ -21,41 +21,16 @@ namespace {
 constexpr std::string_view marker_name = "repnet-store";
 constexpr std::string_view layout_version = "1";
 
-Error damaged(const fs::path& path) {
-  return {Errc::digest_mismatch, path, "it does not match its digest, so it was damaged on disk",
-          "repnet drops it at its next use and fetches it again; check the disk"};
-}
-
-Result<Blob> read_blob(const fs::path& path, const Digest& digest, const Limits& limits) {
-  REPNET_TRY(Bytes bytes, read_file(path, std::max(limits.blob_bytes, limits.description_bytes)));
-  Result<Blob> blob = Blob::verified(std::move(bytes), digest);
-  if (blob) return blob;
-  return damaged(path);
-}
-
-template <class GetBlob>
-Result<Root> read_root(const fs::path& path, Checksum checksum, const Limits& limits,
-                       GetBlob get_blob) {
-  REPNET_TRY(const Bytes text, read_file(path, limits.description_bytes));
-  REPNET_TRY(const Manifest manifest, Manifest::parse(as_text(text), limits).in(path));
-  if (Checksum::of(manifest.description.digest) != checksum) {
-    return Error{Errc::digest_mismatch, path, "it names a description with another checksum",
-                 "remove it, and the representation will be fetched again"};
-  }
-  REPNET_TRY(Blob description, get_blob(manifest.description.digest));
-  return manifest.open(std::move(description), limits).in(path);
-}
-
 /// The valid ones, so that a forgery cannot take a real one's place. If there is no room for all,
 /// the newcomer's stay: it may be the only copy that the caller trusts.
-std::vector<Signature> merge_signatures(const Root& newcomer, const Result<Root>& known) {
+std::vector<Signature> merge_signatures(const Root& newcomer, const std::vector<Signature>& known) {
   std::vector<Signature> merged;
-  for (const Root* root : {&newcomer, known ? &*known : &newcomer}) {
-    for (const Signature& signature : root->signatures()) {
+  for (const auto* signatures : {&newcomer.signatures(), &known}) {
+    for (const Signature& signature : *signatures) {
       const bool has_room =
           merged.size() < Signature::max_count &&
           std::ranges::count(merged, signature.public_key, &Signature::public_key) == 0;
-      if (has_room && is_valid(signature, root->json().digest())) merged.push_back(signature);
+      if (has_room && is_valid(signature, newcomer.json().digest())) merged.push_back(signature);
     }
   }
   std::ranges::sort(merged);
@@ -71,7 +46,8 @@ bool Store::exists(const fs::path& folder) {
 
 Result<Store> Store::open(fs::path folder, const Limits& limits) {
   const fs::path marker = folder / marker_name;
-  if (!exists(folder)) {
+  REPNET_TRY(const bool is_store, is_present(marker));
+  if (!is_store) {
     REPNET_CHECK(make_folder(folder));
     REPNET_CHECK(write_file(marker, as_bytes(fmt::format("{}\n", layout_version))));
   }
@@ -113,7 +89,7 @@ Result<> Store::check(const Digest& digest) const {
   REPNET_TRY(const Digest actual, digest_of_file(path));
   if (actual == digest) return {};
   ::unlink(path.c_str());
-  return damaged(path);
+  return damaged_blob(path);
 }
 
 Result<> Store::put(const Blob& blob) const {
@@ -122,22 +98,27 @@ Result<> Store::put(const Blob& blob) const {
 }
 
 Result<Root> Store::get_root(Checksum checksum) const {
-  return read_root(manifest_path(checksum), checksum, limits_,
-                   [this](const Digest& digest) { return get(digest); });
+  const fs::path path = manifest_path(checksum);
+  REPNET_TRY(const Manifest manifest, read_manifest(path, checksum, limits_));
+  REPNET_TRY(Blob description, get(manifest.description.digest));
+  return manifest.open(std::move(description), limits_).in(path);
 }
 
 Result<> Store::put_root(const Root& root) const {
   const fs::path path = manifest_path(root.checksum());
-  const FolderLock lock{path.parent_path()};
-  const Result<Root> known = get_root(root.checksum());
-  if (known && known->json().digest() != root.json().digest()) {
+  REPNET_TRY(const FolderLock lock, FolderLock::take(path.parent_path()));
+  const Result<Manifest> known = read_manifest(path, root.checksum(), limits_);
+  // A damaged manifest is replaced, but one that we merely failed to read may hold signatures.
+  if (!known && known.error().code == Errc::io) return known.error();
+  if (known && known->description.digest != root.json().digest()) {
     return Error{Errc::conflict, path, "other content already has this checksum",
                  "change the model's version and pack it again"};
   }
-  std::vector<Signature> signatures = merge_signatures(root, known);
-  if (known && signatures == known->signatures()) return {};
-  REPNET_TRY(const Root merged, Root::parse(root.json(), std::move(signatures), limits_).in(path));
+  auto signatures = merge_signatures(root, known ? known->signatures : std::vector<Signature>{});
   REPNET_CHECK(put(root.json()));
+  const Result<Root> held = known ? known->open(root.json(), limits_) : known.error();
+  if (held && signatures == held->signatures()) return {};
+  REPNET_TRY(const Root merged, Root::parse(root.json(), std::move(signatures), limits_).in(path));
   return write_file(path, as_bytes(to_manifest_json(merged)));
 }
 
@@ -152,64 +133,60 @@ Result<Representation> Store::get_representation(Checksum checksum) const {
 }
 
 Result<> Store::put_representation(const Representation& representation) const {
+  REPNET_TRY(const FolderLock lock, prevent_removal(folder_));
   for (const Blob& blob : representation.blobs) REPNET_CHECK(put(blob));
   return put_root(representation.root);
 }
 
 Result<std::vector<Checksum>> Store::list() const {
-  return checksums_in(folder_ / manifests_folder);
+  REPNET_TRY(const auto names, names_in(folder_ / manifests_folder));
+  std::vector<std::pair<fs::file_time_type, Checksum>> dated;
+  for (const std::string& name : names) {
+    std::error_code gone;
+    if (const auto checksum = Checksum::parse(name)) {
+      dated.emplace_back(fs::last_write_time(manifest_path(*checksum), gone), *checksum);
+    }
+  }
+  std::ranges::sort(dated);
+  std::vector<Checksum> checksums(dated.size());
+  std::ranges::transform(dated, checksums.begin(), [](const auto& file) { return file.second; });
+  return checksums;
 }
 
 void Store::touch(Checksum checksum) const {
-  stamp(manifest_path(checksum));
+  // The kernel's own times are too coarse to order two uses in a row.
+  std::error_code ignored;
+  fs::last_write_time(manifest_path(checksum), fs::file_time_type::clock::now(), ignored);
 }
 
 Result<> Store::pin(Checksum checksum) const {
-  const fs::path path = folder_ / pins_folder / to_string(checksum);
-  REPNET_CHECK(write_file(path, {}));
-  stamp(path);
-  return {};
+  REPNET_TRY(const FolderLock no_removal, prevent_removal(folder_));
+  REPNET_TRY(const FolderLock lock, FolderLock::take(folder_ / pins_folder));
+  REPNET_TRY(const std::vector<Choice> earlier, pins_in(folder_));
+  for (const Choice& pin : earlier) {
+    if (pin.source == Choice::Rank::unwritten) REPNET_CHECK(pin.write());
+  }
+  return Choice{Choice::rank_above(earlier.empty() ? 0 : earlier.back().rank), checksum,
+                folder_ / pins_folder / to_string(checksum)}
+      .write();
 }
 
 Result<> Store::unpin(Checksum checksum) const {
-  const fs::path path = folder_ / pins_folder / to_string(checksum);
-  if (::unlink(path.c_str()) != 0 && errno != ENOENT) return file_error(path, "remove it", errno);
-  return {};
+  REPNET_TRY(const FolderLock lock, FolderLock::take(folder_ / pins_folder));
+  return remove_file(folder_ / pins_folder / to_string(checksum));
 }
 
 Result<std::vector<Checksum>> Store::pins() const {
-  return checksums_in(folder_ / pins_folder);
+  REPNET_TRY(const std::vector<Choice> choices, pins_in(folder_));
+  std::vector<Checksum> checksums(choices.size());
+  std::ranges::transform(choices, checksums.begin(), &Choice::checksum);
+  return checksums;
 }
 
 std::array<fs::file_time_type, 2> Store::listing_times() const {
   std::error_code gone;
   return {fs::last_write_time(folder_ / manifests_folder, gone),
           fs::last_write_time(folder_ / pins_folder, gone)};
-}
-
-Result<Store::Audit> Store::audit() const {
-  const auto read = [this](const Digest& digest) {
-    return read_blob(blob_path(digest), digest, limits_);
-  };
-  Audit audit;
-  REPNET_TRY(const auto files, blob_files(folder_));
-  audit.blobs = files.size();
-  for (const auto& [digest, file] : files) {
-    if (const Result<Blob> blob = read(digest); !blob) audit.faults.push_back(blob.error());
-  }
-  REPNET_TRY(const auto checksums, list());
-  for (const Checksum checksum : checksums) {
-    const Result<Root> root = read_root(manifest_path(checksum), checksum, limits_, read);
-    if (!root) {
-      const bool reported = std::ranges::count(audit.faults, root.error().file, &Error::file) > 0;
-      if (!reported) audit.faults.push_back(root.error());
-      continue;
-    }
-    const bool whole = std::ranges::all_of(root->description().blobs,
-                                           [this](const BlobEntry& entry) { return has(entry); });
-    ++(whole ? audit.whole : audit.partial);
-  }
-  return audit;
 }
 
 }  // namespace repnet

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace repnet::server {
+namespace repnet {
 
 /// An open file, closed with this object.
 class Descriptor {
@@ -23,4 +23,4 @@ class Descriptor {
   int number_;
 };
 
-}  // namespace repnet::server
+}  // namespace repnet
