@@ -277,7 +277,7 @@ void place_in_model_axes(Scene& scene, const Frame& frame) {
     for (Surface& surface : node.surfaces) {
       Primitive& geometry = surface.geometry;
       node.non_finite_triangles += place_surface(geometry, to_model * node.to_file);
-      if (surface.decal) lift(geometry);
+      if (surface.layer > 0) lift(geometry);
       for (const std::uint32_t corner : geometry.indices) {
         node.bounds.include(geometry.positions[corner]);
       }

@@ -116,7 +116,7 @@ Shading read_state(const osg::StateSet& state, const TextureIndexer& index_of, S
                              lit->getColorMode() == osg::Material::AMBIENT_AND_DIFFUSE;
   }
   material.two_sided = !is_on(state.getMode(GL_CULL_FACE), false);
-  surface.decal = is_on(state.getMode(GL_POLYGON_OFFSET_FILL), false);
+  surface.layer = is_on(state.getMode(GL_POLYGON_OFFSET_FILL), false) ? 1 : 0;
   surface.infer_alpha = is_on(state.getMode(GL_BLEND), false);
   if (is_on(state.getMode(GL_ALPHA_TEST), false)) material.alpha = Material::Alpha::mask;
   read_textures(state, index_of, surface, shading);

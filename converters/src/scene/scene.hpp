@@ -9,33 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "repnet/image.hpp"
-#include "repnet/mesh.hpp"
 #include "repnet/part.hpp"
+#include "scene/surface.hpp"
 #include "source/workspace.hpp"
 
 namespace repnet::convert {
-
-/// A picture that a model names or holds. It is found and decoded only if it is drawn.
-struct Texture {
-  std::string name;
-  std::filesystem::path model;  ///< The file that names it.
-  Bytes file;                   ///< An image file inside the model.
-  Image pixels;                 ///< Or pixels inside the model.
-  bool flip_dds = false;        ///< The format draws a DDS file's first row at the bottom.
-  /// Why it could not be decoded, if it is inside the model.
-  std::optional<Error> failure;
-};
-
-/// Triangles of one material, in their node's coordinates.
-struct Surface {
-  Material material;  ///< Its texture is a position in Scene::textures.
-  Primitive geometry;
-  std::optional<std::uint32_t> opacity_map;
-  std::vector<std::uint32_t> other_maps;  ///< Normal, specular and detail maps: not carried.
-  bool infer_alpha = true;  ///< The colour and the pixels decide the material's alpha mode.
-  bool decal = false;       ///< Lies in the plane of another surface, and is drawn over it.
-};
 
 /// How a node moves, in the file's axes and units. The joints' metrics are settled later, unless
 /// they are Metric::position.
@@ -95,6 +73,8 @@ struct Scene {
   Axis forward = Axis::z;
   bool axes_are_customary = false;  ///< Files of this format seldom differ from these two.
   bool forward_is_y_when_z_is_up = false;
+  /// The triangles of all its nodes by the file's own count, if the reader can tell.
+  std::optional<std::uint64_t> declared_triangles;
 
   [[nodiscard]] std::vector<std::size_t> children(std::size_t node) const;
 
@@ -145,6 +125,7 @@ Result<Scene> read_scene(const std::filesystem::path& file, Workspace& workspace
 // The readers behind read_scene().
 inline constexpr std::string_view osg_extensions = "flt ive osg osgt osgb";
 inline constexpr std::string_view assimp_extensions = "gltf glb obj fbx dae 3ds ac ac3d stl ply";
+Result<Scene> read_gltf(const std::filesystem::path& file, Workspace& workspace);
 Result<Scene> read_with_osg(const std::filesystem::path& file, Workspace& workspace);
 Result<Scene> read_with_assimp(const std::filesystem::path& file, Workspace& workspace);
 void apply_flightgear_xml(Scene& scene, Workspace& workspace);

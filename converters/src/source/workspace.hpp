@@ -20,13 +20,16 @@ inline constexpr std::string_view scaled_texture = "scaled_texture";
 inline constexpr std::string_view dropped_node = "dropped_node";
 inline constexpr std::string_view dropped_lines = "dropped_lines";
 inline constexpr std::string_view dropped_frames = "dropped_frames";
+/// An extension, record, animation, light, map or the like that the format cannot hold.
+inline constexpr std::string_view dropped_feature = "dropped_feature";
+inline constexpr std::string_view doubtful_joint = "doubtful_joint";
 inline constexpr std::string_view bad_geometry = "bad_geometry";
 inline constexpr std::string_view implausible_size = "implausible_size";
 inline constexpr std::string_view doubtful_axes = "doubtful_axes";
 inline constexpr std::string_view unused_setting = "unused_setting";
-inline constexpr std::array all{missing_texture, missing_file,   scaled_texture, dropped_node,
-                                dropped_lines,   dropped_frames, bad_geometry,   implausible_size,
-                                doubtful_axes,   unused_setting};
+inline constexpr std::array all{missing_texture, missing_file,   scaled_texture,  dropped_node,
+                                dropped_lines,   dropped_frames, bad_geometry,    implausible_size,
+                                doubtful_axes,   unused_setting, dropped_feature, doubtful_joint};
 }  // namespace loss
 
 /// One import's only way to its files, and the record of what it read and lost. It finds files

@@ -44,7 +44,8 @@ struct Level {
   /// repainted vehicle keeps its mesh blobs.
   std::vector<BlobIndex> textures;
   std::uint32_t triangles = 0;
-  float error_m = 0;  ///< How far this level's surface departs from level 0's.
+  float error_m = 0;            ///< How far this level's surface departs from level 0's.
+  std::vector<BlobIndex> maps;  ///< The image for each of the mesh's map slots.
   bool operator==(const Level&) const = default;
 };
 

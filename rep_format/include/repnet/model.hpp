@@ -14,6 +14,7 @@ namespace repnet {
 struct Model {
   std::shared_ptr<const Mesh> mesh;
   std::vector<std::shared_ptr<const Image>> textures;  ///< By the mesh's texture slots.
+  std::vector<std::shared_ptr<const Image>> maps;      ///< By its map slots; empty if declined.
 };
 
 /// Fails if the mesh names a part, a zone or a texture slot that the description lacks.

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "repnet/error.hpp"
+#include "repnet/image.hpp"
+#include "repnet/mesh.hpp"
+
+namespace repnet::convert {
+
+/// A picture that a model names or holds. It is found and decoded only if it is drawn.
+struct Texture {
+  std::string name;
+  std::filesystem::path model;  ///< The file that names it.
+  Bytes file;                   ///< An image file inside the model.
+  Image pixels;                 ///< Or pixels inside the model.
+  bool flip_dds = false;        ///< The format draws a DDS file's first row at the bottom.
+  /// Why it could not be decoded, if it is inside the model.
+  std::optional<Error> failure;
+};
+
+/// An image that is not one of glTF's maps as it stands, and is turned into one.
+struct RawMap {
+  enum class Kind : std::uint8_t {
+    metallic,             ///< Grey.
+    roughness,            ///< Grey.
+    glossiness,           ///< Grey: one less the roughness.
+    bump,                 ///< Heights in grey, or else a normal map. Its pixels tell which.
+    specular_glossiness,  ///< glTF's: the factor is the specular colour.
+  };
+  Kind kind;
+  Material::Map map;  ///< Its kind is not read.
+};
+
+/// Triangles of one material, in their node's coordinates.
+struct Surface {
+  /// Its texture, and the slot of each map, are positions in Scene::textures. A map's factor is the
+  /// file's own: the mean that the material is to hold is worked out later.
+  Material material;
+  /// Any transform of the colour texture has been applied to `uvs`.
+  Primitive geometry;
+  std::optional<std::uint32_t> opacity_map;
+  std::vector<RawMap> raw_maps;
+  std::vector<std::uint32_t> other_maps;  ///< Those that cannot be carried. Each gets a warning.
+  bool infer_alpha = true;  ///< The colour and the pixels decide the material's alpha mode.
+  /// Above 0, it lies in the plane of surfaces of lower layers, and is drawn over them.
+  unsigned layer = 0;
+};
+
+}  // namespace repnet::convert
