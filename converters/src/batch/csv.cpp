@@ -10,7 +10,7 @@ namespace {
 std::string cleaned(std::string cell) {
   constexpr std::string_view no_break_space = "\u00A0";
   for (std::size_t at = 0; (at = cell.find(no_break_space, at)) != std::string::npos;) {
-    cell.replace(at, no_break_space.size(), " ");
+    cell.erase(at, no_break_space.size() - 1)[at] = ' ';
   }
   std::string_view text = trim(cell);
   if (text.size() > 2 && text.starts_with("=\"") && text.ends_with('"')) {
