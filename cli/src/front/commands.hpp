@@ -5,6 +5,7 @@
 namespace repnet::cli {
 
 [[nodiscard]] Command demo_command();
+[[nodiscard]] Command diff_command();
 [[nodiscard]] Command gateway_command();
 [[nodiscard]] Command gc_command();
 [[nodiscard]] Command host_command();

@@ -3,9 +3,11 @@
 #include <memory>
 
 #include "front/commands.hpp"
+#include "front/description_words.hpp"
 #include "front/figures.hpp"
 #include "front/json.hpp"
 #include "front/signature_summary.hpp"
+#include "repnet/detail/metric_name.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -19,7 +21,7 @@ struct InspectArguments {
   Limits limits;
 };
 
-Json in_metres(const glm::vec3& vector) {
+Json vector_json(const glm::vec3& vector) {
   return {rounded(vector.x, 4), rounded(vector.y, 4), rounded(vector.z, 4)};
 }
 
@@ -32,6 +34,7 @@ glm::vec3 extent_of(const Description& description) {
 std::uint64_t bytes_of(const Level& level, const Description& description) {
   std::uint64_t bytes = description.blobs[at(level.mesh)].size;
   for (const BlobIndex texture : level.textures) bytes += description.blobs[at(texture)].size;
+  for (const BlobIndex map : level.maps) bytes += description.blobs[at(map)].size;
   return bytes;
 }
 
@@ -49,17 +52,38 @@ Json listed(const std::vector<Item>& items, Describe describe) {
   return list;
 }
 
+Json joint_json(const Joint& joint) {
+  Json limits;
+  if (joint.limits) {
+    limits = {{"min", rounded(joint.limits->min, 6)}, {"max", rounded(joint.limits->max, 6)}};
+  }
+  return {{"metric", metric_name(joint.metric)},
+          {"kind", joint.kind == Joint::Kind::turn ? "turn" : "slide"},
+          {"axis", vector_json(joint.axis)},
+          {"scale", rounded(joint.scale, 6)},
+          {"rest", rounded(joint.rest, 6)},
+          {"limits", limits},
+          {"idle_rate", rounded(joint.idle_rate, 6)}};
+}
+
+Json condition_json(const Condition& condition) {
+  return {{"mask", condition.mask}, {"value", condition.value}, {"text", in_words(condition)}};
+}
+
 Json as_json(const Representation& representation) {
   const Description& description = representation.description();
   const auto level = [&](const Level& one) -> Json {
     return {{"triangles", one.triangles},
             {"error_m", rounded(one.error_m, 6)},
             {"textures", one.textures.size()},
+            {"maps", one.maps.size()},
             {"bytes", bytes_of(one, description)}};
   };
   const auto state = [&](const State& one) -> Json {
     return {{"name", one.name},
             {"derived", one.derived},
+            {"when", listed(one.when, condition_json)},
+            {"priority", one.priority},
             {"levels", listed(one.levels, level)},
             {"infrared_levels", listed(one.infrared_levels, level)}};
   };
@@ -67,13 +91,17 @@ Json as_json(const Representation& representation) {
     return {{"name", one.name},
             {"class", one.dis_class},
             {"parent", one.parent ? Json(description.parts[at(*one.parent)].name) : Json{}},
-            {"pivot_m", in_metres(one.pivot)}};
+            {"pivot_m", vector_json(one.pivot)},
+            {"joints", listed(one.joints, joint_json)}};
   };
   const auto channel = [](const Channel& one) -> Json {
     return {{"name", one.name}, {"number", one.number}, {"unit", one.unit}};
   };
   const auto emission = [](const SignatureSummary& one) -> Json {
-    return {{"kind", one.kind}, {"name", one.name}, {"derived", one.derived}};
+    return {{"kind", one.kind},
+            {"name", one.name},
+            {"derived", one.derived},
+            {"when", listed(one.when, condition_json)}};
   };
   const std::vector<std::string> types = type_names(description);
   return {{"checksum", to_string(representation.checksum())},
@@ -87,7 +115,7 @@ Json as_json(const Representation& representation) {
           {"bytes", representation.root.total_bytes()},
           {"blobs", description.blobs.size()},
           {"first_picture_bytes", first_picture_bytes(representation, 0)},
-          {"extent_m", in_metres(extent_of(description))},
+          {"extent_m", vector_json(extent_of(description))},
           {"parts", listed(description.parts, part)},
           {"channels", listed(description.channels, channel)},
           {"emissions", listed(summarise_signatures(description), emission)},
@@ -98,14 +126,38 @@ void print_field(std::string_view name, std::string_view value) {
   if (!value.empty()) fmt::print("  {:<15}{}\n", name, printable(value));
 }
 
-void print_levels(std::string_view heading, const std::vector<Level>& levels,
-                  const Description& description) {
-  if (levels.empty()) return;
-  fmt::print("\n{}\n  level  triangles      error  textures       size\n", printable(heading));
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    fmt::print("  {:>5}{:>11}{:>9.3f} m{:>10}{:>11}\n", i, levels[i].triangles, levels[i].error_m,
-               levels[i].textures.size(), format_bytes(bytes_of(levels[i], description)));
+void print_conditions(std::string_view indent, const std::vector<Condition>& conditions) {
+  for (const Condition& condition : conditions) {
+    fmt::print("{}{} {}\n", indent, &condition == conditions.data() ? "when" : "or",
+               in_words(condition));
   }
+}
+
+void print_levels(const std::vector<Level>& levels, const Description& description) {
+  fmt::print("  level  triangles      error  textures  maps       size\n");
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    fmt::print("  {:>5}{:>11}{:>9.3f} m{:>10}{:>6}{:>11}\n", i, levels[i].triangles,
+               levels[i].error_m, levels[i].textures.size(), levels[i].maps.size(),
+               format_bytes(bytes_of(levels[i], description)));
+  }
+}
+
+void print_state(const State& state, const Description& description) {
+  const std::string heading =
+      printable("State " + state.name) + (state.derived ? " (derived)" : "");
+  fmt::print("\n{}\n", heading);
+  print_conditions("  ", state.when);
+  if (!state.when.empty()) {
+    fmt::print("  priority {}\n", state.priority);
+  } else if (&state == description.states.data()) {
+    fmt::print("  when no other state is selected\n");
+  } else {
+    fmt::print("  no appearance selects it\n");
+  }
+  print_levels(state.levels, description);
+  if (state.infrared_levels.empty()) return;
+  fmt::print("\n{}, infrared skin\n", heading);
+  print_levels(state.infrared_levels, description);
 }
 
 void print_text(const Representation& representation) {
@@ -128,18 +180,18 @@ void print_text(const Representation& representation) {
     std::string line = part.name;
     if (part.dis_class != part_class::none) line += fmt::format(", class {}", part.dis_class);
     if (part.parent) line += ", on " + description.parts[at(*part.parent)].name;
-    print_field("part", line);
+    print_field("part", line + ", pivot " + in_words(part.pivot));
+    for (const Joint& joint : part.joints) print_field("  joint", in_words(joint));
   }
   for (const Channel& channel : description.channels) {
     print_field("channel", fmt::format("{}, number {}, {} to {} {}", channel.name, channel.number,
                                        channel.range.min, channel.range.max, channel.unit));
   }
-  for (const auto& one : summarise_signatures(description)) print_field(one.kind, one.line());
-  for (const State& state : description.states) {
-    const std::string heading = "State " + state.name + (state.derived ? " (derived)" : "");
-    print_levels(heading, state.levels, description);
-    print_levels(heading + ", infrared skin", state.infrared_levels, description);
+  for (const auto& one : summarise_signatures(description)) {
+    print_field(one.kind, one.line());
+    print_conditions("                   ", one.when);
   }
+  for (const State& state : description.states) print_state(state, description);
 }
 
 Result<> run_inspect(const InspectArguments& arguments) {

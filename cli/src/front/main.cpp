@@ -26,6 +26,7 @@ int main(int argc, char** argv) {
       in_converter("convert", "Pack every model in a folder or an archive"),
       in_converter("export", "Write a .rep file as .glb, .osgb or .flt"),
       inspect_command(),
+      diff_command(),
       verify_command(),
       host_command(),
       watch_command(),

@@ -18,6 +18,7 @@ struct SignatureSummary {
   std::string name;
   std::string detail;
   bool derived = false;
+  std::vector<Condition> when;
 
   [[nodiscard]] std::string line() const {
     return fmt::format("{}{}, {}", name, derived ? " (derived)" : "", detail);
@@ -37,7 +38,8 @@ struct SignatureSummary {
   }
   for (const Effect& effect : effects_of(description)) {
     const char* trigger = std::array{"fire", "detonation", "appearance"}.at(at(effect.trigger));
-    rows.emplace_back("effect", effect.name, fmt::format("on {}", trigger), effect.derived);
+    rows.emplace_back("effect", effect.name, fmt::format("on {}", trigger), effect.derived,
+                      effect.when);
   }
   for (const ReflectionTable& table : description.reflection_tables) {
     rows.emplace_back(
