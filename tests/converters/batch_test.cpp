@@ -19,7 +19,10 @@ using test::must;
 
 class Batch : public testing::Test {
  protected:
-  Batch() { options.pack.worker = test::build_path("bin/repnet-convert"); }
+  Batch() {
+    options.pack.worker = test::build_path("bin/repnet-convert");
+    options.no_pictures = true;
+  }
 
   /// A wedge of a vehicle's size, with a material file beside it if it names a texture.
   void model(const std::string& path, const std::string& texture = "") const {

@@ -55,6 +55,9 @@ Result<> run_convert(ConvertArguments arguments) {
   fmt::print("{}", arguments.json ? to_json(report) : to_text(report, convert::Detail::problems));
   std::fflush(stdout);
 
+  if (!report.why_no_pictures.empty() && !arguments.options.no_pictures) {
+    fmt::print(stderr, "{}\n", printable(report.why_no_pictures));
+  }
   const std::filesystem::path report_file = arguments.output / "report.txt";
   if (const std::size_t failed = report.count(BatchEntry::Status::failed); failed > 0) {
     return Error{.code = Errc::importer_failed,
@@ -67,7 +70,9 @@ Result<> run_convert(ConvertArguments arguments) {
                  .cause = "there are warnings about entity types",
                  .remedy = "mend the map, or leave out --strict"};
   }
-  fmt::print(stderr, "What each vehicle kept and lost is in {}\n", printable(report_file.string()));
+  fmt::print(stderr, "What each vehicle kept and lost is in {} and {}\n",
+             printable(report_file.string()),
+             printable((arguments.output / "report.html").string()));
   return {};
 }
 
@@ -88,6 +93,8 @@ Command convert_command() {
       .required();
   command.option("--map", "FILE.csv", into(options.map), "A table of models and entity types");
   command.flag("--force", options.force, "Pack unchanged vehicles too");
+  command.flag("--all", options.all, "Pack FlightGear's other liveries and unused pieces too");
+  command.flag("--no-pictures", options.no_pictures, "Leave the pictures out of report.html");
   command.flag("--json", arguments->json, "Print the whole report as JSON");
   add_import_options(command, options.pack);
   add_packing_options(command, options.pack);

@@ -62,7 +62,7 @@ Command pack_command() {
                   .run = [arguments] { return run_pack(*arguments); }};
   command
       .argument("SOURCE", into(arguments->source),
-                "A model, a vehicle.toml, or a zip, 7z or tar that holds either")
+                "A model, its FlightGear XML, a vehicle.toml, or a zip, 7z or tar of one")
       .required();
   command.option("-o,--output", "OUT.rep", into(arguments->output), "The file to write").required();
   add_vehicle_options(command, arguments->options);

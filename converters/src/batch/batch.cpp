@@ -6,6 +6,7 @@
 
 #include "assemble/parallel.hpp"
 #include "batch/build_cache.hpp"
+#include "batch/pictures.hpp"
 #include "repnet/files.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
@@ -32,10 +33,11 @@ class Converter {
 
   [[nodiscard]] BatchEntry convert(const BatchJob& job, unsigned threads) const {
     BatchEntry entry{.source = job.source, .output = job.output};
-    if (auto earlier = force_ ? std::nullopt : build_cache_.recall(job)) {
+    const Result<> allowed = check_strictly(job);
+    if (auto earlier = force_ || !allowed ? std::nullopt : build_cache_.recall(job)) {
       entry.status = BatchEntry::Status::unchanged;
       entry.report = *std::move(earlier);
-    } else if (auto packed = pack_job(job, threads)) {
+    } else if (auto packed = allowed ? pack_job(job, threads) : allowed.error()) {
       entry.status = BatchEntry::Status::converted;
       entry.report = *std::move(packed);
     } else {
@@ -45,11 +47,35 @@ class Converter {
       if (fs::is_regular_file(output_ / job.output, ignored)) {
         entry.error.remedy += fmt::format(" ({} is from an earlier run)", job.output.string());
       }
+      return entry;
+    }
+    // These depend on the other jobs, so the build cache does not hold them.
+    for (const Warning& warning : job.warnings) {
+      if (is_accepted(warning)) {
+        entry.report.notes.push_back(fmt::format("{}: {}", warning.file, warning.cause));
+      } else {
+        entry.report.warnings.push_back(warning);
+      }
     }
     return entry;
   }
 
  private:
+  [[nodiscard]] bool is_accepted(const Warning& warning) const {
+    return std::ranges::count(options_.accept, warning.kind) > 0;
+  }
+
+  Result<> check_strictly(const BatchJob& job) const {
+    for (const Warning& warning : job.warnings) {
+      if (!options_.strict || is_accepted(warning)) continue;
+      return Error{.code = Errc::refused,
+                   .file = job.source,
+                   .cause = "--strict allows no warning, but " + warning.cause,
+                   .remedy = warning.remedy};
+    }
+    return {};
+  }
+
   Result<PackReport> pack_job(const BatchJob& job, unsigned threads) const {
     const fs::path source = tree_.root / job.source;
     REPNET_CHECK(check_no_escape(source));
@@ -118,7 +144,8 @@ void check_types(BatchReport& report, bool has_map) {
   }
 }
 
-Result<std::vector<BatchEntry>> run_jobs(const Converter& converter, std::span<const BatchJob> jobs,
+Result<std::vector<BatchEntry>> run_jobs(const Converter& converter, const Pictures& pictures,
+                                         std::span<const BatchJob> jobs,
                                          const BatchOptions& options) {
   const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
   const unsigned allowed =
@@ -131,6 +158,7 @@ Result<std::vector<BatchEntry>> run_jobs(const Converter& converter, std::span<c
     // The last to start may use every core, since the others are about to fall idle.
     const bool is_tail = i + at_once >= jobs.size();
     BatchEntry entry = converter.convert(jobs[i], is_tail ? allowed : 1);
+    pictures.add_to(entry);
     const std::scoped_lock lock{progress_mutex};
     if (options.on_progress) options.on_progress(++done, jobs.size(), &entry);
     return entry;
@@ -146,11 +174,15 @@ Result<BatchReport> convert_tree(const Tree& tree, std::span<const MapRow> map,
                  .remedy = "name the folder that holds the models, at any depth"};
   }
   BatchReport report{.warnings = apply_map(map, options.map.filename(), tree, jobs)};
+  if (!options.all) drop_extras(jobs);
   REPNET_CHECK(make_folder(output));
-  REPNET_TRY(report.entries, run_jobs({tree, output, options}, jobs, options));
+  const Pictures pictures{output, options};
+  REPNET_TRY(report.entries, run_jobs({tree, output, options}, pictures, jobs, options));
+  pictures.finish(report);
   check_types(report, !map.empty());
   REPNET_CHECK(write_file(output / "report.txt", as_bytes(to_text(report, Detail::everything))));
   REPNET_CHECK(write_file(output / "report.json", as_bytes(to_json(report))));
+  REPNET_CHECK(write_file(output / "report.html", as_bytes(to_html(report))));
   return report;
 }
 

@@ -123,6 +123,11 @@ Json entry_json(const BatchEntry& entry) {
   json["notes"] = each(report.notes, to_utf8);
   json["warnings"] = each(report.warnings, warning_json);
   json["files"] = each(report.files_read, [](const auto& file) { return to_utf8(file.string()); });
+  json["pictures"] = Json::array();
+  for (const ReportPicture& picture : entry.pictures) {
+    if (picture.file.empty()) continue;
+    json["pictures"].push_back({{"caption", to_utf8(picture.caption)}, {"file", picture.file}});
+  }
   return json;
 }
 

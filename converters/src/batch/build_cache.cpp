@@ -7,9 +7,11 @@
 #include <bit>
 #include <set>
 
+#include "batch/pictures.hpp"
 #include "pack/job.hpp"
 #include "repnet/files.hpp"
 #include "repnet/try.hpp"
+#include "scene/flightgear/catalogue.hpp"
 #include "source/names.hpp"
 #include "source/workspace.hpp"
 
@@ -73,8 +75,8 @@ BuildCache::BuildCache(Tree tree, fs::path output, const PackOptions& options)
   for (const fs::path& folder : folders) {
     for (const fs::path& file : files_under(located(folder / "_").parent_path())) {
       // The output folder may lie in the source.
-      if (extension_of(file) == "rep" ||
-          among(file.filename().string(), "report.txt report.json")) {
+      if (extension_of(file) == "rep" || file.parent_path().filename() == pictures_folder ||
+          among(file.filename().string(), "report.txt report.json report.html")) {
         continue;
       }
       files_by_stem_.emplace(stem_of(file), tree_.relative(file));
@@ -124,6 +126,14 @@ std::string BuildCache::fingerprint(const BatchJob& job, const PackReport& repor
     facts.push_back(file.string() + content_digest(tree_.root / file));
   }
   for (const fs::path& file : rivals(job, report)) facts.push_back(file);
+  if (flightgear::is_ac3d(job.source)) {
+    // Any XML beside the model may come to describe it, or to have it as a sub-model.
+    const fs::path model = tree_.root / job.source;
+    const Workspace workspace{{tree_.search}, Limits{}};
+    flightgear::Catalogue catalogue{workspace};
+    for (const fs::path& file : catalogue.side_files(model)) facts.push_back(file.filename());
+    facts.push_back(catalogue.whole_of(model).value_or("").filename());
+  }
   if (report.lacked_a_file) facts.push_back(all_names_);
   return digest_of(fmt::to_string(fmt::join(facts, std::string(1, '\0'))));
 }
@@ -139,7 +149,7 @@ std::set<fs::path> BuildCache::rivals(const BatchJob& job, const PackReport& rep
     for (auto [one, end] = files_by_stem_.equal_range(stem_of(file)); one != end; ++one) {
       if (!is_own || lies_in(tree_.root / one->second, home)) found.insert(one->second);
     }
-    if (!is_model(file)) continue;
+    if (!is_model(file) && file != job.source) continue;
     for (const StateFile& sibling : state_siblings(tree_.root / file)) {
       found.insert(tree_.relative(sibling.file));
     }

@@ -10,7 +10,9 @@
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
+#include "scene/flightgear/catalogue.hpp"
 #include "source/archive.hpp"
+#include "source/discovery.hpp"
 #include "source/names.hpp"
 #include "source/workspace.hpp"
 
@@ -67,13 +69,31 @@ std::string key_of(std::string_view path) {
   return key;
 }
 
+/// A FlightGear vehicle is known both by its XML and by its model.
+std::vector<fs::path> other_names(const fs::path& source, const Tree& tree,
+                                  flightgear::Catalogue& catalogue) {
+  std::vector<fs::path> files;
+  if (flightgear::is_xml(source)) {
+    files = catalogue.pieces(tree.root / source);
+    std::erase_if(files, flightgear::is_xml);
+  } else if (flightgear::is_ac3d(source)) {
+    files = catalogue.side_files(tree.root / source);
+  }
+  if (files.empty()) return {};
+  return {tree.relative(files.front())};
+}
+
 /// Finds the jobs that a row of the map means.
 class JobFinder {
  public:
   JobFinder(const Tree& tree, std::span<const BatchJob> jobs) {
+    const Workspace workspace{{tree.search}, Limits{}};
+    flightgear::Catalogue catalogue{workspace};
     for (std::size_t job = 0; job < jobs.size(); ++job) {
       const fs::path& source = jobs[job].source;
+      const bool is_extra = jobs[job].extra != BatchJob::Extra::no;
       std::vector<fs::path> files{source};
+      if (!is_extra) std::ranges::move(other_names(source, tree, catalogue), back_inserter(files));
       if (const auto settings = is_toml(source) ? read_settings(tree.root / source) : Error{}) {
         files.push_back(source.parent_path() / settings->model.name);
       }
@@ -81,7 +101,7 @@ class JobFinder {
         add(file, job, Sign::file);
         add(bare_path(file, tree), job, Sign::stem);
       }
-      add(source.parent_path(), job, Sign::folder);
+      if (!is_extra) add(source.parent_path(), job, Sign::folder);
     }
   }
 
@@ -152,13 +172,22 @@ std::vector<fs::path> files_under(const fs::path& folder) {
 }
 
 Result<std::vector<BatchJob>> plan_jobs(const Tree& tree, const PackOptions& options) {
-  REPNET_TRY(std::vector<fs::path> sources, find_sources(tree.models));
+  REPNET_TRY(const std::vector<FoundVehicle> vehicles, find_vehicles(tree.models));
+  std::vector<fs::path> sources;
+  std::map<fs::path, std::pair<BatchJob::Extra, fs::path>> extras;
+  for (const auto& [source, variants, spares] : vehicles) {
+    sources.push_back(source);
+    const fs::path owner = tree.relative(source);
+    for (const fs::path& file : variants) extras[file] = {BatchJob::Extra::variant, owner};
+    for (const fs::path& file : spares) extras[file] = {BatchJob::Extra::spare, owner};
+  }
   // Where they are not states, siblings are vehicles.
   for (std::size_t i = 0, count = sources.size(); options.no_siblings && i < count; ++i) {
-    if (!is_model(sources[i])) continue;
+    if (is_toml(sources[i])) continue;
     for (const StateFile& sibling : state_siblings(sources[i])) sources.push_back(sibling.file);
   }
   std::ranges::copy_if(files_under(tree.models), std::back_inserter(sources), is_archive);
+  for (const auto& [file, extra] : extras) sources.push_back(file);
   std::ranges::sort(sources);
   sources.erase(std::ranges::unique(sources).begin(), sources.end());
 
@@ -175,6 +204,9 @@ Result<std::vector<BatchJob>> plan_jobs(const Tree& tree, const PackOptions& opt
     while (!taken.insert(job.output).second) job.output.replace_extension(".2.rep");
     if (const auto type = cdb_type(tree.root / source); type && !is_toml(source)) {
       job.types = {*type};
+    }
+    if (const auto extra = extras.find(tree.root / source); extra != extras.end()) {
+      std::tie(job.extra, job.owner) = extra->second;
     }
     jobs.push_back(std::move(job));
   }
@@ -209,6 +241,30 @@ std::vector<Warning> apply_map(std::span<const MapRow> map, const std::string& m
     }
   }
   return warnings;
+}
+
+void drop_extras(std::vector<BatchJob>& jobs) {
+  std::map<std::pair<fs::path, BatchJob::Extra>, Words> dropped;
+  std::erase_if(jobs, [&](const BatchJob& job) {
+    if (job.extra == BatchJob::Extra::no || !job.types.empty()) return false;
+    dropped[{job.owner, job.extra}].push_back(
+        job.source.lexically_proximate(job.owner.parent_path()));
+    return true;
+  });
+  for (const auto& [key, files] : dropped) {
+    const bool are_variants = key.second == BatchJob::Extra::variant;
+    const std::string_view kind = are_variants ? loss::dropped_feature : loss::dropped_node;
+    std::ranges::find(jobs, key.first, &BatchJob::source)
+        ->warnings.push_back(
+            {.kind = std::string{kind},
+             .file = key.first.filename(),
+             .cause = (are_variants ? "other liveries or variants of it are not packed: "
+                                    : "unused models among its sub-models are not packed: ") +
+                      quoted_list(files),
+             .remedy = fmt::format("name those you want in the file of --map, or give --all or "
+                                   "--accept {}",
+                                   kind)});
+  }
 }
 
 }  // namespace repnet::convert

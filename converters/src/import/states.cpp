@@ -8,6 +8,8 @@
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
+#include "scene/flightgear/reader.hpp"
+#include "scene/texture_slots.hpp"
 #include "source/names.hpp"
 
 namespace repnet::convert {
@@ -19,12 +21,19 @@ std::set<std::uint32_t> textures_in_use(const Scene& scene) {
   std::set<std::uint32_t> used;
   for (const Node& node : scene.nodes) {
     for (const Surface& surface : node.surfaces) {
-      if (surface.material.texture) used.insert(*surface.material.texture);
-      if (surface.opacity_map) used.insert(*surface.opacity_map);
-      used.insert(surface.other_maps.begin(), surface.other_maps.end());
+      for_each_texture_slot(surface, [&](std::uint32_t slot) { used.insert(slot); });
     }
   }
   return used;
+}
+
+/// The group of a FlightGear animation takes the name of its first object, which is the one meant.
+bool borrows_its_name(const Scene& scene, std::size_t index) {
+  const Node& node = scene.nodes[index];
+  const auto is_namesake = [&](const Node& below) { return below.name == node.name; };
+  return node.motion && node.motion->origin == "side XML" && node.surfaces.empty() &&
+         std::ranges::any_of(std::span{scene.nodes}.subspan(index + 1, node.end - index - 1),
+                             is_namesake);
 }
 
 /// Empties the nodes that the patterns name, and forgets the textures that only they used.
@@ -32,6 +41,7 @@ void exclude(Scene& scene, const std::vector<std::string>& patterns) {
   std::set<std::uint32_t> orphans = textures_in_use(scene);
   for (const std::string& pattern : patterns) {
     for (const std::size_t root : scene.matching(pattern)) {
+      if (borrows_its_name(scene, root)) continue;
       for (std::size_t i = root; i < scene.nodes[root].end; ++i) {
         Node& node = scene.nodes[i];
         node = {.name = node.name,
@@ -241,6 +251,7 @@ Result<const Scene*> SceneCache::load(const fs::path& file) {
   const auto known = std::ranges::find(scenes_, file, &Scene::file);
   if (known != scenes_.end()) return &*known;
   REPNET_TRY(Scene scene, read_scene(file, *workspace_));
+  if (!scenes_.empty()) flightgear::share_offsets(scenes_.front(), scene, *workspace_);
   exclude(scene, options_.exclude);
   PackOptions options = options_;
   if (!scenes_.empty() && extension_of(file) == extension_of(scenes_.front().file) &&

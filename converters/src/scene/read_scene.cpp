@@ -1,10 +1,12 @@
+#include "scene/read_scene.hpp"
+
 #include <fmt/core.h>
 
 #include <set>
 
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
-#include "scene/scene.hpp"
+#include "scene/flightgear/reader.hpp"
 #include "source/names.hpp"
 
 namespace repnet::convert {
@@ -44,7 +46,7 @@ void name_choices(Scene& scene) {
 
 }  // namespace
 
-Result<Scene> read_scene(const std::filesystem::path& file, Workspace& workspace) {
+Result<Scene> read_model_file(const std::filesystem::path& file, Workspace& workspace) {
   if (!is_model(file)) {
     return Error{
         .code = Errc::unsupported,
@@ -54,8 +56,12 @@ Result<Scene> read_scene(const std::filesystem::path& file, Workspace& workspace
   }
   auto read = among(extension_of(file), osg_extensions) ? read_with_osg : read_with_assimp;
   if (among(extension_of(file), "gltf glb")) read = read_gltf;
+  return read(file, workspace).in(file);
+}
+
+Result<Scene> read_scene(const std::filesystem::path& file, Workspace& workspace) {
+  const auto read = among(extension_of(file), "xml ac ac3d") ? flightgear::read : read_model_file;
   REPNET_TRY(Scene scene, read(file, workspace).in(file));
-  apply_flightgear_xml(scene, workspace);
   read_levels_from_names(scene);
   name_choices(scene);
   return scene;

@@ -7,73 +7,18 @@
 #include "import/settings.hpp"
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
+#include "repnet/try.hpp"
+#include "scene/flightgear/catalogue.hpp"
+#include "scene/flightgear/vehicles.hpp"
 #include "scene/scene.hpp"
 #include "source/flt_records.hpp"
 #include "source/names.hpp"
+#include "source/siblings.hpp"
 
 namespace repnet::convert {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A model's name, taken apart: "t72_damaged_ir" is the infrared skin of t72's damaged state.
-struct ModelName {
-  fs::path file;
-  std::string vehicle;
-  std::string key;  ///< The vehicle, folded.
-  std::string state = "intact";
-  bool infrared = false;
-
-  explicit ModelName(const fs::path& model) : file{model}, vehicle{model.stem()} {
-    bool has_state = false;
-    for (std::size_t cut = 0; (cut = vehicle.find_last_of("_-. ")) != std::string::npos && cut > 0;
-         vehicle.erase(cut)) {
-      const std::string word = to_lower(vehicle.substr(cut + 1));
-      if (!infrared && among(word, "ir flir thermal infrared")) {
-        infrared = true;
-      } else if (!has_state && state_for_word(word)) {
-        state = *state_for_word(word);
-        has_state = true;
-      } else {
-        break;
-      }
-    }
-    key = folded(vehicle);
-  }
-};
-
-bool is_hidden(const fs::path& path) {
-  return path.filename().string().starts_with('.') || path.filename() == "__MACOSX";
-}
-
-std::vector<ModelName> models_in(const fs::path& folder) {
-  std::vector<ModelName> models;
-  for (const fs::directory_entry& entry : list_folder(folder)) {
-    std::error_code ignored;
-    if (is_model(entry) && !is_hidden(entry) && entry.is_regular_file(ignored)) {
-      models.emplace_back(folder / entry.path().filename());
-    }
-  }
-  return models;
-}
-
-std::vector<StateFile> siblings_among(const ModelName& model,
-                                      const std::vector<ModelName>& others) {
-  if (model.infrared) return {};
-  std::map<std::string, fs::path> by_state;
-  for (const ModelName& other : others) {
-    // A wreck that is packed by itself takes only its own skin.
-    const bool is_own = other.state == model.state;
-    if (other.key != model.key || (is_own ? !other.infrared : model.state != "intact")) continue;
-    const std::string state = is_own ? "ir" : other.state + (other.infrared ? "_ir" : "");
-    const auto [entry, is_new] = by_state.try_emplace(state, other.file);
-    if (!is_new && extension_of(other.file) == extension_of(model.file)) entry->second = other.file;
-  }
-  std::vector<StateFile> siblings;
-  siblings.reserve(by_state.size());
-  for (const auto& [state, file] : by_state) siblings.push_back({state, file});
-  return siblings;
-}
 
 bool is_vehicle_toml(const fs::path& file) {
   const std::string name = to_lower(file.filename().string());
@@ -83,23 +28,44 @@ bool is_vehicle_toml(const fs::path& file) {
 /// Lists a folder's candidates, and the files among them that another one takes in.
 class SourceSearch {
  public:
-  explicit SourceSearch(const fs::path& root) : workspace_{{root}, Limits{}} { visit(root); }
+  explicit SourceSearch(const fs::path& root) : root_{root}, workspace_{{root}, Limits{}} {
+    visit(workspace_.folders().front());
+  }
 
-  std::vector<fs::path> sources() && {
-    std::erase_if(candidates_,
-                  [&](const fs::path& file) { return claimed_.contains(located(file)); });
-    std::ranges::sort(candidates_);
-    return std::move(candidates_);
+  std::vector<FoundVehicle> vehicles() && {
+    std::vector<fs::path> models;
+    for (const auto& [folder, names] : models_) {
+      for (const ModelName& model : names) models.push_back(model.file);
+    }
+    auto [found, accounted_for] = flightgear::take_inventory(xml_files_, models, workspace_);
+    for (const fs::path& model : models) {
+      if (!accounted_for.contains(model)) found.push_back({model});
+    }
+    for (const FoundVehicle& vehicle : found) claim_siblings(vehicle.source);
+    // A vehicle.toml that names the XML beside a model stands for that model too.
+    flightgear::Catalogue catalogue{workspace_};
+    for (const fs::path& xml : named_xml_files_) {
+      if (const auto& model = catalogue.outline(xml).model) claimed_.insert(*model);
+    }
+    for (const fs::path& settings : settings_) found.push_back({settings});
+
+    const auto is_claimed = [&](const fs::path& file) { return claimed_.contains(file); };
+    std::erase_if(found, [&](const FoundVehicle& vehicle) { return is_claimed(vehicle.source); });
+    for (FoundVehicle& vehicle : found) {
+      respell(vehicle.source);
+      for (std::vector<fs::path>* files : {&vehicle.variants, &vehicle.spares}) {
+        std::erase_if(*files, is_claimed);
+        for (fs::path& file : *files) respell(file);
+      }
+    }
+    std::ranges::sort(found, {}, &FoundVehicle::source);
+    return std::move(found);
   }
 
  private:
   void visit(const fs::path& folder) {
-    const std::vector<ModelName> models = models_in(folder);
-    for (const ModelName& model : models) {
-      candidates_.push_back(model.file);
-      for (const StateFile& sibling : siblings_among(model, models))
-        claimed_.insert(located(sibling.file));
-      if (extension_of(model.file) == "flt") claim_references(located(model.file));
+    for (const ModelName& model : models_[folder] = models_in(folder)) {
+      if (extension_of(model.file) == "flt") claim_references(model.file);
     }
     for (const fs::directory_entry& entry : list_folder(folder)) {
       std::error_code ignored;
@@ -107,10 +73,24 @@ class SourceSearch {
       if (entry.is_directory(ignored)) {
         if (!entry.is_symlink(ignored)) visit(entry);
       } else if (is_vehicle_toml(entry)) {
-        candidates_.push_back(entry);
+        settings_.push_back(entry);
         claim_settings(entry);
+      } else if (extension_of(entry) == "xml" && entry.is_regular_file(ignored)) {
+        xml_files_.push_back(entry);
       }
     }
+  }
+
+  /// From the root as the caller spelt it.
+  void respell(fs::path& file) const {
+    file = root_ / file.lexically_relative(workspace_.folders().front());
+  }
+
+  void claim_siblings(const fs::path& source) {
+    const std::vector<StateFile> siblings =
+        is_model(source) ? siblings_among(ModelName{source}, models_[source.parent_path()])
+                         : state_siblings(source);
+    for (const StateFile& sibling : siblings) claimed_.insert(sibling.file);
   }
 
   // A file that cannot be read claims nothing; packing it will say what is wrong.
@@ -147,7 +127,9 @@ class SourceSearch {
     if (!settings) return;
     const auto claim = [&](const std::optional<FileSetting>& named) {
       if (!named) return;
-      if (const auto found = workspace_.find(named->name, named->folder)) claimed_.insert(*found);
+      const auto found = workspace_.find(named->name, named->folder);
+      if (found) claimed_.insert(*found);
+      if (found && extension_of(*found) == "xml") named_xml_files_.push_back(*found);
     };
     claim(settings->model);
     for (const StateSetting& state : settings->states) {
@@ -156,33 +138,36 @@ class SourceSearch {
     }
   }
 
+  fs::path root_;
   Workspace workspace_;
-  std::vector<fs::path> candidates_;
+  std::map<fs::path, std::vector<ModelName>> models_;  ///< By folder.
+  std::vector<fs::path> xml_files_;
+  std::vector<fs::path> settings_;
+  std::vector<fs::path> named_xml_files_;  ///< By the settings.
   std::set<fs::path> claimed_;
   std::multimap<fs::path, fs::path> references_;
 };
 
 }  // namespace
 
-std::string vehicle_name(const fs::path& model) {
-  const ModelName name{model};
-  return name.state == "intact" && !name.infrared ? name.vehicle : model.stem().string();
-}
-
 bool is_model(const fs::path& file) {
   return among(extension_of(file), osg_extensions) || among(extension_of(file), assimp_extensions);
 }
 
-std::vector<StateFile> state_siblings(const fs::path& model) {
-  return siblings_among(ModelName{model}, models_in(model.parent_path()));
-}
-
-Result<std::vector<fs::path>> find_sources(const fs::path& folder) {
+Result<std::vector<FoundVehicle>> find_vehicles(const fs::path& folder) {
   std::error_code failure;
   if (const fs::directory_iterator probe{folder, failure}; failure) {
     return file_error(folder, "list it", failure.value());
   }
-  return SourceSearch{folder}.sources();
+  return SourceSearch{folder}.vehicles();
+}
+
+Result<std::vector<fs::path>> find_sources(const fs::path& folder) {
+  REPNET_TRY(const std::vector<FoundVehicle> vehicles, find_vehicles(folder));
+  std::vector<fs::path> sources;
+  sources.reserve(vehicles.size());
+  for (const FoundVehicle& vehicle : vehicles) sources.push_back(vehicle.source);
+  return sources;
 }
 
 }  // namespace repnet::convert

@@ -29,8 +29,8 @@ std::string as_posix(std::string_view name) {
   std::erase_if(path, [](char c) { return c == '"' || c == '\0'; });
   std::ranges::replace(path, '\\', '/');
   if (path.starts_with("file://")) path.erase(0, 7);
-  if (path.size() > 2 && path[1] == ':' && path[2] != '/') path.insert(2, "/");  // "C:a.rgb"
-  return path;
+  const bool lacks_slash = path.size() > 2 && path[1] == ':' && path[2] != '/';  // "C:a.rgb"
+  return lacks_slash ? fmt::format("{}/{}", path.substr(0, 2), path.substr(2)) : path;
 }
 
 std::string percent_decoded(std::string_view uri) {
@@ -145,6 +145,10 @@ Result<fs::path> Workspace::find(std::string_view name, const fs::path& from) {
 Result<Bytes> Workspace::read(const fs::path& file) {
   read_.insert(file);
   return read_file(file, limits_.importer_bytes);
+}
+
+Result<std::string> Workspace::peek_text(const fs::path& file) const {
+  return read_text_file(file);
 }
 
 std::string Workspace::shown(const fs::path& file) const {

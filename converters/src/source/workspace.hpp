@@ -49,6 +49,12 @@ class Workspace {
   /// @pre The user named `file`, or find() or permit() passed it.
   Result<Bytes> read(const std::filesystem::path& file);
 
+  /// The text of a file that may turn out not to belong to the source. If it does, pass it to
+  /// depend_on(). @pre As for read().
+  Result<std::string> peek_text(const std::filesystem::path& file) const;
+  void depend_on(const std::filesystem::path& file) { read_.insert(file); }
+
+  [[nodiscard]] const std::vector<std::filesystem::path>& folders() const { return folders_; }
   [[nodiscard]] std::string shown(const std::filesystem::path& file) const;
   [[nodiscard]] const Limits& limits() const noexcept { return limits_; }
 

@@ -101,9 +101,10 @@ struct PackReport {
   bool lacked_a_file = false;  ///< Also if the warning about it was accepted.
 };
 
-/// Packs a model file, a vehicle.toml, or an archive that holds either, into the .rep file
-/// `output`. After an error there is no new file. The importers run in a child process, under the
-/// limits importer_bytes and importer_seconds. Safe to call from several threads at once.
+/// Packs a model file, a FlightGear XML file, a vehicle.toml, or an archive that holds one, into
+/// the .rep file `output`. After an error there is no new file. The importers run in a child
+/// process, under the limits importer_bytes and importer_seconds. Safe to call from several threads
+/// at once.
 Result<PackReport> pack(const std::filesystem::path& source, const std::filesystem::path& output,
                         const PackOptions& options = {});
 
@@ -126,7 +127,8 @@ Result<std::string> draft_vehicle_toml(const std::filesystem::path& model,
 
 /// One source for each vehicle under `folder`, sorted: every vehicle.toml (or NAME.vehicle.toml),
 /// and every model that is not named by one, a state sibling of another, or an external reference
-/// of an OpenFlight file. Hidden files and links to folders are passed over.
+/// of an OpenFlight file. A FlightGear vehicle is one source, whatever its sub-models and liveries.
+/// Hidden files and links to folders are passed over.
 Result<std::vector<std::filesystem::path>> find_sources(const std::filesystem::path& folder);
 
 }  // namespace repnet::convert

@@ -1,0 +1,185 @@
+#include "scene/flightgear/motion.hpp"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "scene/flightgear/situation.hpp"
+
+namespace repnet::convert::flightgear {
+namespace {
+
+struct Line {
+  glm::dvec3 point{0};
+  glm::dvec3 direction{0};
+};
+
+/// A line object that an animation names is a guide, so nothing is lost by not drawing it.
+std::optional<Line> take_guide(const std::string& name, Piece& model) {
+  for (Piece* named : model.find({name})) {
+    // A reader may give a placed object a child of no name that holds its line.
+    Piece* guide = named;
+    while (guide->node != nullptr && !guide->node->line && guide->children.size() == 1) {
+      guide = &guide->children.front();
+    }
+    if (guide->node == nullptr || !guide->node->line) continue;
+    guide->is_guide = true;
+    const glm::dvec3 from = guide->node->to_file * glm::dvec4{guide->node->line->front(), 1};
+    const glm::dvec3 to = guide->node->to_file * glm::dvec4{guide->node->line->back(), 1};
+    return Line{(from + to) / 2.0, to - from};
+  }
+  return std::nullopt;
+}
+
+Line axis_of(const Property& animation, Piece& model) {
+  const Property& axis = animation["axis"];
+  const std::string guide =
+      animation.has("axis") ? axis["object-name"].value : animation["object-name"].value + "-axis";
+  if (const std::optional<Line> line = take_guide(guide, model)) return *line;
+  Line line{.direction = point_in(axis, "")};
+  if (axis.has("x1-m") || axis.has("y1-m") || axis.has("z1-m")) {
+    line.direction = point_in(axis, "2-m") - point_in(axis, "1-m");
+    line.point = point_in(axis, "1-m") + line.direction / 2.0;
+  }
+  if (animation.has("center")) line.point = point_in(animation["center"], "-m");
+  return line;
+}
+
+/// The first property that an animation or its expression reads.
+std::string driver_of(const Property& term) {
+  if (term.has("property")) return term["property"].value;
+  for (const Property& child : term.children) {
+    std::string found = child.name == "condition" ? "" : driver_of(child);
+    if (!found.empty()) return found;
+  }
+  return {};
+}
+
+/// "gear[0]_compression" for gear/gear[0]/compression-norm.
+std::string label_for(std::string_view driver) {
+  if (driver.ends_with("-norm")) driver.remove_suffix(5);
+  const std::vector<std::string_view> steps = split(driver, "/");
+  if (steps.size() < 2) return std::string{driver};
+  return std::string{steps[steps.size() - 2]} + "_" + std::string{steps.back()};
+}
+
+/// What spins, by its driver and its axis, since its name may be in any language.
+std::string spinner_for(std::string_view driver, const glm::dvec3& axis) {
+  constexpr double aligned = 0.9;
+  const Words words = words_of(driver);
+  if (any_among(words, "rotors")) return any_among(words, "tail") ? " tail rotor" : " main rotor";
+  if (std::abs(axis.x) > aligned && any_among(words, "engines airspeed")) return " propeller";
+  const bool rolls = any_among(words, "rollspeed groundspeed airspeed");
+  return rolls && std::abs(axis.z) > aligned ? " wheel" : "";
+}
+
+/// The least and the greatest output, if the animation bounds them.
+std::optional<std::pair<double, double>> span_of(const Property& animation,
+                                                 const std::string& unit) {
+  if (const auto table = table_of(animation); !table.empty()) {
+    const auto [low, high] = std::ranges::minmax(table, {}, &std::pair<double, double>::second);
+    return std::pair{low.second, high.second};
+  }
+  if (!animation.has("min" + unit) || !animation.has("max" + unit)) return std::nullopt;
+  return std::minmax({animation.number("min" + unit), animation.number("max" + unit)});
+}
+
+/// FlightGear's traffic has no gear property, so its models retract their gear by airspeed. The
+/// result is the output with the gear up, for an animation that moves gear in either way.
+std::optional<double> retracted_output(const Property& animation, const Words& objects,
+                                       std::string_view driver, const std::string& unit) {
+  if (is_gear_position(driver)) return Situation{.gear_position = 0}.output_of(animation, unit);
+  const auto is_wing = [](const std::string& name) {
+    return any_among(words_of(name), "wing flap flaps slat slats aileron elevator rudder");
+  };
+  const auto table = table_of(animation);
+  if (!is_airspeed(driver) || table.empty() || std::ranges::any_of(objects, is_wing)) return {};
+  return table.back().second;
+}
+
+/// An animation that pitches the whole aircraft as it gathers speed does the host's job.
+bool moves_the_hull(const Words& objects, std::string_view driver, Piece& model) {
+  if (!is_airspeed(driver)) return false;
+  std::uint64_t moved = 0;
+  for (const Piece* piece : model.find(objects)) moved += piece->triangles();
+  return objects.empty() || 2 * moved > model.triangles();
+}
+
+bool follows_gear(const Motion& motion) {
+  return std::ranges::count(motion.joints, Metric::position, &Joint::metric) > 0;
+}
+
+}  // namespace
+
+Piece moving_group(const Property& animation, const Words& objects, Piece& model) {
+  const std::string& type = animation["type"].value;
+  const std::string driver = driver_of(animation);
+  Piece group{.label = label_for(driver), .is_animation = true};
+  const Line line = axis_of(animation, model);
+  if (!std::isnormal(glm::length(line.direction))) return group;  // It moves nothing.
+  const glm::dvec3 axis = glm::normalize(line.direction);
+  const bool turns = type != "translate";
+  Joint joint{.kind = turns ? Joint::Kind::turn : Joint::Kind::slide, .axis = axis};
+  Motion motion{.pivot = line.point, .origin = "side XML", .hint = driver};
+  // The objects of a strut that steers or compresses are often listed wheel first.
+  group.is_named_by_member =
+      type == "spin" || is_gear_position(driver) || !any_among(words_of(driver), "gear");
+  if (type == "spin") {
+    motion.joints = {joint};
+    motion.hint += spinner_for(driver, axis);
+    group.motion = motion;
+    return group;
+  }
+  if (!Situation{}.holds(animation["condition"])) {
+    group.lost_animations = {type};
+    return group;
+  }
+
+  const std::string unit = turns ? "-deg" : "-m";
+  const double scale = turns ? glm::radians(1.0) : 1.0;
+  const double parked = Situation{}.output_of(animation, unit);
+  const glm::dmat4 unmoved{1};
+  group.placement = turns ? glm::translate(unmoved, line.point) *
+                                glm::rotate(unmoved, parked * scale, axis) *
+                                glm::translate(unmoved, -line.point)
+                          : glm::translate(unmoved, parked * axis);
+  if (driver.empty() && parked != 0) return group;  // It only places its objects.
+
+  const std::optional<double> retracted = retracted_output(animation, objects, driver, unit);
+  if (moves_the_hull(objects, driver, model) || (is_gear_position(driver) && retracted == parked)) {
+    group.lost_animations = {type};
+    return group;
+  }
+  if (driver.ends_with("elapsed-sec")) {
+    joint.idle_rate = static_cast<float>(animation.number("factor", 1) * scale);
+  } else if (retracted && *retracted != parked) {
+    joint.metric = Metric::position;
+    joint.scale = static_cast<float>((parked - *retracted) * scale);
+    joint.rest = 1;
+    joint.limits = Range{0, 1};
+  } else if (const auto span = span_of(animation, unit)) {
+    joint.limits = Range{static_cast<float>((span->first - parked) * scale),
+                         static_cast<float>((span->second - parked) * scale)};
+  }
+  motion.joints = {joint};
+  group.motion = motion;
+  return group;
+}
+
+bool merge_motions(Motion& outer, const Motion& inner) {
+  constexpr double tolerance_m = 0.02;
+  // A part has one class and one pivot, so a second turn's axis must pass through the first's.
+  if (follows_gear(outer) != follows_gear(inner)) return false;
+  const auto is_turn = [](const Joint& joint) { return joint.kind == Joint::Kind::turn; };
+  const glm::dvec3 pivot = std::ranges::any_of(outer.joints, is_turn) ? outer.pivot : inner.pivot;
+  const auto misses = [&](const Joint& joint) {
+    return is_turn(joint) &&
+           glm::length(glm::cross(pivot - inner.pivot, glm::dvec3{joint.axis})) > tolerance_m;
+  };
+  if (std::ranges::any_of(inner.joints, misses)) return false;
+  outer.pivot = pivot;
+  outer.hint += " " + inner.hint;
+  outer.joints.insert(outer.joints.end(), inner.joints.begin(), inner.joints.end());
+  return true;
+}
+
+}  // namespace repnet::convert::flightgear
