@@ -39,7 +39,7 @@ endfunction()
 repnet_tests(rep_format LIBRARIES nlohmann_json::nlohmann_json)
 repnet_tests(text_files LIBRARIES text_files)
 repnet_tests(converters LIBRARIES converters text_files nlohmann_json::nlohmann_json
-             NEEDS repnet-convert samples)
+             NEEDS programs)
 repnet_tests(osg_scene LIBRARIES osg_scene lod_generator NEEDS osgdb_rep repnet-convert samples)
 repnet_tests(image_generator LIBRARIES image_generator rep_server scenario_files
              PkgConfig::repnet_converter_deps PkgConfig::repnet_format_deps

@@ -128,6 +128,5 @@ inline constexpr std::string_view assimp_extensions = "gltf glb obj fbx dae 3ds 
 Result<Scene> read_gltf(const std::filesystem::path& file, Workspace& workspace);
 Result<Scene> read_with_osg(const std::filesystem::path& file, Workspace& workspace);
 Result<Scene> read_with_assimp(const std::filesystem::path& file, Workspace& workspace);
-void apply_flightgear_xml(Scene& scene, Workspace& workspace);
 
 }  // namespace repnet::convert
