@@ -117,7 +117,7 @@ Result<Import> import_within_limits(const Job& job) {
   } catch (const std::exception& error) {
     return Error{.code = Errc::importer_failed,
                  .cause = fmt::format("the importer failed ({})", error.what()),
-                 .remedy = "the file is probably damaged, so export it again"};
+                 .remedy = "export it again, or in another format"};
   }
 }
 

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
+#include <utility>
 
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
+#include "scene/wavefront_lines.hpp"
 #include "source/names.hpp"
 
 namespace repnet::convert {
@@ -50,25 +53,40 @@ std::string transposed(std::string_view rotation) {
   return text;
 }
 
+/// Assimp takes a name without quotes for an error.
+std::string_view unquoted(std::string_view value) {
+  if (!value.starts_with('"')) return value;
+  return value.substr(1, value.find('"', 1) - 1);
+}
+
 /// Rewrites a file line by line.
 class Marker {
  public:
   void read(std::string_view line) {
     const std::string_view keyword = line.substr(0, line.find_first_of(" \t"));
     const std::string_view value = trim(line.substr(keyword.size()));
-    if (keyword == "MATERIAL") {
-      text_ += marked_materials(line);
+    if (take_data(line, keyword, value) || line.empty()) return;
+    if (!material_.empty() || keyword == "MAT" || keyword == "MATERIAL") {
+      read_material(line, keyword, value);
     } else if (keyword == "mat") {
-      text_ += fmt::format("mat {}\n", whole_number(value).value_or(0) * combinations + flags_);
+      const unsigned index = whole_number(value).value_or(0);
+      text_ += fmt::format("mat {}\n", (index < materials_ ? index : 0) * combinations + flags_);
     } else if (keyword == "loc") {
       object_.placement.append(line) += '\n';
     } else if (keyword == "rot") {
       object_.placement += fmt::format("rot {}\n", transposed(value));
       object_.is_misplaced = true;
+    } else if (keyword == "name") {
+      text_ += fmt::format("name \"{}\"\n", unquoted(value));
+    } else if (keyword == "texture") {
+      read_texture(unquoted(value));
+    } else if (keyword == "crease") {
+      const std::optional<float> angle = decimal_number(value);
+      if (angle && *angle >= 0) object_.details.crease_angle_deg = angle;
     } else if (keyword == "kids" && whole_number(value)) {
       end_object(*whole_number(value));
-    } else if (!line.empty()) {
-      if (keyword == "OBJECT") object_ = {.start = text_.size()};
+    } else {
+      if (keyword == "OBJECT") begin_object();
       if (keyword == "SURF") begin_face(face_bits(value));
       text_.append(line) += '\n';
     }
@@ -80,16 +98,76 @@ class Marker {
                    .cause = "the file is truncated or empty: it ends before its last object",
                    .remedy = "copy or export it again"};
     }
-    return MarkedAc3d{std::move(text_), static_cast<std::size_t>(std::max(objects_due_, 0LL))};
+    if (roots_ > 1) {  // Assimp reads only a file that has one.
+      text_.insert(first_object_, fmt::format("OBJECT world\nkids {}\n", roots_));
+      objects_.emplace(objects_.begin());
+    }
+    return MarkedAc3d{std::move(text_), static_cast<std::size_t>(std::max(objects_due_, 0LL)),
+                      std::move(objects_)};
   }
 
  private:
   struct Object {
     std::size_t start = 0;  ///< In the text.
     std::string placement;
+    NodeDetails details;
     bool has_faces = false;
+    bool has_texture = false;
     bool is_misplaced = false;  ///< By Assimp, if it has faces.
   };
+
+  /// "data N" is followed by N bytes of the modeller's text, which may look like anything.
+  bool take_data(std::string_view line, std::string_view keyword, std::string_view value) {
+    // The count is of bytes in the file's own encoding, and some exporters get it wrong.
+    if (data_due_ > 0 && !(among(keyword, "numvert kids") && whole_number(value))) {
+      data_due_ -= std::ssize(line) + 2;
+      object_.details.comment.append(line) += '\n';
+      return true;
+    }
+    data_due_ = keyword == "data" ? whole_number(value).value_or(0) : 0;
+    return keyword == "data";
+  }
+
+  /// AC3Dc spreads a material over the lines from MAT to ENDMAT.
+  void read_material(std::string_view line, std::string_view keyword, std::string_view value) {
+    if (keyword == "MAT") {
+      material_ = {{"name", unquoted(value)}, {"rgb", "1 1 1"}, {"amb", "0 0 0"}, {"emis", "0 0 0"},
+                   {"spec", "0 0 0"},         {"shi", "0"},     {"trans", "0"}};
+      return;
+    }
+    if (keyword == "MATERIAL") {
+      text_ += marked_materials(line);
+    } else if (keyword == "ENDMAT") {
+      std::string joined = fmt::format("MATERIAL \"{}\"", material_["name"]);
+      for (const char* field : {"rgb", "amb", "emis", "spec", "shi", "trans"}) {
+        joined += fmt::format(" {} {}", field, material_[field]);
+      }
+      text_ += marked_materials(joined);
+      material_.clear();
+    } else {
+      material_[keyword] = value;
+      return;
+    }
+    ++materials_;
+  }
+
+  /// TORCS lists further layers after the base.
+  void read_texture(std::string_view name) {
+    if (!std::exchange(object_.has_texture, true)) {
+      text_ += fmt::format("texture \"{}\"\n", name);
+    } else if (!name.starts_with("empty_texture")) {
+      object_.details.dropped = {"a second layer of texture"};
+    }
+  }
+
+  void begin_object() {
+    if (roots_ == 0) first_object_ = text_.size();
+    if (roots_ == 0 || objects_due_ == 0) {
+      ++roots_;
+      objects_due_ = 1;
+    }
+    object_ = {.start = text_.size()};
+  }
 
   void begin_face(unsigned bits) {
     flags_ = (bits >> 4) % combinations;
@@ -103,15 +181,23 @@ class Marker {
   void end_object(unsigned children) {
     if (object_.has_faces && !object_.placement.empty() && (object_.is_misplaced || children > 0)) {
       text_.insert(object_.start, fmt::format("OBJECT group\n{}kids 1\n", object_.placement));
+      objects_.emplace_back();
     } else {
       text_ += object_.placement;
     }
     text_ += fmt::format("kids {}\n", children);
+    objects_.push_back(object_.details);
     objects_due_ += children - 1LL;
   }
 
   std::string text_;
+  std::vector<NodeDetails> objects_;
   Object object_;
+  std::map<std::string_view, std::string_view> material_;  ///< The fields of an open MAT block.
+  unsigned materials_ = 0;
+  std::size_t roots_ = 0;
+  std::size_t first_object_ = 0;  ///< In the text.
+  long long data_due_ = 0;
   unsigned flags_ = 0;
   long long objects_due_ = 1;
 };

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "repnet/error.hpp"
+#include "scene/node_details.hpp"
 
 namespace repnet::convert {
 
@@ -12,12 +12,13 @@ struct MarkedAc3d {
   /// Counted as children and not there, in a file that ends with a whole object. Some exporters
   /// miscount.
   std::size_t absent_objects = 0;
+  std::vector<NodeDetails> objects;  ///< One for each object of the text, in order, with no name.
 };
 
 /// Assimp 5.2 ignores an AC3D face's flags. This rewrites the text so that each combination of
 /// flags has materials of its own, whose names carry the flags through. It also mends the
-/// placements that Assimp would get wrong, and refuses a truncated file, which Assimp would take
-/// for a whole one.
+/// placements that Assimp would get wrong, turns AC3Dc's blocks into the lines of AC3Db, and
+/// refuses a truncated file, which Assimp would take for a whole one.
 Result<MarkedAc3d> mark_ac3d_faces(std::string_view text);
 
 struct Ac3dMaterial {

@@ -1,7 +1,6 @@
 #include "scene/images.hpp"
 
 #include <fmt/core.h>
-#include <squish.h>
 #include <stb_image.h>
 #include <stb_image_resize.h>
 
@@ -16,6 +15,8 @@
 #include "repnet/byte_io.hpp"
 #include "repnet/texture_codec.hpp"
 #include "repnet/try.hpp"
+#include "scene/block_formats.hpp"
+#include "scene/dds.hpp"
 
 namespace repnet::convert {
 namespace {
@@ -63,15 +64,19 @@ Result<> check_dds_size(ByteView file, const Limits& limits) {
   return check_size(__builtin_bswap32(header.read<std::uint32_t>()), height, limits);
 }
 
-std::optional<int> squish_format(GLenum format) {
+std::optional<BlockFormat> block_format_of(GLenum format) {
   switch (format) {
     case GL_COMPRESSED_RGB_S3TC_DXT1_EXT:
     case GL_COMPRESSED_RGBA_S3TC_DXT1_EXT:
-      return squish::kDxt1;
+      return BlockFormat::bc1;
     case GL_COMPRESSED_RGBA_S3TC_DXT3_EXT:
-      return squish::kDxt3;
+      return BlockFormat::bc2;
     case GL_COMPRESSED_RGBA_S3TC_DXT5_EXT:
-      return squish::kDxt5;
+      return BlockFormat::bc3;
+    case GL_COMPRESSED_RED_RGTC1_EXT:
+      return BlockFormat::bc4;
+    case GL_COMPRESSED_RED_GREEN_RGTC2_EXT:
+      return BlockFormat::bc5;
     default:
       return std::nullopt;
   }
@@ -161,6 +166,7 @@ Result<Image> decode_image(ByteView file, const Limits& limits) {
   }
   if (is_dds(file)) {
     REPNET_CHECK(check_dds_size(file, limits));
+    if (is_modern_dds(file)) return decode_modern_dds(file);
     REPNET_TRY(Image image, decode_with_osg(file, "dds", limits));
     return flipped(std::move(image));  // The plug-in leaves the top row at t = 0.
   }
@@ -171,6 +177,11 @@ Result<Image> decode_image(ByteView file, const Limits& limits) {
   if (start.starts_with("RIFF")) {
     return decode_texture(file, {.blob_bytes = file.size(), .decoded_bytes = limits.decoded_bytes});
   }
+  if (start.starts_with("\xABKTX")) {
+    return Error{.code = Errc::unsupported,
+                 .cause = "it is a KTX image, which repnet does not read",
+                 .remedy = "save it again as PNG"};
+  }
   if (start.starts_with("\x89PNG")) REPNET_CHECK(check_png_size(file, limits));
   return decode_with_stb(file, limits);
 }
@@ -178,8 +189,10 @@ Result<Image> decode_image(ByteView file, const Limits& limits) {
 Result<Image> to_image(const osg::Image& source, const Limits& limits) {
   REPNET_TRY(Image image, blank(source.s(), source.t(), limits));
   const GLenum format = source.getPixelFormat();
-  if (const std::optional<int> blocks = squish_format(format)) {
-    squish::DecompressImage(image.rgba.data(), source.s(), source.t(), source.data(), *blocks);
+  if (const std::optional<BlockFormat> blocks = block_format_of(format)) {
+    if (!decode_blocks({source.data(), source.getTotalSizeInBytes()}, *blocks, image)) {
+      return undecodable("truncated");
+    }
     if (format == GL_COMPRESSED_RGB_S3TC_DXT1_EXT) {
       for (std::size_t i = 3; i < image.rgba.size(); i += 4) image.rgba[i] = 255;
     }

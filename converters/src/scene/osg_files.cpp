@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <osg/ProxyNode>
+#include <osg/Version>
 #include <osgDB/Registry>
 #include <sstream>
 
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
+#include "scene/flt_rewrite.hpp"
+#include "scene/little_endian.hpp"
 
 namespace repnet::convert {
 namespace {
@@ -88,10 +91,62 @@ bool has_unclosed_brace(std::string_view text) {
   return depth > 0 && !text.substr(0, text.find_last_not_of(" \t\n") + 1).ends_with("\n}");
 }
 
+/// The readers skip an object of a class that they do not know, and say so only in the log.
+class UnknownClassLog : public osg::NotifyHandler {
+ public:
+  void notify(osg::NotifySeverity, const char* line) override {
+    constexpr std::string_view mark = "Unsupported wrapper class ";
+    const std::string_view message = line;
+    const std::size_t at = message.find(mark);
+    if (at != std::string_view::npos) names.insert(to_utf8(trim(message.substr(at + mark.size()))));
+  }
+
+  std::set<std::string> names;
+};
+
+/// What the first bytes of an .ive or .osgb file say.
+struct OsgHeader {
+  bool is_compressed = false;
+  bool is_newer = false;  ///< Than the library.
+};
+
+OsgHeader read_osg_header(ByteView file, std::string_view format) {
+  ByteReader reader{file};
+  const auto mark = read_little<std::uint32_t>(reader);
+  const bool is_little = mark == 0x6C91'0EA1 || mark == 0x0102'0304;
+  const auto next = [&] {
+    return is_little ? read_little<std::uint32_t>(reader) : reader.read<std::uint32_t>();
+  };
+  if (format == "ive") {
+    constexpr std::uint32_t first_with_compression = 33;
+    return {.is_compressed = next() >= first_with_compression && next() != 0};
+  }
+  if (format != "osgb" || next() != 0x1AFB'4545) return {};
+  next();  // The kind of content.
+  const bool is_newer = next() > OPENSCENEGRAPH_SOVERSION;
+  constexpr std::uint32_t has_domains = 1;
+  for (std::uint32_t left = (next() & has_domains) != 0 ? next() : 0; left > 0 && reader.ok();
+       --left) {
+    reader.skip(next());
+    next();
+  }
+  return {.is_compressed = as_text(reader.take(next())) != "0" && reader.ok(),
+          .is_newer = is_newer};
+}
+
 Error unreadable(std::string_view reason) {
   return {.code = Errc::malformed,
           .cause = fmt::format("it is empty, truncated or damaged (OpenSceneGraph: {})", reason),
           .remedy = "copy or export it again, for OpenSceneGraph 3.6 or older"};
+}
+
+void warn_of_skipped(const std::set<std::string>& things, std::string_view suffix,
+                     const fs::path& file, Workspace& workspace) {
+  for (const std::string& thing : things) {
+    workspace.warn(loss::dropped_feature, file,
+                   fmt::format("its {}{} are not carried", thing, suffix),
+                   "remove them, or give --accept dropped_feature");
+  }
 }
 
 }  // namespace
@@ -100,21 +155,26 @@ Result<OsgFile> load_osg_file(const fs::path& file, Workspace& workspace,
                               osg::Referenced* palettes) {
   REPNET_TRY(const Bytes bytes, workspace.read(file));
   std::string format = extension_of(file);
-  const osg::ref_ptr<osgDB::Options> options = new osgDB::Options{"preserveObject"};
+  const osg::ref_ptr<osgDB::Options> options =
+      new osgDB::Options{"preserveObject readObjectRecordData preserveNonOsgAttrsAsUserData"};
   options->setUserData(palettes);
   OsgFile loaded;
   if (format == "flt") {
     REPNET_TRY(loaded.flt, outline_flt(bytes));
+    warn_of_skipped(loaded.flt->unread, "", file, workspace);
   }
   const bool is_text = format == "osg" || format == "osgt";
   std::string content = is_text ? decode_text(bytes) : std::string{as_text(bytes)};
+  if (loaded.flt) content = restate_flt(bytes, loaded.flt->metres_per_unit);
   if (is_text) {
     if (has_unclosed_brace(content)) return unreadable("a brace is never closed");
     format = content.starts_with("#Ascii") ? "osgt" : "osg";
     options->setPluginStringData("fileType", "Ascii");
   }
 
-  osg::setNotifyLevel(osg::ALWAYS);
+  const osg::ref_ptr<UnknownClassLog> unknown = new UnknownClassLog;
+  osg::setNotifyHandler(unknown);
+  osg::setNotifyLevel(osg::WARN);
   osgDB::Registry& registry = *osgDB::Registry::instance();
   const osgDB::ReaderWriter* plugin = registry.getReaderWriterForExtension(format);
   if (plugin == nullptr) {
@@ -130,8 +190,21 @@ Result<OsgFile> load_osg_file(const fs::path& file, Workspace& workspace,
   registry.setFindFileCallback(nullptr);
 
   loaded.root = result.getNode();
-  const bool overran = !is_text && !loaded.flt && stream.fail();
-  if (loaded.root && !overran) return loaded;
+  // A decompressor always reads past the end, and finds truncation by itself.
+  const OsgHeader header = read_osg_header(bytes, format);
+  const bool overran = !is_text && !loaded.flt && !header.is_compressed && stream.fail();
+  if (loaded.root && !overran) {
+    warn_of_skipped(unknown->names, " objects", file, workspace);
+    return loaded;
+  }
+  if (header.is_newer || (!overran && !unknown->names.empty())) {
+    return Error{
+        .code = Errc::unsupported,
+        .cause = header.is_newer ? "it was written by a version of OpenSceneGraph later than 3.6"
+                                 : fmt::format("OpenSceneGraph does not know the class {} in it",
+                                               *unknown->names.begin()),
+        .remedy = "export it again, with the standard nodes of OpenSceneGraph 3.6 or older"};
+  }
   const std::string_view reason = trim(result.message());
   return unreadable(reason.empty() ? "no whole model" : reason);
 }

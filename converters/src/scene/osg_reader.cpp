@@ -5,8 +5,11 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 #include <numbers>
+#include <osg/AutoTransform>
 #include <osg/Billboard>
 #include <osg/Camera>
+#include <osg/ClipNode>
+#include <osg/LightSource>
 #include <osg/PagedLOD>
 #include <osg/ProxyNode>
 #include <osg/Sequence>
@@ -14,12 +17,14 @@
 #include <osgSim/DOFTransform>
 #include <osgSim/LightPointNode>
 #include <osgSim/MultiSwitch>
+#include <osgSim/ObjectRecordData>
 
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 #include "scene/images.hpp"
 #include "scene/osg_files.hpp"
 #include "scene/osg_surfaces.hpp"
+#include "scene/shading.hpp"
 #include "source/names.hpp"
 
 namespace repnet::convert {
@@ -31,8 +36,8 @@ glm::dmat4 to_glm(const osg::Matrixd& matrix) {
   return glm::make_mat4(matrix.ptr());  // Row vectors, stored by rows, need no transposing.
 }
 
-/// A joint for each freedom whose range is not empty. The limit flags are not consulted: tools
-/// leave them off beside ranges that are meant.
+/// A joint for each freedom whose range is not empty. Tools leave the limit flags off beside ranges
+/// that are meant, so the flags only say how far the ranges can be trusted.
 Motion read_dof(const osgSim::DOFTransform& dof, const glm::dmat4& parent_to_file) {
   const glm::dmat4 frame = parent_to_file * to_glm(dof.getInversePutMatrix());
   const glm::dvec3 offset = glm::make_vec3(osg::Vec3d{dof.getCurrentTranslate()}.ptr());
@@ -52,9 +57,15 @@ Motion read_dof(const osgSim::DOFTransform& dof, const glm::dmat4& parent_to_fil
         dof.getCurrentTranslate()[axis]);
   }
   constexpr std::array<int, 3> hpr_axes{2, 0, 1};
+  constexpr unsigned long turn_about_x_flag = 0x1000'0000;  // Those for y and z follow it.
+  motion.turns_are_stated = false;
   for (int i = 0; i < 3; ++i) {
     add(Joint::Kind::turn, hpr_axes.at(i), dof.getMinHPR()[i], dof.getMaxHPR()[i],
         dof.getCurrentHPR()[i]);
+    const bool is_flagged = (dof.getLimitationFlags() & turn_about_x_flag >> hpr_axes.at(i)) != 0;
+    if (is_flagged && dof.getMinHPR()[i] < dof.getMaxHPR()[i]) motion.turns_are_stated = true;
+    motion.axes[i] =
+        glm::normalize(glm::dvec3{frame[i]}) * (glm::determinant(frame) < 0 ? -1.0 : 1.0);
   }
   return motion;
 }
@@ -101,6 +112,38 @@ Placement placement_in(const osg::Group& parent, unsigned child) {
   return placement;
 }
 
+/// The flags of the OpenFlight object that the node was, or 0.
+unsigned object_flags(const osg::Node& source) {
+  const auto* object = dynamic_cast<const osgSim::ObjectRecordData*>(source.getUserData());
+  return object != nullptr ? object->_flags : 0;
+}
+
+void list_dropped(const osg::Node& source, std::vector<std::string>& dropped) {
+  if (dynamic_cast<const osg::LightSource*>(&source) != nullptr) {
+    dropped.emplace_back("a light source");
+  }
+  if (dynamic_cast<const osg::ClipNode*>(&source) != nullptr) dropped.emplace_back("a clip plane");
+  const auto* automatic = dynamic_cast<const osg::AutoTransform*>(&source);
+  if (dynamic_cast<const osg::Billboard*>(&source) != nullptr ||
+      (automatic != nullptr && automatic->getAutoRotateMode() != osg::AutoTransform::NO_ROTATION)) {
+    dropped.emplace_back("turning to face the viewer");
+  }
+  if (source.getUpdateCallback() != nullptr && source.asDrawable() == nullptr) {
+    dropped.emplace_back("keyframe animation");
+  }
+  if (among(source.libraryName(), "osgFX osgParticle osgVolume osgTerrain") &&
+      !source.asDrawable()) {
+    dropped.push_back(
+        fmt::format("the effect of an {}::{}", source.libraryName(), source.className()));
+  }
+  const auto* dof = dynamic_cast<const osgSim::DOFTransform*>(&source);
+  constexpr unsigned long scale_flags = 0x0380'0000;
+  if (dof != nullptr && (dof->getLimitationFlags() & scale_flags) != 0 &&
+      dof->getMinScale() != dof->getMaxScale()) {
+    dropped.emplace_back("a joint that scales");
+  }
+}
+
 void describe(const osg::Node& source, Node& node) {
   for (const std::string& line : source.getDescriptions()) node.comment += to_utf8(line) + '\n';
   if (source.asSwitch() != nullptr) node.kind = Node::Kind::choice;
@@ -119,6 +162,7 @@ void describe(const osg::Node& source, Node& node) {
     node.lines_and_points += lights->getNumLightPoints();
   }
   if (source.asDrawable() && !source.asGeometry()) node.unsupported = source.className();
+  list_dropped(source, node.dropped);
 }
 
 osg::Node* find_named(osg::Node& root, const std::string& name) {
@@ -149,10 +193,31 @@ class OsgReader {
     }
     const glm::dvec3 units_per_metre{1 / scene_->metres_per_unit.value_or(1)};
     const osg::ref_ptr<osg::StateSet> no_state = new osg::StateSet;
-    return visit(*loaded.root, *no_state, {.offset = glm::scale(glm::dmat4{1}, units_per_metre)});
+    REPNET_CHECK(
+        visit(*loaded.root, *no_state, {.offset = glm::scale(glm::dmat4{1}, units_per_metre)}));
+    light_if_mostly_unlit(*scene_, *workspace_);
+    for (const auto& [object, flags] : flagged_objects_) apply_object_flags(object, flags);
+    return {};
   }
 
  private:
+  using ObjectRecord = osgSim::ObjectRecordData;
+
+  void apply_object_flags(std::size_t object, unsigned flags) {
+    Node& node = scene_->nodes[object];
+    if ((flags & ObjectRecord::DONT_DISPLAY_IN_DAYLIGHT) != 0) {
+      node.shown = false;
+    } else if ((flags & ObjectRecord::DONT_DISPLAY_AT_NIGHT) != 0) {
+      node.dropped.emplace_back("hiding at night");
+    }
+    for (std::size_t i = object; i < node.end; ++i) {
+      for (Surface& surface : scene_->nodes[i].surfaces) {
+        if ((flags & ObjectRecord::DONT_ILLUMINATE) != 0) surface.material.unlit = true;
+        if ((flags & ObjectRecord::FLAT_SHADED) != 0) make_faceted(surface.geometry);
+      }
+    }
+  }
+
   Result<> visit(osg::Node& source, const osg::StateSet& inherited, const Placement& placement) {
     osg::Matrixd local;
     if (source.asTransform() != nullptr && source.asCamera() == nullptr) {
@@ -169,6 +234,13 @@ class OsgReader {
     node.distances = placement.distances;
     node.shown = placement.shown && source.getNodeMask() != 0;
     describe(source, node);
+    const unsigned flags = object_flags(source);
+    if ((flags & ObjectRecord::GROUPS_SHADOW_OBJECT) != 0) {
+      workspace_->note("an object that is flagged as the model's shadow is left out");
+      builder_.close();
+      return {};
+    }
+    if (flags != 0) flagged_objects_.emplace_back(scene_->nodes.size() - 1, flags);
 
     osg::ref_ptr<const osg::StateSet> state = &inherited;
     if (source.getStateSet() != nullptr) {
@@ -267,6 +339,7 @@ class OsgReader {
   SceneBuilder builder_;
   std::vector<fs::path> files_;  ///< The chain of references to the one being read.
   std::map<osg::ref_ptr<const osg::Image>, std::uint32_t> embedded_;
+  std::vector<std::pair<std::size_t, unsigned>> flagged_objects_;
 };
 
 }  // namespace

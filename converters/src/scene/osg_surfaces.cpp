@@ -2,40 +2,14 @@
 
 #include <algorithm>
 #include <glm/matrix.hpp>
-#include <osg/CullFace>
-#include <osg/FrontFace>
-#include <osg/Material>
-#include <osg/TexEnv>
-#include <osg/TexMat>
-#include <osg/Texture>
 #include <osg/TriangleIndexFunctor>
 #include <unordered_map>
 
-#include "repnet/text.hpp"
-#include "repnet/try.hpp"
+#include "scene/polygon.hpp"
+#include "scene/shading.hpp"
 
 namespace repnet::convert {
 namespace {
-
-using Attribute = osg::StateAttribute;
-
-template <class T>
-const T* attribute(const osg::StateSet& state, Attribute::Type type) {
-  return dynamic_cast<const T*>(state.getAttribute(type));
-}
-
-template <class T>
-const T* attribute(const osg::StateSet& state, unsigned unit, Attribute::Type type) {
-  return dynamic_cast<const T*>(state.getTextureAttribute(unit, type));
-}
-
-bool is_on(Attribute::GLModeValue value, bool by_default) {
-  return (value & Attribute::INHERIT) != 0 ? by_default : (value & Attribute::ON) != 0;
-}
-
-glm::vec4 to_glm(const osg::Vec4& v) {
-  return {v[0], v[1], v[2], v[3]};
-}
 
 /// One element of an array of any type. What it lacks is (0, 0, 0, 1).
 glm::vec4 element(const osg::Array& array, unsigned index) {
@@ -66,95 +40,71 @@ std::optional<glm::vec4> bound(const osg::Array* array, unsigned set, unsigned v
   return element(*array, index);
 }
 
-Material::Wrap to_wrap(osg::Texture::WrapMode mode) {
-  if (mode == osg::Texture::REPEAT) return Material::Wrap::repeat;
-  return mode == osg::Texture::MIRROR ? Material::Wrap::mirror : Material::Wrap::clamp;
-}
-
-/// What the state says about how vertices become colours.
-struct Shading {
-  bool vertex_colours = true;
-  std::optional<unsigned> texture_unit;
-  osg::Matrix uv_transform;
-};
-
-void read_textures(const osg::StateSet& state, const TextureIndexer& index_of, Surface& surface,
-                   Shading& shading) {
-  for (unsigned unit = 0; unit < state.getNumTextureAttributeLists(); ++unit) {
-    const auto* texture = attribute<osg::Texture>(state, unit, Attribute::TEXTURE);
-    if (texture == nullptr || texture->getImage(0) == nullptr) continue;
-    if (!is_on(state.getTextureMode(unit, texture->getTextureTarget()), true)) continue;
-    const std::uint32_t index = index_of(*texture->getImage(0));
-    if (shading.texture_unit || texture->getTextureTarget() != GL_TEXTURE_2D) {
-      surface.other_maps.push_back(index);
-      continue;
-    }
-    shading.texture_unit = unit;
-    surface.material.texture = index;
-    surface.material.wrap_u = to_wrap(texture->getWrap(osg::Texture::WRAP_S));
-    surface.material.wrap_v = to_wrap(texture->getWrap(osg::Texture::WRAP_T));
-    if (const auto* matrix = attribute<osg::TexMat>(state, unit, Attribute::TEXMAT)) {
-      shading.uv_transform = matrix->getMatrix();
-    }
-    const auto* mix = attribute<osg::TexEnv>(state, unit, Attribute::TEXENV);
-    if (mix && (mix->getMode() == osg::TexEnv::REPLACE || mix->getMode() == osg::TexEnv::DECAL)) {
-      shading.vertex_colours = false;
-      surface.material.colour = {1, 1, 1, surface.material.colour.a};
-    }
-  }
-}
-
-Shading read_state(const osg::StateSet& state, const TextureIndexer& index_of, Surface& surface) {
-  Shading shading;
-  Material& material = surface.material;
-  const auto* lit = attribute<osg::Material>(state, Attribute::MATERIAL);
-  if (lit != nullptr && is_on(state.getMode(GL_LIGHTING), true)) {
-    material.name = to_utf8(lit->getName());
-    material.emissive = linear_colour(to_glm(lit->getEmission(osg::Material::FRONT)));
-    material.colour = linear_colour(to_glm(lit->getDiffuse(osg::Material::FRONT)));
-    shading.vertex_colours = lit->getColorMode() == osg::Material::DIFFUSE ||
-                             lit->getColorMode() == osg::Material::AMBIENT_AND_DIFFUSE;
-  }
-  material.two_sided = !is_on(state.getMode(GL_CULL_FACE), false);
-  surface.layer = is_on(state.getMode(GL_POLYGON_OFFSET_FILL), false) ? 1 : 0;
-  surface.infer_alpha = is_on(state.getMode(GL_BLEND), false);
-  if (is_on(state.getMode(GL_ALPHA_TEST), false)) material.alpha = Material::Alpha::mask;
-  read_textures(state, index_of, surface, shading);
-  return shading;
-}
-
-/// Whether the state shows the clockwise side. Under a mirror that only undoes the mirroring.
-bool shows_clockwise(const osg::StateSet& state, const glm::dmat4& to_file) {
-  const auto* front = attribute<osg::FrontFace>(state, Attribute::FRONTFACE);
-  const auto* cull = attribute<osg::CullFace>(state, Attribute::CULLFACE);
-  return glm::determinant(to_file) > 0 &&
-         (front && front->getMode() == osg::FrontFace::CLOCKWISE) !=
-             (cull && cull->getMode() == osg::CullFace::FRONT);
-}
-
 struct CornerList {
-  std::vector<unsigned> corners;
+  std::vector<std::uint32_t> corners;
   void operator()(unsigned a, unsigned b, unsigned c) { corners.insert(corners.end(), {a, b, c}); }
 };
 
-void add_vertex(const osg::Geometry& source, const Shading& shading, unsigned set, unsigned vertex,
-                Primitive& out) {
-  out.positions.emplace_back(element(*source.getVertexArray(), vertex));
-  if (const auto normal = bound(source.getNormalArray(), set, vertex)) {
-    out.normals.emplace_back(*normal);
+/// Three vertices for each triangle. OpenGL assumes that quadrilaterals and polygons are convex,
+/// and modellers do not.
+std::vector<std::uint32_t> triangle_corners(const osg::PrimitiveSet& primitives,
+                                            std::span<const glm::vec3> positions) {
+  if (primitives.getMode() != GL_QUADS && primitives.getMode() != GL_POLYGON) {
+    osg::TriangleIndexFunctor<CornerList> triangles;
+    primitives.accept(triangles);
+    return std::move(triangles.corners);
   }
-  if (const auto colour = bound(source.getColorArray(), set, vertex);
-      colour && shading.vertex_colours) {
-    out.colours.push_back(linear_colour(*colour));
+  const unsigned count = primitives.getNumIndices();
+  std::vector<int> runs{static_cast<int>(count)};
+  if (const auto* lengths = dynamic_cast<const osg::DrawArrayLengths*>(&primitives)) {
+    runs.assign(lengths->begin(), lengths->end());
   }
-  if (!shading.texture_unit) return;
-  const osg::Array* uvs = source.getTexCoordArray(*shading.texture_unit);
-  if (uvs != nullptr && vertex < uvs->getNumElements()) {
-    const glm::vec4 uv = element(*uvs, vertex);
-    const osg::Vec3 moved = osg::Vec3{uv.x, uv.y, 0} * shading.uv_transform;
-    out.uvs.emplace_back(moved.x(), 1 - moved.y());
+  std::vector<std::uint32_t> corners;
+  unsigned next = 0;
+  for (const int run : runs) {
+    std::vector<std::uint32_t> face;
+    for (int i = 0; i < run && next < count; ++i) {
+      face.push_back(primitives.index(next++));
+      if (face.back() >= positions.size()) return {face.back(), 0, 0};  // The builder refuses it.
+      if (primitives.getMode() == GL_QUADS ? face.size() < 4 : i + 1 < run) continue;
+      append_face(positions, face, corners);
+      face.clear();
+    }
   }
+  return corners;
 }
+
+/// Copies the vertices that are drawn.
+struct OsgVertices {
+  const osg::Geometry* source;
+  bool with_colours;
+  Primitive out;
+  std::vector<UvChannel> channels;  ///< By texture unit.
+
+  void add(unsigned set, unsigned vertex) {
+    out.positions.emplace_back(element(*source->getVertexArray(), vertex));
+    if (const auto normal = bound(source->getNormalArray(), set, vertex)) {
+      out.normals.emplace_back(*normal);
+    }
+    if (const auto colour = bound(source->getColorArray(), set, vertex); colour && with_colours) {
+      out.colours.push_back(linear_colour(*colour));
+    }
+    for (unsigned unit = 0; unit < channels.size(); ++unit) {
+      const osg::Array* uvs = source->getTexCoordArray(unit);
+      if (uvs != nullptr && vertex < uvs->getNumElements()) {
+        channels[unit].emplace_back(element(*uvs, vertex));
+      }
+    }
+  }
+
+  void drop_partial_attributes() {
+    if (out.normals.size() != out.positions.size()) out.normals.clear();
+    if (out.colours.size() != out.positions.size()) out.colours.clear();
+    for (UvChannel& uvs : channels) {
+      if (uvs.size() != out.positions.size()) uvs.clear();
+    }
+  }
+};
 
 }  // namespace
 
@@ -162,36 +112,44 @@ Result<> add_osg_geometry(osg::Geometry& geometry, const osg::StateSet& state,
                           const TextureIndexer& index_of, SceneBuilder& builder) {
   if (geometry.containsDeprecatedData()) geometry.fixDeprecatedData();
   if (geometry.getVertexArray() == nullptr) return {};
-  Surface surface;
-  const Shading shading = read_state(state, index_of, surface);
+  OsgShading shading = read_osg_state(state, index_of);
+  Node& node = builder.node();
+  node.dropped.insert(node.dropped.end(), shading.dropped.begin(), shading.dropped.end());
+  std::vector<glm::vec3> positions;
+  for (unsigned i = 0; i < geometry.getVertexArray()->getNumElements(); ++i) {
+    positions.emplace_back(element(*geometry.getVertexArray(), i));
+  }
   const auto per_set = [](const osg::Array* array) {
     return array != nullptr && array->getBinding() == osg::Array::BIND_PER_PRIMITIVE_SET;
   };
-  Primitive& out = surface.geometry;
+  OsgVertices vertices{&geometry, shading.vertex_colours};
+  if (!shading.maps.empty()) vertices.channels.resize(shading.maps.back().channel + 1);
+  std::vector<std::uint32_t>& indices = vertices.out.indices;
   std::unordered_map<unsigned, std::uint32_t> placed;
   for (unsigned set = 0; set < geometry.getNumPrimitiveSets(); ++set) {
     const osg::PrimitiveSet& primitives = *geometry.getPrimitiveSet(set);
     if (primitives.getMode() <= GL_LINE_STRIP) {
-      builder.node().lines_and_points += std::max(1U, primitives.getNumPrimitives());
+      node.lines_and_points += std::max(1U, primitives.getNumPrimitives());
     }
     if (per_set(geometry.getNormalArray()) || per_set(geometry.getColorArray())) placed.clear();
-    osg::TriangleIndexFunctor<CornerList> triangles;
-    primitives.accept(triangles);
-    for (const unsigned vertex : triangles.corners) {
-      if (vertex >= geometry.getVertexArray()->getNumElements()) {
-        out.indices.push_back(std::numeric_limits<std::uint32_t>::max());  // add() refuses it.
-        continue;
+    for (const unsigned vertex : triangle_corners(primitives, positions)) {
+      if (vertex >= positions.size()) {
+        return builder.add({.geometry = {.indices = {vertex}}});  // It refuses this.
       }
-      const auto [entry, is_new] = placed.emplace(vertex, out.positions.size());
-      if (is_new) add_vertex(geometry, shading, set, vertex, out);
-      out.indices.push_back(entry->second);
+      const auto [entry, is_new] = placed.emplace(vertex, vertices.out.positions.size());
+      if (is_new) vertices.add(set, vertex);
+      indices.push_back(entry->second);
     }
   }
-  if (out.normals.size() != out.positions.size()) out.normals.clear();
-  if (out.uvs.size() != out.positions.size()) out.uvs.clear();
-  if (out.colours.size() != out.positions.size()) out.colours.clear();
-  if (!out.colours.empty()) surface.material.colour = glm::vec4{1};
-  if (shows_clockwise(state, builder.node().to_file)) std::ranges::reverse(out.indices);
+  vertices.drop_partial_attributes();
+  // Under a mirror, showing the clockwise side only undoes the mirroring.
+  if (shading.shows_clockwise && glm::determinant(node.to_file) > 0) std::ranges::reverse(indices);
+
+  Surface surface = std::move(shading.surface);
+  surface.geometry = std::move(vertices.out);
+  if (!surface.geometry.colours.empty()) surface.material.colour = glm::vec4{1};
+  attach_maps(shading.maps, vertices.channels, surface);
+  if (shading.flat) make_faceted(surface.geometry);
   return builder.add(std::move(surface));
 }
 

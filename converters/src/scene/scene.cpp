@@ -83,6 +83,7 @@ Result<> SceneBuilder::add(Surface surface) {
                  .remedy = "export the model again"};
   }
   triangles_ += geometry.triangle_count();
+  scene_->added_triangles += geometry.triangle_count();
   REPNET_CHECK(limits_.check(&Limits::source_triangles, triangles_, "the number of its triangles"));
   node().surfaces.push_back(std::move(surface));
   return {};

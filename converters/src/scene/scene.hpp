@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <limits>
 #include <optional>
@@ -22,6 +23,10 @@ struct Motion {
   std::vector<Joint> joints;
   std::string origin;  ///< "DOF" or "side XML".
   std::string hint;    ///< Words that say what it is, if its name does not.
+  /// A DOF's own x, y and z, as axes of right-handed turns. Otherwise they are zero.
+  glm::dmat3 axes{0};
+  /// False for a DOF that switches on none of its ranges of turn. They may be meant, or left over.
+  bool turns_are_stated = true;
 };
 
 /// The viewing distances at which a node is drawn. Only their order matters.
@@ -58,6 +63,8 @@ struct Node {
   std::size_t lines_and_points = 0;
   std::optional<std::array<glm::dvec3, 2>> line;  ///< One of them, in the node's coordinates.
   std::string unsupported;  ///< What it draws that repnet cannot hold, such as "Text".
+  /// What else it has that is not carried, such as "a light source". Each gets a warning.
+  std::vector<std::string> dropped;
 };
 
 /// One flag for each node of a scene.
@@ -75,6 +82,7 @@ struct Scene {
   bool forward_is_y_when_z_is_up = false;
   /// The triangles of all its nodes by the file's own count, if the reader can tell.
   std::optional<std::uint64_t> declared_triangles;
+  std::uint64_t added_triangles = 0;  ///< By a SceneBuilder, before any node was excluded.
 
   [[nodiscard]] std::vector<std::size_t> children(std::size_t node) const;
 
