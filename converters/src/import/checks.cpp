@@ -132,6 +132,41 @@ void check_hidden_nodes(const Scene& scene, const NodeSet& shown, const NodeSet&
       "make it a [[part]] in vehicle.toml so that it turns, or give --accept dropped_frames");
 }
 
+void check_dropped_features(const Scene& scene, const NodeSet& shown, Workspace& workspace) {
+  std::map<std::string, Words> holders;  // By feature.
+  for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+    if (!shown[i]) continue;
+    for (const std::string& feature : scene.nodes[i].dropped) {
+      Words& names = holders[feature];
+      if (const std::string label = scene.label(i); !label.empty()) list_once(names, label);
+    }
+  }
+  for (const auto& [feature, names] : holders) {
+    workspace.warn(
+        loss::dropped_feature, scene.file,
+        fmt::format("{} is not carried{}{}", feature, names.empty() ? "" : ", in ",
+                    quoted_list(names)),
+        feature.ends_with("animation")
+            ? "make what moves a [[part]] in vehicle.toml, and give --accept dropped_feature"
+            : "remove it, or give --accept dropped_feature");
+  }
+}
+
+/// Every triangle that the file declares must be in a node, or have been counted as dropped.
+void check_declared_triangles(const Scene& scene, Workspace& workspace) {
+  std::uint64_t accounted = 0;
+  for (const Node& node : scene.nodes) {
+    accounted += node.non_finite_triangles;
+    for (const Surface& surface : node.surfaces) accounted += surface.geometry.triangle_count();
+  }
+  if (std::ranges::any_of(scene.nodes, &Node::excluded)) accounted = scene.added_triangles;
+  if (scene.declared_triangles.value_or(accounted) == accounted) return;
+  workspace.warn(loss::bad_geometry, scene.file,
+                 fmt::format("it declares {} triangles, but {} were read",
+                             *scene.declared_triangles, accounted),
+                 "export it again, or in another format");
+}
+
 }  // namespace
 
 void check_size(const View& view, const Frame& frame, std::span<const EntityType> types,
@@ -181,6 +216,8 @@ void check_heading(const View& view, const Frame& frame, std::span<const EntityT
 void check_losses(const Scene& scene, const NodeSet& shown, const NodeSet& moving,
                   Workspace& workspace) {
   check_hidden_nodes(scene, shown, moving, workspace);
+  check_dropped_features(scene, shown, workspace);
+  check_declared_triangles(scene, workspace);
   Words with_lines;
   Words with_bad_numbers;
   std::size_t lines = 0;
@@ -210,6 +247,71 @@ void check_losses(const Scene& scene, const NodeSet& shown, const NodeSet& movin
                                bad, quoted_list(with_bad_numbers)),
                    "export the model again, or leave them out with --exclude");
   }
+}
+
+void check_joints(std::span<const FoundPart> parts, const std::filesystem::path& model,
+                  Workspace& workspace) {
+  Words still_gear;
+  bool gear_moves = false;
+  for (const FoundPart& found : parts) {
+    const Part& part = found.part;
+    if (!found.doubt.empty()) {
+      workspace.warn(loss::doubtful_joint, model, fmt::format("'{}' {}", part.name, found.doubt),
+                     "give it a 'joint' or another 'class' in a [[part]] of vehicle.toml");
+    }
+    if (found.ignored_a_range) {
+      workspace.note(
+          fmt::format("'{}' turns as its class does, and not through a range that its "
+                      "DOF does not switch on",
+                      part.name));
+    }
+    if (found.lost_a_rate) {
+      workspace.warn(
+          loss::dropped_feature, model,
+          fmt::format("a rate of '{}' is not carried: only a DOF's free turns keep one", part.name),
+          "give it a 'joint' in a [[part]] of vehicle.toml");
+    }
+    if (part.dis_class != part_class::landing_gear) continue;
+    const bool is_users = found.setting != nullptr && !found.setting->joints.empty();
+    if (!is_users) still_gear.push_back(part.name);
+    gear_moves |= std::ranges::count(part.joints, Metric::position, &Joint::metric) > 0;
+  }
+  if (gear_moves || still_gear.empty()) return;
+  workspace.warn(loss::doubtful_joint, model,
+                 fmt::format("the landing gear {} has no travel, so its DIS position moves nothing",
+                             quoted_list(still_gear)),
+                 "in a [[part]] of vehicle.toml, give it a 'joint' with metric = \"position\", or "
+                 "fixed = true");
+}
+
+Error no_triangles(const Scene& scene, std::string_view state) {
+  std::size_t lines = 0;
+  std::size_t bad = 0;
+  std::string other;
+  for (const Node& node : scene.nodes) {
+    lines += node.lines_and_points;
+    bad += node.non_finite_triangles;
+    if (!node.dropped.empty()) other = node.dropped.front();
+    if (!node.unsupported.empty()) other = node.unsupported;
+  }
+  Error error{.code = Errc::malformed,
+              .file = scene.file,
+              .cause = fmt::format("the model is empty: state '{}' has no triangles", state),
+              .remedy = "export it again, with its faces"};
+  if (std::ranges::any_of(scene.nodes, &Node::excluded)) {
+    error.remedy = "exclude fewer nodes";
+  } else if (scene.added_triangles > bad) {
+    error.cause = fmt::format("state '{}' shows none of its triangles: all are hidden", state);
+    error.remedy = "show them in the modelling tool, or in a [[state]] of vehicle.toml";
+  } else if (bad > 0) {
+    error.cause = "every triangle has a corner that is not a finite number";
+  } else if (lines > 0 || !other.empty()) {
+    error.code = Errc::unsupported;
+    error.cause = "it has no triangles, but only " +
+                  (lines > 0 ? fmt::format("{} lines and points", lines) : other);
+    error.remedy = "export a model that is made of faces";
+  }
+  return error;
 }
 
 void count_triangles(const View& view, const Mesh& mesh, PackReport& report) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "import/frame.hpp"
-#include "import/view.hpp"
+#include "import/parts.hpp"
 
 namespace repnet::convert {
 
@@ -18,6 +18,13 @@ void check_heading(const View& view, const Frame& frame, std::span<const EntityT
 /// @param moving The nodes that are parts, or lie in one that spins.
 void check_losses(const Scene& scene, const NodeSet& shown, const NodeSet& moving,
                   Workspace& workspace);
+
+/// Warns of joints that contradict their part's class, and of landing gear that no position moves.
+void check_joints(std::span<const FoundPart> parts, const std::filesystem::path& model,
+                  Workspace& workspace);
+
+/// The error for a state that shows no triangles, which says what its file has instead.
+[[nodiscard]] Error no_triangles(const Scene& scene, std::string_view state);
 
 /// Sets the report's counts of triangles.
 void count_triangles(const View& view, const Mesh& mesh, PackReport& report);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <pugixml.hpp>
 
 #include "import/part_kinds.hpp"
@@ -47,7 +48,16 @@ void read_directive(std::string_view line, Annotation& annotation) {
   }
 }
 
-/// OGC CDB volume 6, clauses 6.9 and 6.10.
+std::optional<glm::dvec3> rates_in(const pugi::xml_node& freedom) {
+  const auto rate = [&](const char* axis) {
+    const double value = freedom.child(axis).attribute("rate").as_double();
+    return std::abs(value) < 1e9 ? value : 0;
+  };
+  if (!freedom.first_child()) return std::nullopt;
+  return glm::dvec3{rate("x"), rate("y"), rate("z")};
+}
+
+/// OGC CDB volume 6: points, switches and articulations.
 void read_cdb(std::string_view xml, Annotation& annotation) {
   pugi::xml_document document;
   document.load_buffer(xml.data(), xml.size(), pugi::parse_default | pugi::parse_fragment,
@@ -61,7 +71,13 @@ void read_cdb(std::string_view xml, Annotation& annotation) {
   if (const pugi::xml_node part = element("articulation")) {
     annotation.is_part = true;
     annotation.part_class = class_in(part.attribute("id").value());
+    annotation.turn_rates_deg = rates_in(part.child("rotation"));
+    for (const char* other : {"translation", "scaling"}) {
+      const glm::dvec3 rates = rates_in(part.child(other)).value_or(glm::dvec3{0});
+      annotation.has_other_rates = annotation.has_other_rates || rates != glm::dvec3{0};
+    }
   }
+  annotation.is_dis_origin = trim(element("point").attribute("name").value()) == "dis_origin";
   if (const pugi::xml_node choice = element("switch")) {
     annotation.switches_damage =
         std::string_view{choice.attribute("name").value()} == "damage_state";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/vec3.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ struct Annotation {
   std::optional<bool> switches_damage;  ///< False if it names another purpose.
   DamageSet damage = 0;                 ///< The values for which this child of a switch is shown.
   std::vector<double> damage_percentages;  ///< Where each child after the first begins.
+  bool is_dis_origin = false;
+  std::optional<glm::dvec3> turn_rates_deg;  ///< A second, about the x, y and z of a DOF.
+  bool has_other_rates = false;              ///< Of sliding or of scaling.
 };
 
 [[nodiscard]] Annotation read_annotation(std::string_view comment);

@@ -60,6 +60,9 @@ std::string model_table(const Import& imported, const PackOptions& options,
       toml_path(imported.model, folder), size.z, size.x, size.y,
       unit ? toml_string(*unit) : fmt::to_string(frame.metres_per_unit), to_string(frame.up),
       to_string(frame.forward));
+  const glm::dvec3 origin = glm::round(frame.point_in_file({0, 0, 0}) * 1e4) / 1e4 + 0.0;
+  text += fmt::format("# origin = [{}, {}, {}]  # The point that the entity's location names.\n",
+                      origin.x, origin.y, origin.z);
   text += options.exclude.empty() ? "# exclude = [\"sky*\", \"shadow\"]  # Nodes to leave out.\n"
                                   : fmt::format("exclude = {}\n", toml_list(options.exclude));
   if (!options.accept.empty()) text += fmt::format("accept = {}\n", toml_list(options.accept));
@@ -99,7 +102,7 @@ std::string part_table(const Import& imported, std::size_t index) {
   const Import::PartSource& source = imported.parts[index];
   const PartKind* kind = kind_of_class(part.dis_class);
   const Frame& frame = imported.frame;
-  const glm::dvec3 pivot = glm::dvec3{part.pivot} * frame.rotation() / frame.metres_per_unit;
+  const glm::dvec3 pivot = frame.point_in_file(part.pivot);
   const glm::dvec3 tidy = glm::round(pivot * 1e4) / 1e4 + 0.0;
   // A table claims every node of its name, which would weld four wheels named "wheel" together.
   const std::string_view off = source.node_is_unique ? "" : "# ";

@@ -51,7 +51,9 @@ struct StateLevels {
 class Importer {
  public:
   Importer(const Settings& settings, Workspace& workspace)
-      : settings_{&settings}, workspace_{&workspace}, scenes_{settings.options, workspace} {}
+      : settings_{&settings},
+        workspace_{&workspace},
+        scenes_{settings.options, settings.origin, workspace} {}
 
   Result<Import> run(const fs::path& model) {
     REPNET_TRY(looks_, gather_states(model, *settings_, scenes_, *workspace_));
@@ -67,6 +69,7 @@ class Importer {
     check_patterns();
     REPNET_TRY(const std::vector<FoundPart> parts, finder.finish());
     record_parts(parts);
+    check_joints(parts, model, *workspace_);
     REPNET_CHECK(describe(parts));
     build_states();
     ImportedModel imported{.parts = parts, .frame = scenes_.frame()};
@@ -84,12 +87,7 @@ class Importer {
       finder.scan(level.view, states_.size() == 1, level.parts);
     }
     if (!levels.empty()) return {};
-    const bool pruned = std::ranges::any_of(selection.scene->nodes, &Node::excluded);
-    return Error{.code = Errc::malformed,
-                 .file = selection.scene->file,
-                 .cause = fmt::format("the model is empty: state '{}' has no triangles",
-                                      states_.back().look->state.name),
-                 .remedy = pruned ? "exclude fewer nodes" : "export it again, with its faces"};
+    return no_triangles(*selection.scene, states_.back().look->state.name);
   }
 
   void record_parts(const std::vector<FoundPart>& parts) {

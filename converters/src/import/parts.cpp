@@ -6,7 +6,7 @@
 #include <set>
 
 #include "import/comments.hpp"
-#include "import/joints.hpp"
+#include "import/pivots.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
 #include "source/names.hpp"
@@ -70,11 +70,42 @@ std::optional<glm::vec3> own_origin(const Scene& scene, std::size_t node) {
   return *scene.nodes[node].origin;
 }
 
+void take_motion(const Node& node, const Annotation& annotation, FoundPart& found) {
+  const glm::dvec3 rates = annotation.turn_rates_deg.value_or(glm::dvec3{0});
+  if (node.motion) {
+    found.part.joints = with_turn_rates(*node.motion, rates);
+    found.rates_are_stated = annotation.turn_rates_deg.has_value();
+    found.turns_are_stated = node.motion->turns_are_stated || rates != glm::dvec3{0};
+  }
+  const auto turning = std::ranges::count_if(
+      found.part.joints, [](const Joint& joint) { return joint.idle_rate != 0; });
+  const int wanted = (rates.x != 0 ? 1 : 0) + (rates.y != 0 ? 1 : 0) + (rates.z != 0 ? 1 : 0);
+  found.lost_a_rate = annotation.has_other_rates || turning < wanted;
+}
+
+/// The joints of vehicle.toml, or else the file's as DIS means them.
+void settle(FoundPart& found, const Frame& frame) {
+  if (found.setting == nullptr || found.setting->joints.empty()) {
+    SettledJoints settled =
+        settle_joints(found.part, {found.bounds, found.turns_are_stated, found.rates_are_stated});
+    found.part.joints = std::move(settled.joints);
+    found.doubt = std::move(settled.doubt);
+    found.ignored_a_range = settled.ignored_a_range;
+    return;
+  }
+  found.part.joints.clear();
+  found.lost_a_rate = false;
+  for (const auto& [joint, axis] : found.setting->joints) {
+    found.part.joints.push_back(joint);
+    if (axis) found.part.joints.back().axis = frame.direction(*axis);
+  }
+}
+
 /// Whether two nodes that are drawn together are pieces of one part, as "gun" and "gun_barrel".
 bool are_pieces(const FoundPart& a, const FoundPart& b) {
   if (a.setting != nullptr || b.setting != nullptr) return a.setting == b.setting;
   if (a.origin != "name" || b.origin != "name" || a.kind != b.kind) return false;
-  if (number_in_name(a.node) != number_in(b.node) || a.part.parent != b.part.parent) return false;
+  if (number_in_name(a.node) != number_in_name(b.node) || a.part.parent != b.part.parent) return false;
   return a.kind->sided ? is_near(a.bounds.centre(), b.bounds, 0) : touch(a.bounds, b.bounds);
 }
 
@@ -121,6 +152,7 @@ struct PartFinder::ViewScan {
   PartMap* map;
   bool is_first_view;
   bool is_first_state;
+  PartNames names;
   std::vector<const PartSetting*> settings;  ///< By node.
   std::vector<const PartKind*> within;       ///< By node: the kind of part that it is inside.
   std::set<const PartKind*> articulated;     ///< Kinds for which the file says what moves.
@@ -153,23 +185,17 @@ std::optional<FoundPart> PartFinder::candidate(const ViewScan& view_scan, std::s
     found.kind = rotor;
   } else {
     found.origin = "name";
-    found.kind = kind_named(node.name);
+    found.kind = view_scan.names.kind_of(index);
     const std::size_t triangles = view.bulk[index].triangles;
     if (found.kind == nullptr || found.kind == view_scan.within[index] || triangles == 0 ||
         triangles == view.bulk[0].triangles || view_scan.articulated.contains(found.kind)) {
       return std::nullopt;
     }
-    // A rotor that is thin from side to side is at the tail, whatever it is called.
-    const glm::vec3 size = found.bounds.size();
-    if (found.kind->first_class == part_class::main_rotor &&
-        2 * size.x < std::min(size.y, size.z)) {
-      found.kind = kind_of_class(part_class::tail_rotor);
-    }
   }
   if (found.stated_class.value_or(0) != 0) found.kind = kind_of_class(*found.stated_class);
   found.part = {.name = found.setting ? found.setting->name : node.name,
                 .parent = (*view_scan.map)[index]};
-  if (node.motion) found.part.joints = node.motion->joints;
+  take_motion(node, annotation, found);
   locate(found, view_scan, index);
   const bool hinge_unknown =
       found.origin == "name" && found.kind->pivot == PartKind::Pivot::unknown;
@@ -189,7 +215,7 @@ void PartFinder::locate(FoundPart& found, const ViewScan& view_scan, std::size_t
   } else {
     const std::optional<PartIndex> parent = found.part.parent;
     const glm::vec3 mount = parent ? parts_[at(*parent)].part.pivot : vehicle_.centre();
-    found.part.pivot = guess_pivot(*view_scan.view, index, found.kind, mount);
+    found.part.pivot = guess_pivot(*view_scan.view, view_scan.names, index, found.kind, mount);
     found.pivot_is_guessed = true;
   }
 }
@@ -225,7 +251,7 @@ std::optional<PartIndex> PartFinder::admit(FoundPart found, ViewScan& view_scan)
 
 void PartFinder::scan(const View& view, bool is_first_state, PartMap& map) {
   const std::vector<Node>& nodes = view.scene->nodes;
-  ViewScan view_scan{&view, &map, maps_.empty(), is_first_state};
+  ViewScan view_scan{&view, &map, maps_.empty(), is_first_state, PartNames{view}};
   if (view_scan.is_first_view) vehicle_ = view.bulk[0].bounds;
   maps_.push_back(&map);
   map.assign(nodes.size(), std::nullopt);
@@ -347,13 +373,7 @@ Result<std::vector<FoundPart>> PartFinder::finish() {
       found.part.pivot = frame_.point(*found.setting->pivot);
       found.pivot_is_guessed = false;
     }
-    found.part.joints = settle_joints(found.part, found.bounds);
-    if (found.setting == nullptr || found.setting->joints.empty()) continue;
-    found.part.joints.clear();
-    for (const auto& [joint, axis] : found.setting->joints) {
-      found.part.joints.push_back(joint);
-      if (axis) found.part.joints.back().axis = frame_.direction(*axis);
-    }
+    settle(found, frame_);
   }
   return ordered;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import/frame.hpp"
+#include "import/joints.hpp"
 #include "import/part_kinds.hpp"
 #include "import/settings.hpp"
 #include "import/view.hpp"
@@ -16,7 +17,12 @@ struct FoundPart {
   std::optional<std::uint32_t> stated_class;
   Bounds bounds;
   bool pivot_is_guessed = false;
-  bool in_pieces = false;  ///< Several nodes side by side make it up.
+  bool in_pieces = false;        ///< Several nodes side by side make it up.
+  bool turns_are_stated = true;  ///< As in Motion.
+  bool rates_are_stated = false;
+  bool lost_a_rate = false;      ///< The file gives one that no joint can hold.
+  std::string doubt;             ///< As in SettledJoints.
+  bool ignored_a_range = false;  ///< Likewise.
 };
 
 /// For each node of a view, the part that moves it.

@@ -38,6 +38,7 @@ void read_model(TomlTable& table, Settings& settings) {
   options.metres_per_unit = table.parsed("units", parse_units);
   options.up = table.parsed("up", parse_axis);
   options.forward = table.parsed("forward", parse_axis);
+  settings.origin = table.triple("origin");
   options.exclude = table.texts("exclude");
   for (const std::string& kind : table.texts("accept")) {
     options.accept.push_back(table.checked("accept", parse_warning_kind(kind)).value_or(""));

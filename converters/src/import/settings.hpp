@@ -59,6 +59,7 @@ struct MarkingSetting {
 struct Settings {
   FileSetting model;
   PackOptions options;  ///< Those that vehicle.toml can give.
+  std::optional<glm::dvec3> origin;
   std::string version;
   std::string vendor;
   std::string licence;

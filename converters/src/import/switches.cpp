@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "import/comments.hpp"
 #include "source/names.hpp"
@@ -52,14 +53,19 @@ void label_by_name(Choice& choice, bool sure) {
   if (!choice.other_state.empty()) choice.damage = 0;
 }
 
-/// CDB gives percentages, which DIS has only two steps for short of destruction.
-void label_by_percentage(std::vector<Choice>& choices, const std::vector<double>& thresholds) {
-  constexpr std::array<double, 4> percentages{0, 33.4, 66.7, 100};
-  for (std::size_t value = 0; value < percentages.size(); ++value) {
+/// CDB gives the percentage past which each next choice is shown. DIS has only two steps short of
+/// destruction.
+void label_by_percentage(std::vector<Choice>& choices, std::span<const double> thresholds) {
+  // Some modellers also list where the first begins.
+  if (thresholds.size() >= choices.size() && thresholds[0] == 0) thresholds = thresholds.subspan(1);
+  for (Choice& choice : choices) choice = {choice.nodes, choice.name};
+  choices.front().damage = intact;
+  for (const auto& [damage, percentage] : {std::pair{slight, 33.4}, {moderate, 66.7}}) {
     const std::size_t passed = std::ranges::count_if(
-        thresholds, [&](double start) { return start > 0 && start <= percentages.at(value); });
-    choices[std::min(passed, choices.size() - 1)].damage |= static_cast<DamageSet>(1 << value);
+        thresholds, [limit = percentage](double start) { return start <= limit; });
+    choices[std::min(passed, choices.size() - 1)].damage |= damage;
   }
+  choices.back().damage |= destroyed;
 }
 
 void label_by_order(std::vector<Choice>& choices) {
@@ -137,14 +143,20 @@ std::optional<DamageSwitch> read_switch(const Scene& scene, std::size_t index) {
   found.commented = found.commented && sure;
   if (!sure && !names_show_damage(choices, is_switch)) return {};
 
-  if (std::ranges::none_of(choices, &Choice::labelled)) {
-    if (node.masks.size() > 1) choices = choices_from_masks(node, children);
+  if (node.masks.size() > 1 && std::ranges::none_of(choices, &Choice::labelled)) {
+    choices = choices_from_masks(node, children);
+  }
+  // Names decide only if they account for every choice, or at least for some harm.
+  if (!found.commented && !std::ranges::all_of(choices, &Choice::labelled)) {
     if (!annotation.damage_percentages.empty()) {
-      for (Choice& choice : choices) choice.damage = 0;
       label_by_percentage(choices, annotation.damage_percentages);
+      return found;
     }
-    if (std::ranges::none_of(choices, &Choice::labelled)) label_by_order(choices);
-    return found;
+    if (std::none_of(choices.begin() + 1, choices.end(), std::mem_fn(&Choice::labelled)) &&
+        choices.front().damage <= intact && choices.front().other_state.empty()) {
+      label_by_order(choices);
+      return found;
+    }
   }
   if (!is_switch && !annotation.switches_damage) keep_labelled(choices);
   const bool has_intact =
@@ -215,7 +227,13 @@ std::vector<SwitchState> states_from_switches(const Scene& scene) {
     if (shown[1] != shown[2]) state.when = {{appearance::damage_mask, appearance::moderate_damage}};
     states.push_back({state, origin, shown[2]});
   }
-  if (shown[3] != shown[2]) states.push_back({State::named("destroyed"), origin, shown[3]});
+  // A look that serves for moderate damage too is still the modeller's wreck.
+  const bool has_wreck = std::ranges::any_of(switches, [](const DamageSwitch& each) {
+    return has_choice(each, [](const Choice& choice) { return choice.damage >= destroyed; });
+  });
+  if (shown[3] != shown[2] || (has_wreck && shown[3] != shown[0])) {
+    states.push_back({State::named("destroyed"), origin, shown[3]});
+  }
 
   for (const DamageSwitch& each : switches) {
     for (const Choice& choice : each.choices) {
