@@ -259,7 +259,8 @@ Result<const Scene*> SceneCache::load(const fs::path& file) {
     options.up = frame_.up;  // A wreck's shape says nothing about its axes.
     options.forward = frame_.forward;
   }
-  REPNET_TRY(const Frame frame, choose_frame(scene, options, *workspace_));
+  REPNET_TRY(Frame frame, choose_frame(scene, options, *workspace_));
+  frame.datum = scenes_.empty() ? choose_datum(scene, frame, origin_, *workspace_) : frame_.datum;
   if (scenes_.empty()) frame_ = frame;
   place_in_model_axes(scene, frame);
   return &scenes_.emplace_back(std::move(scene));

@@ -11,8 +11,10 @@ namespace repnet::convert {
 /// The model files of one vehicle, each read once, pruned and placed in model axes.
 class SceneCache {
  public:
-  SceneCache(const PackOptions& options, Workspace& workspace)
-      : options_{options}, workspace_{&workspace} {}
+  /// @param origin In the first file's axes and units, if the user gives one.
+  SceneCache(const PackOptions& options, const std::optional<glm::dvec3>& origin,
+             Workspace& workspace)
+      : options_{options}, origin_{origin}, workspace_{&workspace} {}
 
   Result<const Scene*> load(const std::filesystem::path& file);
 
@@ -22,6 +24,7 @@ class SceneCache {
 
  private:
   PackOptions options_;
+  std::optional<glm::dvec3> origin_;
   Workspace* workspace_;
   std::list<Scene> scenes_;
   Frame frame_;
