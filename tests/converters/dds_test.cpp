@@ -22,7 +22,7 @@ std::string dds_with(std::string_view four_cc, int format, int width, int height
   return file.replace(84, 4, four_cc).append(data);
 }
 
-Result<Image> decoded(const std::string& file) {
+Result<Image> decoded_dds(const std::string& file) {
   return convert::decode_image(as_bytes(file), {});
 }
 
@@ -37,10 +37,11 @@ TEST(Dds, ADx10HeaderGivesWhatTheOldHeaderGivesForTheSameBlocks) {
   for (const auto& [code, format] :
        {std::pair{"DXT3", 74}, {"DXT5", 77}, {"DXT5", 78}, {"ATI2", 83}}) {
     const std::string blocks = random_bytes(64);
-    EXPECT_EQ(must(decoded(dds_with("DX10", format, 8, 8, blocks))),
-              must(decoded(dds_with(code, 0, 8, 8, blocks))))
+    EXPECT_EQ(must(decoded_dds(dds_with("DX10", format, 8, 8, blocks))),
+              must(decoded_dds(dds_with(code, 0, 8, 8, blocks))))
         << format;
-    EXPECT_TRUE(fails(decoded(dds_with("DX10", format, 8, 8, blocks.substr(1))), Errc::malformed));
+    EXPECT_TRUE(
+        fails(decoded_dds(dds_with("DX10", format, 8, 8, blocks.substr(1))), Errc::malformed));
   }
 }
 
@@ -50,26 +51,26 @@ TEST(Dds, Bc7DecodesAsMesaDoesInEveryMode) {
     blocks[i] = static_cast<char>((static_cast<std::uint8_t>(blocks[i]) << 1 | 1) << (i / 16 % 8));
   }
   // Of what glGetTexImage gave for these blocks, under Mesa 22.3.
-  EXPECT_EQ(Digest::of(must(decoded(dds_with("DX10", 98, 256, 256, blocks))).rgba).hex(),
+  EXPECT_EQ(Digest::of(must(decoded_dds(dds_with("DX10", 98, 256, 256, blocks))).rgba).hex(),
             "5b9a06228b22f57572f8d6a6244dd40eb16346a054530bffcc22301637dc9cdb");
 }
 
 TEST(Dds, Bc4IsGreyAndBc5IsANormalMap) {
   // The first three pixels have the indices 0, 1 and 2.
   const std::string ramp = "\xD2\x00\x88\0\0\0\0\0"s;
-  EXPECT_EQ(must(decoded(dds_with("DX10", 80, 3, 1, ramp))).rgba,
+  EXPECT_EQ(must(decoded_dds(dds_with("DX10", 80, 3, 1, ramp))).rgba,
             (Bytes{210, 210, 210, 255, 0, 0, 0, 255, 180, 180, 180, 255}));
   const std::string level = "\x80\x80\0\0\0\0\0\0"s;
-  EXPECT_EQ(must(decoded(dds_with("DX10", 83, 1, 1, level + level))).rgba,
+  EXPECT_EQ(must(decoded_dds(dds_with("DX10", 83, 1, 1, level + level))).rgba,
             (Bytes{128, 128, 255, 255}));
-  EXPECT_EQ(must(decoded(dds_with("DX10", 84, 1, 1, std::string(16, '\0')))).rgba,
+  EXPECT_EQ(must(decoded_dds(dds_with("DX10", 84, 1, 1, std::string(16, '\0')))).rgba,
             (Bytes{128, 128, 255, 255}));
 }
 
 TEST(Dds, PlainPixelsAreReadAndOtherFormatsAreNamed) {
-  EXPECT_EQ(must(decoded(dds_with("DX10", 87, 1, 1, "\1\2\3\4"))).rgba, (Bytes{3, 2, 1, 4}));
+  EXPECT_EQ(must(decoded_dds(dds_with("DX10", 87, 1, 1, "\1\2\3\4"))).rgba, (Bytes{3, 2, 1, 4}));
   EXPECT_TRUE(
-      fails(decoded(dds_with("DX10", 95, 4, 4, random_bytes(16))), Errc::unsupported, "BC6H"));
+      fails(decoded_dds(dds_with("DX10", 95, 4, 4, random_bytes(16))), Errc::unsupported, "BC6H"));
 }
 
 class DdsTexture : public ModelCases {};

@@ -69,6 +69,17 @@ TEST_F(Collada, APolygonKeepsItsHoles) {
   EXPECT_NEAR(level_area(*packed.finest().mesh, 1.2F), 5.6, 0.02);
 }
 
+TEST_F(Collada, NumbersMayHaveSpaceBeforeThem) {
+  EXPECT_EQ(pack(edited("dae_hole/truck.dae", "<color>", "<color>\n  ")).warnings(), "");
+}
+
+TEST_F(Collada, EveryInstanceIsDeclared) {
+  const fs::path file = edited("dae_bind_shape/truck.dae", "</visual_scene>",
+                               R"(<node><instance_node url="#hull"/></node></visual_scene>)");
+  EXPECT_EQ(scene_of(file).declared_triangles, 36U);
+  EXPECT_EQ(pack(file).warnings(), "");
+}
+
 TEST_F(Collada, WhatIsNotCarriedGetsAWarning) {
   const auto warnings = [&](std::string_view from, std::string_view to) {
     return pack(edited("dae_hole/truck.dae", from, to)).warnings();

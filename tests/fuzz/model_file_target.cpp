@@ -57,7 +57,7 @@ bool run(ByteView input) {
   const std::array outcomes{reads_as_obj(text),
                             !read_mtl(text).materials.empty(),
                             accepted(mark_ac3d_faces(text)),
-                            accepted(outline_collada(std::string{text})),
+                            accepted(outline_collada(text)),
                             !outline_fbx(read_fbx_records(input)).empty(),
                             reads_as_ply(input),
                             reads_as_flt(input),

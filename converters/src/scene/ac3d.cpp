@@ -15,9 +15,10 @@
 namespace repnet::convert {
 namespace {
 
-// Two of a face's types.
+// Three of a face's types.
 constexpr unsigned closed_line = 1;
 constexpr unsigned open_line = 2;
+constexpr unsigned triangle_strip = 4;
 
 // A face's flags, shifted down past its type.
 constexpr unsigned smooth_flag = 1;
@@ -88,6 +89,10 @@ class Marker {
     } else {
       if (keyword == "OBJECT") begin_object();
       if (keyword == "SURF") begin_face(face_bits(value));
+      if (keyword == "subdiv" && value != "0") triangles_.reset();
+      if (keyword == "refs" && triangles_ && !is_line_) {
+        *triangles_ += std::max(whole_number(value).value_or(0), 2U) - 2;
+      }
       text_.append(line) += '\n';
     }
   }
@@ -103,7 +108,7 @@ class Marker {
       objects_.emplace(objects_.begin());
     }
     return MarkedAc3d{std::move(text_), static_cast<std::size_t>(std::max(objects_due_, 0LL)),
-                      std::move(objects_)};
+                      std::move(objects_), triangles_};
   }
 
  private:
@@ -173,7 +178,9 @@ class Marker {
     flags_ = (bits >> 4) % combinations;
     object_.has_faces = true;
     const unsigned type = bits & 0xF;
-    if (type == closed_line || type == open_line) object_.is_misplaced = true;
+    is_line_ = type == closed_line || type == open_line;
+    if (is_line_) object_.is_misplaced = true;
+    if (type == triangle_strip) triangles_.reset();
   }
 
   /// Assimp adds an object's location to its faces alone: before their rotation, and not to its
@@ -198,7 +205,9 @@ class Marker {
   std::size_t roots_ = 0;
   std::size_t first_object_ = 0;  ///< In the text.
   long long data_due_ = 0;
+  std::optional<std::uint64_t> triangles_ = 0;
   unsigned flags_ = 0;
+  bool is_line_ = false;
   long long objects_due_ = 1;
 };
 

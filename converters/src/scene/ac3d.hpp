@@ -13,6 +13,7 @@ struct MarkedAc3d {
   /// miscount.
   std::size_t absent_objects = 0;
   std::vector<NodeDetails> objects;  ///< One for each object of the text, in order, with no name.
+  std::optional<std::uint64_t> triangles;  ///< Unless it has strips or subdivided objects.
 };
 
 /// Assimp 5.2 ignores an AC3D face's flags. This rewrites the text so that each combination of

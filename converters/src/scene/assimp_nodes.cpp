@@ -36,6 +36,12 @@ bool has_movement(const aiNodeAnim& channel) {
          varies(channel.mScalingKeys, channel.mNumScalingKeys);
 }
 
+bool holds_a_mesh(const aiNode& node) {
+  return node.mNumMeshes > 0 ||
+         std::any_of(node.mChildren, node.mChildren + node.mNumChildren,
+                     [](const aiNode* child) { return holds_a_mesh(*child); });
+}
+
 class AssimpNodeReader {
  public:
   AssimpNodeReader(const aiScene& imported, const AssimpSource& source, Scene& scene,
@@ -51,6 +57,14 @@ class AssimpNodeReader {
         const std::string name = channel->mNodeName.C_Str();
         dropped_[name.substr(0, name.find(fbx_helper_mark))].emplace("keyframe animation");
       }
+    }
+    // A camera is no part of the vehicle, and nor is its flight.
+    for (const aiCamera* camera : std::span{imported.mCameras, imported.mNumCameras}) {
+      const aiNode* const node = imported.mRootNode->FindNode(camera->mName);
+      if (node != nullptr && holds_a_mesh(*node)) continue;
+      const std::string name = camera->mName.C_Str();
+      dropped_.erase(name);
+      dropped_.erase(name + ".Target");
     }
   }
 

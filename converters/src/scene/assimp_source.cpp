@@ -29,6 +29,7 @@ Result<> prepare_ac3d(ByteView bytes, Scene& scene, Workspace& workspace, Assimp
   }
   source.content = std::move(marked.text);
   source.nodes = std::move(marked.objects);
+  scene.declared_triangles = marked.triangles;
   scene.forward = Axis::minus_x;
   scene.axes_are_customary = true;
   return {};
@@ -36,10 +37,12 @@ Result<> prepare_ac3d(ByteView bytes, Scene& scene, Workspace& workspace, Assimp
 
 Result<> prepare_obj(ByteView bytes, Scene& scene, Workspace& workspace, AssimpSource& source) {
   REPNET_TRY(TidyObj obj, tidy_obj(decode_text(bytes)));
-  if (obj.paints.empty() && !obj.unread.empty()) {
+  if (obj.paints.empty() && obj.vertices > 0) {
+    const std::string points = fmt::format("{} points", obj.vertices);
     return Error{.code = Errc::unsupported,
-                 .cause = fmt::format("it has no faces, but only {}", *obj.unread.begin()),
-                 .remedy = "export it again as polygons"};
+                 .cause = fmt::format("it has no faces, but only {}",
+                                      obj.unread.empty() ? points : *obj.unread.begin()),
+                 .remedy = "export it again, whole and as polygons"};
   }
   warn_of_unread(obj.unread, scene, workspace);
   scene.declared_triangles = obj.triangles;
@@ -53,6 +56,7 @@ Result<> prepare_collada(ByteView bytes, Scene& scene, Workspace& workspace, Ass
   REPNET_TRY(ColladaOutline outline, outline_collada(decode_text(bytes)));
   warn_of_unread(outline.unread, scene, workspace);
   scene.metres_per_unit = outline.metres_per_unit;
+  scene.declared_triangles = outline.triangles;
   scene.up = outline.up;
   if (scene.up == Axis::z) scene.forward = Axis::minus_y;
   source.content = std::move(outline.text);

@@ -12,10 +12,11 @@ struct ColladaOutline {
   std::string text;  ///< Each polygon that has holes is cut into triangles.
   double metres_per_unit = 1;
   Axis up = Axis::y;
-  std::set<std::string> unread;  ///< What it holds that is not carried.
+  std::set<std::string> unread;            ///< What it holds that is not carried.
+  std::optional<std::uint64_t> triangles;  ///< Of its scene, with every instance.
 };
 
 /// Fails if the text is not well-formed XML.
-Result<ColladaOutline> outline_collada(std::string text);
+Result<ColladaOutline> outline_collada(std::string_view text);
 
 }  // namespace repnet::convert

@@ -56,6 +56,7 @@ class ObjTidier {
  private:
   void add_vector(std::string_view keyword, std::vector<float> values) {
     const bool is_position = keyword == "v";
+    if (is_position) ++obj_.vertices;
     if (is_position && values.size() == 4 && values[3] != 0) {
       for (std::size_t i = 0; i < 3; ++i) values[i] /= values[3];
     }

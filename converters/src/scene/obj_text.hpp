@@ -21,6 +21,7 @@ struct TidyObj {
   std::vector<ObjPaint> paints;        ///< Each material's name in the text is a position in this.
   std::vector<std::string> libraries;  ///< What follows each "mtllib".
   std::set<std::string> unread;        ///< What it holds that is not carried.
+  std::uint64_t vertices = 0;
   std::uint64_t triangles = 0;
 };
 
