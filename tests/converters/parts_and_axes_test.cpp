@@ -38,7 +38,7 @@ TEST_F(Joints, OneThatContradictsItsClassIsKeptWithAWarningThatVehicleTomlEnds) 
   const flt::Records top = db.box({-1, -1, 2}, {1, 1, 3});
   const Packed packed = pack_on_hull(flagged(flt::dof("turret", {.pitch = {-80, 80}}, top)));
   EXPECT_TRUE(contains(packed.warnings(),
-                       "doubtful_joint: model.flt: 'turret' is a turret, but "
+                       "doubtful_joint: model.flt: 'turret' has the class turret, but "
                        "the file turns it about an axis across the vehicle"));
   EXPECT_NEAR(packed.part("turret").joints.at(0).axis.y, 0, 0.01);
   write(

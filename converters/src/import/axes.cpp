@@ -48,7 +48,8 @@ class AxisJudge {
     } else if (is_tall && could_be_a_person(frame_->up) && !on_other) {
       if (!on_own) doubt_up(other, "stand it on end, like a person", false, false);
     } else if (is_tall && frame_->up == Axis::y && is_a_guess()) {
-      doubt_up(other, "stand it on end", !on_own, on_other);
+      const bool could_be_a_figure = has_persons_height(Axis::y, {0.001, 0.0254});
+      doubt_up(other, "stand it on end", !on_own, on_other || !could_be_a_figure);
     } else if (is_tall && is_much_larger(frame_->up, Axis::x) && (on_other || is_platform())) {
       doubt_up(other, "stand it on end", false, false);
     } else if (lies_on_its_side(other, on_other)) {
@@ -95,19 +96,23 @@ class AxisJudge {
     return cloud_->size(dimension(axis)) > 1.5F * cloud_->size(dimension(than));
   }
 
+  /// In its own unit or, if that was only assumed, in one of these, which are in metres.
+  [[nodiscard]] bool has_persons_height(Axis up, std::initializer_list<double> other_units) const {
+    const auto fits = [height = cloud_->size(dimension(up))](double unit_m) {
+      return height * unit_m >= 1.2 && height * unit_m <= 2.4;
+    };
+    const bool has_no_unit = !options_->metres_per_unit && !scene_->metres_per_unit;
+    return fits(frame_->metres_per_unit) || (has_no_unit && std::ranges::any_of(other_units, fits));
+  }
+
   /// By size and build, for a model with no entity type. Its unit may be the centimetre, unsaid.
   [[nodiscard]] bool could_be_a_person(Axis up) const {
     const int axis = dimension(up);
     const float height = cloud_->size(axis);
     const auto [thin, broad] =
         std::minmax({cloud_->size((axis + 1) % 3), cloud_->size((axis + 2) % 3)});
-    const auto is_tall_as_one = [&](double unit_m) {
-      return height * unit_m >= 1.2 && height * unit_m <= 2.4;
-    };
-    const bool has_no_unit = !options_->metres_per_unit && !scene_->metres_per_unit;
     return type_.kind == 0 && 1.5F * thin < height && broad > 0.2F * height &&
-           broad < 1.2F * height &&
-           (is_tall_as_one(frame_->metres_per_unit) || (has_no_unit && is_tall_as_one(0.01)));
+           broad < 1.2F * height && has_persons_height(up, {0.01});
   }
 
   /// A vehicle's top does not mirror its bottom, and it seldom stands on a plane by chance.

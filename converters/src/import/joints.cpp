@@ -53,23 +53,6 @@ bool is_turret(const PartKind& kind) {
   return kind.name.ends_with("turret");
 }
 
-/// Whether the file gives turns, and none is about an axis that a part of this kind turns about.
-bool contradicts_kind(const Part& part, const PartKind& kind) {
-  if (kind.pivot == PartKind::Pivot::unknown && !among(kind.name, "rudder flap aileron"))
-    return false;
-  // Hinges are swept, and rotors canted, by far more than a turret's ring is.
-  const float least_cosine = is_turret(kind) ? 0.7F : 0.45F;
-  const std::vector<Joint> usual = standard_joints(part.dis_class);
-  const auto suits = [&](const Joint& joint) {
-    // A gun or a launcher may be stowed pointing any way, so either level axis can raise it.
-    if (usual.size() > 1 && !kind.sided) return is_angle(joint);
-    return is_angle(joint) && std::ranges::any_of(usual, [&](const Joint& wanted) {
-             return std::abs(glm::dot(joint.axis, wanted.axis)) >= least_cosine;
-           });
-  };
-  return std::ranges::any_of(part.joints, is_angle) && std::ranges::none_of(part.joints, suits);
-}
-
 std::string_view axis_in_words(const Joint& joint) {
   const Metric metric = nearest_metric(joint);
   if (metric == Metric::azimuth) return "the vertical";
@@ -150,13 +133,29 @@ void add_position_joints(std::vector<Joint>& joints, const glm::vec3& arm) {
 
 }  // namespace
 
+bool contradicts_kind(std::span<const Joint> joints, const PartKind& kind) {
+  if (kind.pivot == PartKind::Pivot::unknown && !among(kind.name, "rudder flap aileron"))
+    return false;
+  // Hinges are swept, and rotors canted, by far more than a turret's ring is.
+  const float least_cosine = is_turret(kind) ? 0.7F : 0.45F;
+  const std::vector<Joint> usual = standard_joints(kind.first_class);
+  const auto suits = [&](const Joint& joint) {
+    // A gun or a launcher may be stowed pointing any way, so either level axis can raise it.
+    if (usual.size() > 1 && !kind.sided) return is_angle(joint);
+    return is_angle(joint) && std::ranges::any_of(usual, [&](const Joint& wanted) {
+             return std::abs(glm::dot(joint.axis, wanted.axis)) >= least_cosine;
+           });
+  };
+  return std::ranges::any_of(joints, is_angle) && std::ranges::none_of(joints, suits);
+}
+
 SettledJoints settle_joints(const Part& part, const JointEvidence& evidence) {
   const PartKind* const kind = kind_of_class(part.dis_class);
   Part trusted = part;
   SettledJoints settled;
-  if (kind != nullptr && contradicts_kind(part, *kind)) {
+  if (kind != nullptr && contradicts_kind(part.joints, *kind)) {
     if (evidence.turns_are_stated) {
-      settled.doubt = fmt::format("is a {}, but the file turns it about {}", kind->name,
+      settled.doubt = fmt::format("has the class {}, but the file turns it about {}", kind->name,
                                   axis_in_words(*std::ranges::find_if(part.joints, is_angle)));
     } else {
       std::erase_if(trusted.joints, is_angle);
@@ -178,7 +177,7 @@ SettledJoints settle_joints(const Part& part, const JointEvidence& evidence) {
   };
   if (std::ranges::any_of(settled.joints, aims)) return settled;
   if (evidence.turns_are_stated) {
-    settled.doubt = "is a gun, but the file only rolls it about its barrel";
+    settled.doubt = "has the class gun, but the file only rolls it about its barrel";
     return settled;
   }
   std::erase_if(trusted.joints, is_angle);

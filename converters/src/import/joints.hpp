@@ -19,6 +19,9 @@ struct SettledJoints {
   bool ignored_a_range = false;  ///< One that contradicted the class, and was not switched on.
 };
 
+/// Whether there are turns, and none is about an axis that a part of this kind turns about.
+[[nodiscard]] bool contradicts_kind(std::span<const Joint> joints, const PartKind& kind);
+
 /// Gives each of a file's joints the DIS metric and sense that its axis suggests. A part for which
 /// the file gives no turn gets those of its class. Landing gear also gets joints that take it
 /// through its whole travel as its position goes from 0 to 1.

@@ -35,8 +35,12 @@ const PartKind* kind_of_motion(const Node& node) {
   if (std::ranges::count(motion.joints, Metric::position, &Joint::metric) > 0) {
     return kind_of_class(part_class::landing_gear);
   }
-  const PartKind* kind = kind_mentioned(node.name);
-  return kind != nullptr ? kind : kind_mentioned(motion.hint);
+  if (const PartKind* named = kind_mentioned(node.name)) return named;
+  // The pedals and the pilot's legs follow the rudder's property too.
+  const PartKind* const kind = kind_mentioned(motion.hint);
+  const bool is_a_control = kind != nullptr && kind->pivot == PartKind::Pivot::unknown &&
+                            contradicts_kind(motion.joints, *kind);
+  return is_a_control ? nullptr : kind;
 }
 
 /// Old helicopters blur their rotors with flip-books, whose names say nothing. A main rotor is a
@@ -105,7 +109,8 @@ void settle(FoundPart& found, const Frame& frame) {
 bool are_pieces(const FoundPart& a, const FoundPart& b) {
   if (a.setting != nullptr || b.setting != nullptr) return a.setting == b.setting;
   if (a.origin != "name" || b.origin != "name" || a.kind != b.kind) return false;
-  if (number_in_name(a.node) != number_in_name(b.node) || a.part.parent != b.part.parent) return false;
+  if (number_in_name(a.node) != number_in_name(b.node) || a.part.parent != b.part.parent)
+    return false;
   return a.kind->sided ? is_near(a.bounds.centre(), b.bounds, 0) : touch(a.bounds, b.bounds);
 }
 
