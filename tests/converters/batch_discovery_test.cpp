@@ -67,14 +67,16 @@ TEST_F(BatchDiscovery, AnAircraftIsOneVehicleWhateverItsSubModelsAndSparePieces)
   xml("c208/whole.xml",
       sub_model("body.xml") + sub_model("wheels.xml") + sub_model("light/red.xml"));
   xml("c208/sound.xml", "<fx><engine><path>engine.wav</path></engine></fx>");
-  model("c208/tug.ac");
+  model("c208/light_tug.ac");
+  model("c208/Lamps/flash.ac");
+  model("c208/NavLights.ac");
 
-  EXPECT_EQ(convert(), "c208/tug.ac=converted c208/whole.xml=converted");
+  EXPECT_EQ(convert(), "c208/light_tug.ac=converted c208/whole.xml=converted");
   EXPECT_EQ(report.entries[1].report.states[0].triangles, 3U);
   EXPECT_TRUE(contains(text(), "'light/unused.xml', 'wheels-hot.xml'"));
 
   write("c208/light/red.ac", ac_model({{"lens"}, {"rim", 2}}));
-  EXPECT_EQ(convert(), "c208/tug.ac=unchanged c208/whole.xml=converted");
+  EXPECT_EQ(convert(), "c208/light_tug.ac=unchanged c208/whole.xml=converted");
 }
 
 TEST_F(BatchDiscovery, OneLiveryIsPackedAndTheRestOnRequest) {

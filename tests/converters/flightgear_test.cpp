@@ -242,6 +242,28 @@ TEST_F(FlightGear, GearIsDownAtRestWhetherItFollowsItsPositionOrTheAirspeed) {
   EXPECT_EQ(pack("plane.ac").states(), "intact=3") << "the wheel is not the strut";
 }
 
+TEST_F(FlightGear, APropertyOfUnknownMeaningLeavesItsObjectsAsModelled) {
+  const Packed packed =
+      animated({{"hull"}, {"leg", 2}},
+               animation("translate", {"leg"},
+                         "<property>sim/multiplay/generic/float[0]</property><offset-m>5</offset-m>"
+                         "<factor>-5</factor><axis><z>1</z></axis>"));
+  EXPECT_NEAR(bounds(packed).max.y, 1, 0.01);
+  EXPECT_TRUE(contains(packed.warnings(), "translate of 'leg'"));
+}
+
+TEST_F(FlightGear, APartThatGivesNoCentreDoesNotTurnAboutTheOrigin) {
+  const Packed packed =
+      animated({{"hull"}, {"wheel", 4, 2}, {"rudder", 8}},
+               animation("translate", {"wheel"},
+                         "<property>gear/gear/compression-m</property><axis><z>1</z></axis>") +
+                   animation("rotate", {"rudder"},
+                             "<property>rudder</property><center><x-m>0</x-m></center>"
+                             "<axis><x1-m>8</x1-m><x2-m>8</x2-m><z2-m>1</z2-m></axis>"));
+  EXPECT_TRUE(near(packed.part("wheel").pivot, {-2, 0.5, -4.5}));
+  EXPECT_TRUE(near(packed.part("rudder").pivot, {0, 0.5, -8}));
+}
+
 TEST_F(FlightGear, FixedAnimationsPlaceScaleAndPaintTheirObjects) {
   options.assemble.texture_quality.lossless = true;
   write("old.png", plain_png(10));

@@ -65,6 +65,7 @@ std::optional<float> parked_opacity(const Property& transparency) {
 
 /// Along x, y and z of the AC3D axes.
 glm::dvec3 parked_scale(const Property& animation) {
+  if (is_opaque(animation["property"].value)) return glm::dvec3{1};
   if (animation.has("interpolation") || animation.has("expression")) {
     return glm::dvec3{Situation{}.output_of(animation, "")};
   }

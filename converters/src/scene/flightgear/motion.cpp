@@ -36,11 +36,14 @@ Line axis_of(const Property& animation, Piece& model) {
       animation.has("axis") ? axis["object-name"].value : animation["object-name"].value + "-axis";
   if (const std::optional<Line> line = take_guide(guide, model)) return *line;
   Line line{.direction = point_in(axis, "")};
-  if (axis.has("x1-m") || axis.has("y1-m") || axis.has("z1-m")) {
+  const bool has_ends = axis.has("x1-m") || axis.has("y1-m") || axis.has("z1-m");
+  if (has_ends) {
     line.direction = point_in(axis, "2-m") - point_in(axis, "1-m");
     line.point = point_in(axis, "1-m") + line.direction / 2.0;
   }
-  if (animation.has("center")) line.point = point_in(animation["center"], "-m");
+  // Exporters write a centre of zeros beside the two ends, where they mean none.
+  const glm::dvec3 centre = point_in(animation["center"], "-m");
+  if (!has_ends || centre != glm::dvec3{0}) line.point = centre;
   return line;
 }
 
@@ -104,6 +107,25 @@ bool moves_the_hull(const Words& objects, std::string_view driver, Piece& model)
   return objects.empty() || 2 * moved > model.triangles();
 }
 
+void gather_bounds(const Piece& piece, glm::dmat4 placement, Bounds& bounds) {
+  placement *= piece.placement;
+  for (const Piece& child : piece.children) gather_bounds(child, placement, bounds);
+  if (piece.node == nullptr) return;
+  placement *= piece.node->to_file;
+  for (const Surface& surface : piece.node->surfaces) {
+    for (const glm::vec3& point : surface.geometry.positions) {
+      bounds.include(placement * glm::dvec4{point, 1});
+    }
+  }
+}
+
+/// A slide has no centre, but its part's class may turn it too, as a sprung wheel's does.
+glm::dvec3 centre_of(const Words& objects, Piece& model) {
+  Bounds bounds;
+  for (const Piece* piece : model.find(objects)) gather_bounds(*piece, glm::dmat4{1}, bounds);
+  return bounds.empty() ? glm::vec3{0} : bounds.centre();
+}
+
 bool follows_gear(const Motion& motion) {
   return std::ranges::count(motion.joints, Metric::position, &Joint::metric) > 0;
 }
@@ -119,13 +141,15 @@ Piece moving_group(const Property& animation, const Words& objects, Piece& model
   const glm::dvec3 axis = glm::normalize(line.direction);
   const bool turns = type != "translate";
   Joint joint{.kind = turns ? Joint::Kind::turn : Joint::Kind::slide, .axis = axis};
-  Motion motion{.pivot = line.point, .origin = "side XML", .hint = driver};
+  Motion motion{.pivot = turns ? line.point : centre_of(objects, model),
+                .origin = "side XML",
+                .hint = driver};
   // The objects of a strut that steers or compresses are often listed wheel first.
   group.is_named_by_member =
       type == "spin" || is_gear_position(driver) || !any_among(words_of(driver), "gear");
   if (type == "spin") {
     motion.joints = {joint};
-    motion.hint += spinner_for(driver, axis);
+    motion.hint += spinner_for(driver.empty() ? driver_of(animation["condition"]) : driver, axis);
     group.motion = motion;
     return group;
   }
@@ -136,7 +160,11 @@ Piece moving_group(const Property& animation, const Words& objects, Piece& model
 
   const std::string unit = turns ? "-deg" : "-m";
   const double scale = turns ? glm::radians(1.0) : 1.0;
-  const double parked = Situation{}.output_of(animation, unit);
+  double parked = Situation{}.output_of(animation, unit);
+  if (is_opaque(driver) && parked != 0) {
+    parked = 0;
+    group.lost_animations = {type};
+  }
   const glm::dmat4 unmoved{1};
   group.placement = turns ? glm::translate(unmoved, line.point) *
                                 glm::rotate(unmoved, parked * scale, axis) *

@@ -48,6 +48,7 @@ std::vector<Piece*> Piece::find(const Words& names) {
 
 Piece piece_of(const ModelUse& model) {
   Piece piece = piece_of_node(std::make_shared<const ModelUse>(model), 0);
+  if (piece.name.starts_with("ACWorld")) piece.name.clear();  // Assimp made it up.
   // FlightGear takes a model that has z up as it stands.
   if (model.scene->up == Axis::z) piece.placement = glm::dmat3{1, 0, 0, 0, 0, -1, 0, 1, 0};
   piece.placement =

@@ -33,6 +33,10 @@ struct Pending {
 
 Motion placed(Motion motion, const glm::dmat4& placement) {
   motion.pivot = placement * glm::dvec4{motion.pivot, 1};
+  for (int i = 0; i < 3; ++i) {
+    const glm::dvec3 axis = glm::dmat3{placement} * motion.axes[i];
+    if (axis != glm::dvec3{0}) motion.axes[i] = glm::normalize(axis);
+  }
   for (Joint& joint : motion.joints) {
     const glm::dvec3 axis = glm::dmat3{placement} * glm::dvec3{joint.axis};
     joint.axis = glm::normalize(axis);
@@ -120,7 +124,7 @@ class SceneWriter {
       kinds.push_back(fmt::format("{} of {}", type, quoted_list(objects)));
     }
     if (!kinds.empty()) {
-      lost(fmt::format("animations are not carried, so their objects stay as when parked: {}",
+      lost(fmt::format("animations are not carried, so their objects keep one look: {}",
                        fmt::join(kinds, "; ")),
            "give those objects a [[part]] or a [[state]] in vehicle.toml");
     }
@@ -139,9 +143,7 @@ class SceneWriter {
     context.placement *= piece.placement;
     lay_paint(context.paint, piece.paint);
     context.is_hidden = context.is_hidden || piece.is_hidden;
-    // Readers make up the names of files' roots.
-    const bool is_root = piece.node != nullptr && piece.node == &piece.model->scene->nodes.front();
-    const bool is_named = !is_root && !name_of(piece).empty();
+    const bool is_named = !piece.name.empty() || (!piece.is_animation && !piece.label.empty());
     if (is_named) context.label = name_of(piece);
     const bool is_drawn = !context.is_emptied && (keeps_glows_ || is_solid(piece));
     if (!is_drawn && context.lamp.empty() && !piece.is_animation && is_named) {
@@ -172,6 +174,7 @@ class SceneWriter {
       const std::size_t parent = node.parent;
       node = *piece.node;
       node.parent = parent;
+      node.name = piece.name;
       if (node.origin) node.origin = context.placement * glm::dvec4{*node.origin, 1};
     } else if (!piece.is_animation && glm::dvec3{piece.placement[3]} != glm::dvec3{0}) {
       node.origin = context.placement[3];

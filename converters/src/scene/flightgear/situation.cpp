@@ -121,6 +121,10 @@ bool is_airspeed(std::string_view path) {
   return path.ends_with("airspeed-kt");
 }
 
+bool is_opaque(std::string_view path) {
+  return path.find("multiplay/generic/") != std::string_view::npos;
+}
+
 double Situation::value_of(std::string_view path) const {
   if (is_gear_position(path) || path.ends_with("gear/gear-down")) return gear_position;
   if (is_airspeed(path)) return airspeed_kt;

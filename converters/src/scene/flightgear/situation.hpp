@@ -8,6 +8,10 @@ namespace repnet::convert::flightgear {
 [[nodiscard]] bool is_gear_position(std::string_view path);
 [[nodiscard]] bool is_airspeed(std::string_view path);
 
+/// Whether it is a numbered slot that a script fills. Nothing says what it holds when the vehicle
+/// is parked, so the pose that the modeller saved is the better guess.
+[[nodiscard]] bool is_opaque(std::string_view path);
+
 /// The values that FlightGear's conditions and animations read. By default the vehicle is parked
 /// by day, with its engines off, and is seen from outside. As in FlightGear, a property that
 /// nothing has set is 0, false or empty.

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "scene/flightgear/catalogue.hpp"
+#include "source/names.hpp"
 
 namespace repnet::convert::flightgear {
 namespace {
@@ -27,6 +28,18 @@ struct Family {
     const auto is_there = [&](const fs::path& piece) { return piece.parent_path() == folder; };
     return folder != home && lies_in(folder, home) && !lies_in(body, folder) &&
            std::ranges::any_of(pieces, is_there);
+  }
+
+  /// Whether it is named as lamps are, or lies in a folder that is.
+  [[nodiscard]] bool is_lamp() const {
+    const Words words = words_of(files.front().stem().string());
+    return (!words.empty() && among(words.back(), "light lights lamp lamps")) ||
+           among(folded(files.front().parent_path().filename().string()), "lights lamps");
+  }
+
+  [[nodiscard]] bool has_spare_lamp(const Family& other) const {
+    return other.is_lamp() && !is_lamp() &&
+           lies_in(other.files.front(), files.front().parent_path());
   }
 
   /// Whether all that `other` draws is among this vehicle's fittings.
@@ -97,7 +110,7 @@ Inventory take_inventory(const std::vector<fs::path>& xml_files,
   const std::vector<Family> families = families_of(outermost_of(xml_files, catalogue), catalogue);
   const auto owner_of = [&](const Family& spare) {
     return std::ranges::find_if(families, [&](const Family& family) {
-      return family.is_fitted_with(spare) ||
+      return family.is_fitted_with(spare) || family.has_spare_lamp(spare) ||
              family.keeps_fittings_in(spare.files.front().parent_path());
     });
   };
