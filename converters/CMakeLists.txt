@@ -1,13 +1,17 @@
 find_package(assimp REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(pugixml REQUIRED)
 find_library(REPNET_SQUISH squish REQUIRED)  # Debian's libsquish.pc names a folder that is not there.
 pkg_check_modules(repnet_converter_deps REQUIRED IMPORTED_TARGET GLOBAL
-                  libarchive openscenegraph-osgDB openscenegraph-osgSim sndfile stb)
+                  draco libarchive openscenegraph-osgDB openscenegraph-osgSim sndfile stb)
 
 repnet_library(converters
   PUBLIC rep_format
   PRIVATE lod_generator reflection text_files assimp::assimp nlohmann_json::nlohmann_json pugixml::pugixml
+          Boost::headers meshoptimizer::meshoptimizer OpenSSL::Crypto
           PkgConfig::repnet_converter_deps ${REPNET_SQUISH} Threads::Threads)
 
 configure_file(vehicle.schema.json ${PROJECT_BINARY_DIR}/share/repnet/vehicle.schema.json COPYONLY)

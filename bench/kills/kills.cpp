@@ -87,6 +87,7 @@ class Trial {
       }
     }
     std::vector<Checksum> pins;
+    pins.reserve(pinned_.size());
     for (const std::uint32_t number : pinned_) pins.push_back(model(number).checksum());
     if (must(store_.pins()) != pins) lose(pinned_.back(), "the order of its pin");
   }

@@ -125,9 +125,53 @@ typedef struct repnet_texture {
   uint32_t width, height;
 } repnet_texture;
 
+/* The rest of a primitive's material, in glTF's terms. A simple renderer needs none of it. */
+typedef struct repnet_material {
+  const char* name;
+  float alpha_cutoff; /* For a primitive whose `alpha` is 1, in place of one half. */
+  float emissive_strength, ior;
+  float specular, specular_colour[3];
+  float clearcoat, clearcoat_roughness;
+  float sheen_colour[3], sheen_roughness;
+  /* A renderer that draws transmission takes these two for the primitive's colour[3] and alpha. */
+  float transmission, opacity;
+  uint8_t alpha;
+  uint8_t unlit;
+  uint16_t maps; /* Bit k is set if it has a map of kind k. */
+} repnet_material;
+
+enum repnet_map_kind {
+  REPNET_MAP_NORMAL = 0,
+  REPNET_MAP_OCCLUSION = 1,
+  REPNET_MAP_METALLIC_ROUGHNESS = 2,
+  REPNET_MAP_EMISSIVE = 3, /* sRGB, as are the two colours below. The rest are linear. */
+  REPNET_MAP_CLEARCOAT = 4,
+  REPNET_MAP_CLEARCOAT_ROUGHNESS = 5,
+  REPNET_MAP_CLEARCOAT_NORMAL = 6,
+  REPNET_MAP_SHEEN_COLOUR = 7,
+  REPNET_MAP_SHEEN_ROUGHNESS = 8,
+  REPNET_MAP_TRANSMISSION = 9,
+  REPNET_MAP_SPECULAR = 10,
+  REPNET_MAP_SPECULAR_COLOUR = 11
+};
+
+/* An image other than the colour's. Its channels mean what they do in glTF. */
+typedef struct repnet_map {
+  repnet_texture image; /* Maps that share an image have the same `rgba`. */
+  const float* uvs;     /* 2 for each of the primitive's vertices. */
+  float transform[6];   /* Sample at (t[0] u + t[2] v + t[4], t[1] u + t[3] v + t[5]). */
+  /* Multiplies the texels, in place of the material's own value. Metallic and roughness are the
+   * first two. A normal map's scale, and the strength of occlusion, are the first. */
+  float factor[3];
+  uint8_t wrap_u, wrap_v;
+} repnet_map;
+
 int repnet_model_describe(const repnet_model* model, repnet_model_info* info);
 int repnet_model_primitive(const repnet_model* model, uint32_t index, repnet_primitive* primitive);
 int repnet_model_texture(const repnet_model* model, uint32_t index, repnet_texture* texture);
+int repnet_model_material(const repnet_model* model, uint32_t primitive, repnet_material* material);
+/* REPNET_NOT_FOUND if the primitive has none of this kind, or the client declined maps. */
+int repnet_model_map(const repnet_model* model, uint32_t primitive, int kind, repnet_map* map);
 void repnet_model_release(repnet_model* model);
 
 /* ---- The image generator's side ---- */

@@ -37,6 +37,31 @@ repnet_primitive flattened(const Primitive& primitive, const Material& material)
   return out;
 }
 
+static_assert(static_cast<int>(Material::Map::Kind::specular_colour) == REPNET_MAP_SPECULAR_COLOUR);
+
+repnet_material rest_of(const Material& material, bool has_maps) {
+  const Material::Transmission glass =
+      material.transmission.value_or(Material::Transmission{0, material.alpha, material.colour.a});
+  repnet_material out{.name = material.name.c_str(),
+                      .alpha_cutoff = material.alpha_cutoff,
+                      .emissive_strength = material.emissive_strength,
+                      .ior = material.ior,
+                      .specular = material.specular,
+                      .clearcoat = material.clearcoat,
+                      .clearcoat_roughness = material.clearcoat_roughness,
+                      .sheen_roughness = material.sheen_roughness,
+                      .transmission = glass.factor,
+                      .opacity = glass.opacity,
+                      .alpha = static_cast<std::uint8_t>(glass.alpha),
+                      .unlit = material.unlit};
+  put(material.specular_colour, out.specular_colour);
+  put(material.sheen_colour, out.sheen_colour);
+  for (const Material::Map& map : material.maps) {
+    if (has_maps) out.maps |= static_cast<std::uint16_t>(1U << at(map.kind));
+  }
+  return out;
+}
+
 }  // namespace
 
 int repnet_model_describe(const repnet_model* model, repnet_model_info* info) {
@@ -71,6 +96,42 @@ int repnet_model_texture(const repnet_model* model, uint32_t index, repnet_textu
     const auto& images = model->drawable->model.textures;
     if (index >= images.size()) return out_of_range(index, images.size());
     *texture = {images[index]->rgba.data(), images[index]->width, images[index]->height};
+    return {};
+  });
+}
+
+int repnet_model_material(const repnet_model* model, uint32_t primitive,
+                          repnet_material* material) {
+  return guarded(std::tuple{model, material}, [&]() -> Result<> {
+    const Model& drawn = model->drawable->model;
+    const Mesh& mesh = *drawn.mesh;
+    if (primitive >= mesh.primitives.size()) return out_of_range(primitive, mesh.primitives.size());
+    *material = rest_of(mesh.materials[mesh.primitives[primitive].material], !drawn.maps.empty());
+    return {};
+  });
+}
+
+int repnet_model_map(const repnet_model* model, uint32_t primitive, int kind, repnet_map* map) {
+  return guarded(std::tuple{model, map}, [&]() -> Result<> {
+    const Model& drawn = model->drawable->model;
+    const Mesh& mesh = *drawn.mesh;
+    if (primitive >= mesh.primitives.size()) return out_of_range(primitive, mesh.primitives.size());
+    const Primitive& faces = mesh.primitives[primitive];
+    const std::vector<Material::Map>& maps = mesh.materials[faces.material].maps;
+    const auto found = std::ranges::find(
+        maps, kind, [](const Material::Map& one) { return static_cast<int>(one.kind); });
+    if (found == maps.end() || drawn.maps.empty()) {
+      return Error{.code = Errc::not_found,
+                   .cause = "this primitive has no such map",
+                   .remedy = "see `maps` in its repnet_material"};
+    }
+    const Image& image = *drawn.maps[found->slot];
+    *map = {.image = {image.rgba.data(), image.width, image.height},
+            .uvs = floats_of(found->uv_set == 0 ? faces.uvs : faces.second_uvs),
+            .wrap_u = static_cast<std::uint8_t>(found->wrap_u),
+            .wrap_v = static_cast<std::uint8_t>(found->wrap_v)};
+    put(found->transform, map->transform);
+    put(found->factor, map->factor);
     return {};
   });
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "heat_paint.hpp"
+#include "material_shader.hpp"
 
 // GLSL 1.20 is what every driver offers in the compatibility profile that OSG is built for.
 // Lighting is worked in linear light and in the camera's axes, where numbers stay small.
@@ -85,6 +86,7 @@ varying vec3 point;
 varying vec3 smooth_normal;
 varying vec4 tint;
 varying vec2 uv;
+varying vec2 second_uv;
 varying float height;
 varying vec3 at_rest;
 
@@ -95,35 +97,13 @@ void main() {
   smooth_normal = gl_NormalMatrix * gl_Normal;
   tint = gl_Color;
   uv = gl_MultiTexCoord0.xy;
+  second_uv = gl_MultiTexCoord1.xy;
   gl_Position = ftransform();
 }
 )";
 
 constexpr const char* vehicle_fragment = R"(
-uniform vec3 emissive;
-uniform float metallic;
-uniform float roughness;
-varying vec3 point;
 varying vec3 smooth_normal;
-
-vec3 ambient(vec3 direction) { return mix(groundlight, skylight, 0.5 + 0.5 * dot(direction, up)); }
-
-// Lambert, with a GGX highlight under Kelemen's visibility term and Schlick's Fresnel term.
-vec3 reflected(vec3 colour, vec3 normal, vec3 to_eye) {
-  vec3 matte = colour * (1.0 - metallic);
-  vec3 shine = mix(vec3(0.04), colour, metallic);
-  vec3 halfway = normalize(to_sun + to_eye);
-  float spread = pow(max(roughness, 0.15), 4.0);
-  float aligned = max(dot(normal, halfway), 0.0);
-  float lobe = spread / pow(aligned * aligned * (spread - 1.0) + 1.0, 2.0);
-  float highlight = lobe / max(4.0 * pow(dot(to_sun, halfway), 2.0), 0.1);
-  vec3 sun = sunlight * max(dot(normal, to_sun), 0.0) * sun_reaching(point, normal);
-
-  float grazing = pow(1.0 - clamp(dot(normal, to_eye), 0.0, 1.0), 5.0);
-  vec3 mirror = mix(shine, max(vec3(1.0 - roughness), shine), grazing);
-  vec3 sky = matte * ambient(normal) + mirror * ambient(reflect(-to_eye, normal));
-  return sun * (matte + shine * highlight) + sky * sky_reaching(point, normal, 4.5);
-}
 
 void main() {
   vec4 colour = surface_colour();
@@ -132,9 +112,7 @@ void main() {
   vec3 normal = normalize(gl_FrontFacing ? smooth_normal : -smooth_normal);
 
   if (!infrared) {
-    // Legacy models expect the fixed pipeline, in which the texture tints emission too.
-    vec3 glow = textured ? emissive * texture2D(skin, uv).rgb : emissive;
-    gl_FragColor = vec4(to_display(glow + reflected(colour.rgb, normal, to_eye)), colour.a);
+    gl_FragColor = vec4(to_display(visible_light(colour.rgb, normal, to_eye)), colour.a);
     return;
   }
   // Glass is opaque to infrared. What a texture cuts away is not there at all.
@@ -148,7 +126,7 @@ void main() {
 
 constexpr const char* shadow_fragment = R"(
 void main() {
-  if (surface_colour().a < 0.5) discard;
+  if (surface_colour().a < (alpha_cutoff > 0.02 ? alpha_cutoff : 0.5)) discard;
   gl_FragColor = vec4(1.0);
 }
 )";
@@ -249,8 +227,8 @@ osg::ref_ptr<osg::Program> link(const char* vertex, std::initializer_list<const 
 }  // namespace
 
 osg::ref_ptr<osg::Program> vehicle_program() {
-  return link(vehicle_vertex,
-              {daylight, surface, Imager::shader, heat_paint_shader, vehicle_fragment});
+  return link(vehicle_vertex, {daylight, surface, Imager::shader, heat_paint_shader,
+                               material_shader, vehicle_fragment});
 }
 
 osg::ref_ptr<osg::Program> shadow_program() {

@@ -65,7 +65,11 @@ Result<> check(const Primitive& primitive, const Mesh& mesh) {
   }
   REPNET_CHECK(check_attribute(primitive.positions, primitive, "position", material.name));
   REPNET_CHECK(check_attribute(primitive.colours, primitive, "colour", material.name));
-  if (!material.texture) return {};
+  if (material.reads_uv_set(1)) {
+    REPNET_CHECK(
+        check_attribute(primitive.second_uvs, primitive, "texture coordinate", material.name));
+  }
+  if (!material.reads_uv_set(0)) return {};
   return check_attribute(primitive.uvs, primitive, "texture coordinate", material.name);
 }
 
@@ -86,7 +90,7 @@ void append(std::vector<Value>& to, const std::vector<Value>& from) {
 Mesh join_primitives(const Mesh& mesh) {
   Mesh joined{.crease_angle_deg = mesh.crease_angle_deg};
   using Key = std::tuple<std::uint32_t, std::optional<PartIndex>, std::optional<ZoneIndex>, bool,
-                         bool, bool>;
+                         bool, bool, bool>;
   std::map<Key, std::size_t> places;
   for (const Primitive& from : mesh.primitives) {
     std::vector<std::uint32_t> kept;
@@ -100,9 +104,11 @@ Mesh join_primitives(const Mesh& mesh) {
     const Material& material = mesh.materials[from.material];
     const std::uint32_t slot = find_or_add(joined.materials, material);
     const bool normals = has_usable_normals(from);
-    const bool uvs = material.texture && !from.uvs.empty();
+    const bool uvs = material.reads_uv_set(0) && !from.uvs.empty();
+    const bool second_uvs = material.reads_uv_set(1) && !from.second_uvs.empty();
     const auto [place, is_new] = places.try_emplace(
-        {slot, from.part, from.zone, normals, uvs, from.colours.empty()}, places.size());
+        {slot, from.part, from.zone, normals, uvs, second_uvs, from.colours.empty()},
+        places.size());
     if (is_new) joined.primitives.push_back({slot, from.part, from.zone});
 
     Primitive& to = joined.primitives[place->second];
@@ -112,6 +118,7 @@ Mesh join_primitives(const Mesh& mesh) {
     append(to.colours, from.colours);
     if (normals) append(to.normals, from.normals);
     if (uvs) append(to.uvs, from.uvs);
+    if (second_uvs) append(to.second_uvs, from.second_uvs);
   }
   return joined;
 }
@@ -124,6 +131,7 @@ std::vector<std::uint32_t> number_vertices(const Primitive& primitive, bool comp
   };
   compare(primitive.positions);
   compare(primitive.uvs);
+  compare(primitive.second_uvs);
   compare(primitive.colours);
   if (compare_normals) compare(primitive.normals);
   std::vector<std::uint32_t> numbers(primitive.positions.size());
@@ -167,6 +175,7 @@ void join_vertices(Primitive& primitive) {
   select(primitive.positions);
   select(primitive.normals);
   select(primitive.uvs);
+  select(primitive.second_uvs);
   select(primitive.colours);
 }
 

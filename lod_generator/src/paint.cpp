@@ -59,7 +59,7 @@ glm::vec4 PaintedMesh::colour(std::uint32_t face, const glm::vec3& weights) cons
     glow *= glm::vec3{painted};
   }
   if (look.alpha == Material::Alpha::opaque) result.a = 1;
-  if (look.alpha == Material::Alpha::mask) result.a = result.a < 0.5F ? 0 : 1;
+  if (look.alpha == Material::Alpha::mask) result.a = result.a < look.alpha_cutoff ? 0 : 1;
   return glm::clamp(result + glm::vec4{glow, 0}, 0.0F, 1.0F);
 }
 

@@ -17,7 +17,13 @@ auto wedge_key(const Mesh& mesh, const Vertex& vertex) {
   const Primitive& primitive = mesh.primitives[vertex.primitive];
   const glm::vec2 uv = primitive.uvs.empty() ? glm::vec2{0} : primitive.uvs[vertex.index];
   const glm::vec4 tint = primitive.colours.empty() ? glm::vec4{0} : primitive.colours[vertex.index];
-  return std::tuple{primitive.part, vertex.primitive, uv.x, uv.y, tint.r, tint.g, tint.b, tint.a};
+  const glm::vec2 second =
+      primitive.second_uvs.empty() ? glm::vec2{0} : primitive.second_uvs[vertex.index];
+  const glm::vec3 normal =
+      keeps_normals(primitive, mesh) ? primitive.normals[vertex.index] : glm::vec3{0};
+  return std::tuple{primitive.part, vertex.primitive,
+                    std::array{uv.x, uv.y, tint.r, tint.g, tint.b, tint.a, second.x, second.y,
+                               normal.x, normal.y, normal.z}};
 }
 
 std::vector<Vertex> sorted_vertices(const Mesh& mesh, const Frame& frame) {
@@ -35,6 +41,10 @@ std::vector<Vertex> sorted_vertices(const Mesh& mesh, const Frame& frame) {
 }
 
 }  // namespace
+
+bool keeps_normals(const Primitive& primitive, const Mesh& mesh) {
+  return !primitive.normals.empty() && mesh.materials[primitive.material].has_normal_map();
+}
 
 std::vector<Triangle> Shape::triangles() const {
   std::vector<Triangle> all;

@@ -50,4 +50,7 @@ struct Surface : Shape {
   return face.points[2] == point ? 2 : 3;
 }
 
+/// Whether simplified levels take their normals from this primitive, and do not rebuild them.
+[[nodiscard]] bool keeps_normals(const Primitive& primitive, const Mesh& mesh);
+
 }  // namespace repnet::lod

@@ -42,7 +42,7 @@ struct Anchor {
 };
 
 bool has_attributes(const Primitive& primitive) {
-  return !primitive.uvs.empty() || !primitive.colours.empty();
+  return !primitive.uvs.empty() || !primitive.second_uvs.empty() || !primitive.colours.empty();
 }
 
 class Anchors {
@@ -84,6 +84,12 @@ void add_attributes(const Anchor& anchor, const Surface& source, Primitive& to) 
   const Primitive& from = source.primitive(face);
   const Corners vertices = gather(source.wedge_vertices, face.wedges);
   if (!from.uvs.empty()) to.uvs.push_back(interpolate(gather(from.uvs, vertices), anchor.weights));
+  if (!from.second_uvs.empty()) {
+    to.second_uvs.push_back(interpolate(gather(from.second_uvs, vertices), anchor.weights));
+  }
+  if (keeps_normals(from, *source.mesh)) {
+    to.normals.push_back(interpolate(gather(from.normals, vertices), anchor.weights));
+  }
   if (!from.colours.empty()) {
     to.colours.push_back(interpolate(gather(from.colours, vertices), anchor.weights));
   }

@@ -1,6 +1,7 @@
 #include "repnet/scene/shape.hpp"
 
 #include <algorithm>
+#include <glm/mat3x3.hpp>
 #include <osg/AlphaFunc>
 #include <osg/BlendFunc>
 #include <osg/CullFace>
@@ -52,7 +53,7 @@ osg::ref_ptr<osg::Image> make_image(const Image& source) {
 
 float alpha_cutoff(const Material& material) {
   if (material.alpha == Material::Alpha::opaque) return 0;
-  return material.alpha == Material::Alpha::mask ? 0.5F : 0.01F;
+  return material.alpha == Material::Alpha::mask ? material.alpha_cutoff : 0.01F;
 }
 
 void add_fixed_lighting(osg::StateSet& state, const Material& material, bool vertex_colours) {
@@ -70,7 +71,7 @@ void add_fixed_lighting(osg::StateSet& state, const Material& material, bool ver
   lit->setSpecular(both, {gloss, gloss, gloss, 1});
   lit->setShininess(both, std::max(1.0F, 128 * gloss));
   state.setAttribute(lit);
-  state.setMode(GL_LIGHTING, osg::StateAttribute::ON);
+  state.setMode(GL_LIGHTING, material.unlit ? osg::StateAttribute::OFF : osg::StateAttribute::ON);
 
   if (material.alpha == Material::Alpha::mask) {
     state.setAttributeAndModes(new osg::AlphaFunc{osg::AlphaFunc::GEQUAL, alpha_cutoff(material)});
@@ -89,6 +90,34 @@ void add_uniforms(osg::StateSet& state, const Material& material, bool textured)
   state.addUniform(new osg::Uniform{"roughness", material.roughness});
   state.addUniform(new osg::Uniform{"textured", textured});
   state.addUniform(new osg::Uniform{"alpha_cutoff", alpha_cutoff(material)});
+  state.addUniform(new osg::Uniform{"emissive_strength", material.emissive_strength});
+  if (material.unlit) state.setDefine("UNLIT");
+  const bool has_coat =
+      material.clearcoat > 0 || material.map(Material::Map::Kind::clearcoat) != nullptr;
+  const glm::vec3 sheen = material.sheen_colour;
+  if (!has_coat && sheen == glm::vec3{0}) return;
+  state.setDefine("LAYERED");
+  state.addUniform(new osg::Uniform{"clearcoat", material.clearcoat});
+  state.addUniform(new osg::Uniform{"clearcoat_roughness", material.clearcoat_roughness});
+  state.addUniform(new osg::Uniform{"sheen_colour", osg::Vec3f{sheen.r, sheen.g, sheen.b}});
+  state.addUniform(new osg::Uniform{"sheen_roughness", material.sheen_roughness});
+}
+
+void add_map(osg::StateSet& state, const Material::Map& map, osg::Texture2D* texture) {
+  const std::string kind{to_string(map.kind)};
+  const auto unit = static_cast<unsigned>(first_map_unit + at(map.kind));
+  state.setTextureAttribute(unit, texture);
+  state.setDefine("HAS_" + kind);
+  const auto add = [&](const char* ending, const auto& value) {
+    state.addUniform(new osg::Uniform{(kind + ending).c_str(), value});
+  };
+  add("_map", static_cast<int>(unit));
+  add("_factor", osg::Vec3f{map.factor.x, map.factor.y, map.factor.z});
+  add("_uv_set", static_cast<int>(map.uv_set));
+  // OSG's t is 1 - v, both going in and coming out.
+  const glm::mat3 flip{1, 0, 0, 0, -1, 0, 0, 1, 1};
+  const glm::mat3 m = flip * glm::mat3{map.transform} * flip;
+  add("_transform", osg::Matrix3{m[0].x, m[0].y, 0, m[1].x, m[1].y, 0, m[2].x, m[2].y, 1});
 }
 
 osg::ref_ptr<osg::StateSet> make_state(const Material& material, osg::Texture2D* texture,
@@ -133,7 +162,8 @@ osg::ref_ptr<osg::Vec4Array> make_colours(const Primitive& primitive, const Mate
   osg::ref_ptr<osg::Vec4Array> overall = new osg::Vec4Array{osg::Array::BIND_OVERALL};
   // With fixed-function lighting the osg::Material has the colour, and OpenFlight multiplies the
   // two.
-  overall->push_back(encode(shading == Shading::linear ? material.colour : glm::vec4{1}, shading));
+  const bool is_in_material = shading == Shading::fixed_function && !material.unlit;
+  overall->push_back(encode(is_in_material ? glm::vec4{1} : material.colour, shading));
   return overall;
 }
 
@@ -153,6 +183,9 @@ osg::ref_ptr<osg::Geometry> make_geometry(const Primitive& primitive, const Mate
   if (!primitive.uvs.empty()) {
     geometry->setTexCoordArray(0, make_array<osg::Vec2Array>(primitive.uvs, flip));
   }
+  if (!primitive.second_uvs.empty()) {
+    geometry->setTexCoordArray(1, make_array<osg::Vec2Array>(primitive.second_uvs, flip));
+  }
   geometry->addPrimitiveSet(
       new osg::DrawElementsUInt{GL_TRIANGLES, primitive.indices.begin(), primitive.indices.end()});
   return geometry;
@@ -170,8 +203,7 @@ Shape ShapeBuilder::build(const Model& model) {
     const Material& material = model.mesh->materials[primitive.material];
     const bool vertex_colours = !primitive.colours.empty();
     osg::ref_ptr<osg::StateSet>& state = states[{primitive.material, vertex_colours}];
-    if (!state)
-      state = make_state(material, texture_for(material, model), vertex_colours, shading_);
+    if (!state) state = state_for(material, model, vertex_colours);
 
     const osg::ref_ptr<osg::Geometry> geometry = make_geometry(primitive, material, shading_);
     geometry->setStateSet(state);
@@ -184,19 +216,32 @@ Shape ShapeBuilder::build(const Model& model) {
   return shape;
 }
 
-osg::ref_ptr<osg::Texture2D> ShapeBuilder::texture_for(const Material& material,
-                                                       const Model& model) {
-  if (!material.texture) return nullptr;
-  const std::shared_ptr<const Image>& source = model.textures[*material.texture];
-  KnownTexture& known = textures_[{source.get(), material.wrap_u, material.wrap_v}];
+osg::ref_ptr<osg::StateSet> ShapeBuilder::state_for(const Material& material, const Model& model,
+                                                    bool vertex_colours) {
+  osg::ref_ptr<osg::Texture2D> colour;
+  if (material.texture)
+    colour = texture_for(model.textures[*material.texture], material.wrap_u, material.wrap_v, true);
+  osg::ref_ptr<osg::StateSet> state = make_state(material, colour, vertex_colours, shading_);
+  if (model.maps.empty()) return state;
+  for (const Material::Map& map : material.maps) {
+    add_map(*state, map,
+            texture_for(model.maps[map.slot], map.wrap_u, map.wrap_v, is_colour(map.kind)));
+  }
+  return state;
+}
+
+osg::ref_ptr<osg::Texture2D> ShapeBuilder::texture_for(const std::shared_ptr<const Image>& source,
+                                                       Material::Wrap wrap_u, Material::Wrap wrap_v,
+                                                       bool is_srgb) {
+  KnownTexture& known = textures_[{source.get(), wrap_u, wrap_v, is_srgb}];
   osg::ref_ptr<osg::Texture2D> texture;
   if (known.texture.lock(texture)) return texture;
 
   texture = new osg::Texture2D{make_image(*source)};
-  texture->setWrap(osg::Texture::WRAP_S, wrap_mode(material.wrap_u));
-  texture->setWrap(osg::Texture::WRAP_T, wrap_mode(material.wrap_v));
+  texture->setWrap(osg::Texture::WRAP_S, wrap_mode(wrap_u));
+  texture->setWrap(osg::Texture::WRAP_T, wrap_mode(wrap_v));
   texture->setResizeNonPowerOfTwoHint(false);
-  if (shading_ == Shading::linear) texture->setInternalFormat(srgb8_alpha8);
+  if (shading_ == Shading::linear && is_srgb) texture->setInternalFormat(srgb8_alpha8);
   known = {source, texture};
   return texture;
 }

@@ -121,6 +121,9 @@ class GraphBuilder {
       model.textures[slot] =
           images_.try_emplace(level.textures[slot], model.textures[slot]).first->second;
     }
+    for (std::size_t slot = 0; slot < level.maps.size(); ++slot) {
+      model.maps[slot] = images_.try_emplace(level.maps[slot], model.maps[slot]).first->second;
+    }
     return model;
   }
 

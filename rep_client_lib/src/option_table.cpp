@@ -81,6 +81,8 @@ OptionTable option_table(ClientOptions& client, Replay& replay) {
        "For decoded meshes and textures (default: 2Gi)"},
       {"fetch-everything", "BOOL", into(client.fetch_everything),
        "Fetch every state, level and sound of each vehicle"},
+      {"maps", "BOOL", into(client.senses.maps),
+       "Fetch normal maps and the like, and not only colour (default: true)"},
       {"timeout", "SECONDS", into_seconds(client.timeout),
        "Remove a moving entity after this much silence (default: 12)"},
       {"replay", "FILE.pcap", into(replay.file),

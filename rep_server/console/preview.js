@@ -55,7 +55,9 @@ export class Preview {
       if (!(node instanceof THREE.Mesh)) return;
       node.geometry.dispose();
       for (const material of [node.material].flat()) {
-        if (material instanceof THREE.MeshStandardMaterial) material.map?.dispose();
+        for (const value of Object.values(material)) {
+          if (value instanceof THREE.Texture) value.dispose();
+        }
         material.dispose();
       }
     });

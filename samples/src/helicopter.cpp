@@ -9,11 +9,26 @@ struct HelicopterPaints {
   Paint camouflage, olive, black, steel, glass, lens, yellow, helmet;
 };
 
+void add_panel_maps(ModelBuilder& builder, Paint paint) {
+  using Kind = Material::Map::Kind;
+  constexpr float repeats = 4;
+  const auto height = [](vec2 uv) { return 0.004F * panels(uv); };
+  builder.add_map(paint, Kind::normal,
+                  picture(256, 256, [&](vec2 uv) { return relief(uv, height); }), repeats);
+  // Occlusion is red, roughness green and metal blue, so one image serves as both maps.
+  const Image finish = picture(
+      256, 256, [](vec2 uv) { return glm::mix(vec3{0.5, 0.95, 0}, vec3{1, 0.7, 0}, panels(uv)); });
+  builder.add_map(paint, Kind::occlusion, finish, repeats);
+  builder.add_map(paint, Kind::metallic_roughness, finish, repeats);
+}
+
 HelicopterPaints helicopter_paints(ModelBuilder& builder) {
   const Image skin = picture(512, 512, [](vec2 uv) {
     return camouflage(uv, rgb(0x667052), rgb(0x9A8F6B), rgb(0x434B3C)) * plating(uv, {7, 10});
   });
-  return {.camouflage = builder.textured("camouflage", skin, tiled(7)),
+  const Paint panelled = builder.textured("camouflage", skin, tiled(7));
+  add_panel_maps(builder, panelled);
+  return {.camouflage = panelled,
           .olive = builder.plain("olive", 0x4B5340),
           .black = builder.plain("black", 0x26282A),
           .steel = builder.plain("steel", 0x6A6D70, 0.4F),

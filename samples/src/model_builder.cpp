@@ -32,6 +32,13 @@ Paint ModelBuilder::textured(std::string name, Image image, Projection projectio
   return static_cast<Paint>(materials_.size() - 1);
 }
 
+void ModelBuilder::add_map(Paint paint, Material::Map::Kind kind, Image image, float repeats) {
+  materials_[at(paint)].maps.push_back({.kind = kind,
+                                        .slot = static_cast<std::uint32_t>(maps_.size()),
+                                        .transform = glm::mat3x2{repeats}});
+  maps_.push_back(std::make_shared<const Image>(std::move(image)));
+}
+
 PartIndex ModelBuilder::start(std::string name, vec3 pivot, std::optional<PartIndex> parent) {
   part_ = static_cast<PartIndex>(parts_.size());
   parts_.push_back({.name = std::move(name), .parent = parent, .pivot = pivot});
@@ -61,7 +68,8 @@ Result<Bytes> ModelBuilder::to_glb(std::string_view name) const {
   // Under 45 degrees, so that chamfers stay crisp.
   Mesh mesh{.materials = materials_, .crease_angle_deg = 37};
   for (const auto& [key, batch] : batches_) mesh.primitives.push_back(batch.primitive);
-  return to_plain_glb({std::make_shared<const Mesh>(std::move(mesh)), images_}, parts_, name);
+  return to_plain_glb({std::make_shared<const Mesh>(std::move(mesh)), images_, maps_}, parts_,
+                      name);
 }
 
 }  // namespace repnet::samples

@@ -23,6 +23,8 @@ class ModelBuilder {
   /// Paint of one sRGB colour, given as 0xRRGGBB.
   Paint plain(std::string name, std::uint32_t colour, float roughness = 0.8F, float opacity = 1);
   Paint textured(std::string name, Image image, Projection projection);
+  /// Gives textured paint a map, which is placed as its texture is but `repeats` times as often.
+  void add_map(Paint paint, Material::Map::Kind kind, Image image, float repeats);
 
   /// Starts a node, to which the shapes that follow belong. Those before any node are the hull's.
   PartIndex start(std::string name, vec3 pivot, std::optional<PartIndex> parent = {});
@@ -42,6 +44,7 @@ class ModelBuilder {
   std::vector<Material> materials_;
   std::vector<Projection> projections_;
   std::vector<std::shared_ptr<const Image>> images_;
+  std::vector<std::shared_ptr<const Image>> maps_;
   std::vector<Part> parts_;
   std::optional<PartIndex> part_;
   std::map<std::pair<std::optional<PartIndex>, Paint>, Batch> batches_;

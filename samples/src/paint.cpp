@@ -66,6 +66,21 @@ float plating(vec2 uv, vec2 plates) {
   return on_seam ? 0.82F : 1 + 0.025F * lattice_value(point, 5);
 }
 
+vec3 relief(vec2 uv, const std::function<float(vec2)>& height_at) {
+  constexpr float step = 1.0F / 256;
+  const auto rise = [&](vec2 along) { return height_at(uv + along) - height_at(uv - along); };
+  // Green points to the image's top, which is towards lower v.
+  return glm::normalize(vec3{-rise({step, 0}), rise({0, step}), 2 * step}) / 2.0F + 0.5F;
+}
+
+float panels(vec2 uv) {
+  const vec2 from_seam = glm::abs(glm::fract(uv * 2.0F + 0.5F) - 0.5F) / 2.0F;
+  const vec2 from_rivet_line = glm::abs(glm::fract(uv * 16.0F) - 0.5F) / 16.0F;
+  const float from_rivet = std::min(glm::length(vec2{from_seam.x - 0.03F, from_rivet_line.y}),
+                                    glm::length(vec2{from_rivet_line.x, from_seam.y - 0.03F}));
+  return glm::smoothstep(0.002F, 0.008F, std::min({from_seam.x, from_seam.y, from_rivet}));
+}
+
 vec3 camouflage(vec2 uv, vec3 ground, vec3 light, vec3 dark) {
   vec3 colour = glm::mix(ground, light, glm::smoothstep(0.08F, 0.12F, noise(uv, {6, 9}, 1)));
   colour = glm::mix(colour, dark, glm::smoothstep(0.22F, 0.26F, noise(uv + 0.1F, {7, 9}, 2)));

@@ -25,6 +25,12 @@ namespace repnet::samples {
 /// A factor near 1 that darkens the seams of staggered plates, and varies the plates a little.
 [[nodiscard]] float plating(vec2 uv, vec2 plates);
 
+/// The tangent-space normal, as a colour, of a surface whose height in units of UV is given.
+[[nodiscard]] vec3 relief(vec2 uv, const std::function<float(vec2)>& height_at);
+
+/// From 0 in the seams and rivets of four panels to 1 on their faces. It tiles.
+[[nodiscard]] float panels(vec2 uv);
+
 /// A tile of blotches of two colours on a third, weathered.
 [[nodiscard]] vec3 camouflage(vec2 uv, vec3 ground, vec3 light, vec3 dark);
 

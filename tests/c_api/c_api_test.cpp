@@ -9,18 +9,19 @@
 #include "support/ballast.hpp"
 #include "support/expect.hpp"
 #include "support/process.hpp"
+#include "support/toy_tank.hpp"
 
 namespace repnet::test {
 namespace {
 
 class CApi : public testing::Test {
  protected:
-  void open(const char* extra) {
+  void open(const char* extra, const Representation& model = ballasted_tank({})) {
     const NetworkOptions network = must(NetworkOptions::private_loopback());
     const std::string dis = "dis=" + to_string(*network.dis);
     const std::string transfer = "transfer=" + to_string(*network.transfer);
     const std::array<const char*, 4> options{dis.c_str(), transfer.c_str(), extra};
-    must(write_rep(folder / "tank.rep", ballasted_tank({})));
+    must(write_rep(folder / "tank.rep", model));
     ASSERT_EQ(repnet_client_open(options.data(), &client), REPNET_OK) << repnet_last_error();
     ASSERT_EQ(repnet_publisher_open(options.data(), &publisher), REPNET_OK);
     ASSERT_EQ(repnet_publisher_publish(publisher, (folder / "tank.rep").c_str(), &tank.checksum,
@@ -157,6 +158,38 @@ TEST_F(CApi, IsAllThatTheSharedLibraryExports) {
     EXPECT_NE(header.find(" " + name + "("), std::string::npos) << name;
   }
   EXPECT_GE(count, 30);
+}
+
+TEST_F(CApi, GivesTheRestOfAMaterialAndEndsAPrefetchWithItsType) {
+  const Material::Map map{.kind = Material::Map::Kind::emissive,
+                          .factor = {1, 0.5, 0},
+                          .uv_set = 1,
+                          .transform = {2, 0, 0, 3, 0.5, 0}};
+  open(nullptr, toy_panel({.clearcoat = 0.25F, .maps = {map}}, {1, 1, {9, 8, 7, 255}}));
+  ASSERT_EQ(repnet_client_prefetch(client, tank.type), REPNET_OK);
+  EXPECT_EQ(next(REPNET_EVENT_COMPLETE).type.domain, 1);
+  ASSERT_EQ(repnet_publisher_update(publisher, &tank, nullptr, 0, nullptr, 0), REPNET_OK);
+  next(REPNET_EVENT_DRAWABLE);
+  repnet_model* model = repnet_client_model(client, tank.id, REPNET_VISUAL);
+
+  repnet_material material{};
+  repnet_primitive primitive{};
+  repnet_map glow{};
+  ASSERT_EQ(repnet_model_material(model, 0, &material), REPNET_OK);
+  ASSERT_EQ(repnet_model_primitive(model, 0, &primitive), REPNET_OK);
+  ASSERT_EQ(repnet_model_map(model, 0, REPNET_MAP_EMISSIVE, &glow), REPNET_OK);
+
+  EXPECT_EQ(material.clearcoat, 0.25F);
+  EXPECT_EQ(material.maps, 1 << REPNET_MAP_EMISSIVE);
+  EXPECT_EQ(primitive.texture, -1);
+  EXPECT_EQ(glow.image.rgba[0], 9);
+  EXPECT_EQ(glow.uvs[0], 1 - primitive.uvs[0]);
+  EXPECT_EQ(std::vector(glow.transform, glow.transform + 6),
+            (std::vector<float>{2, 0, 0, 3, 0.5, 0}));
+  EXPECT_EQ(glow.factor[1], 0.5F);
+  EXPECT_EQ(repnet_model_map(model, 0, REPNET_MAP_NORMAL, &glow), REPNET_NOT_FOUND);
+  EXPECT_EQ(repnet_publisher_is_entity_frozen(publisher, tank.id), 0);
+  repnet_model_release(model);
 }
 
 }  // namespace

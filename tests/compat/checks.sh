@@ -114,6 +114,16 @@ store_and_cache() {
   receives "$2" cache
 }
 
+# The helicopter has maps, of which release 1 knows nothing.
+vehicle_with_maps() {
+  grep -aq '"maps":' "$new_model"
+  "$2" host "$new_model" --heartbeat 0.5 &
+  "$1" watch --json --until-complete 1 --seconds 60 >events
+  grep '"event":"drawable"' events | grep '"level":0'
+  (($(grep -c '"event":"warning"' events) == 0))
+  "$1" verify "$new_model"
+}
+
 # The C example keeps the release's header, as a program that was built then would.
 examples() {
   local libraries
@@ -148,5 +158,6 @@ for name in host_and_client server_and_client gateways_with_a_binary_key gateway
   check $name old new
   check $name new old
 done
+check vehicle_with_maps old new
 check examples old new
 exit $status

@@ -15,7 +15,7 @@ PublisherOptions with_quick_heartbeat(PublisherOptions options) {
 
 }  // namespace
 
-VirtualHost::VirtualHost(VirtualLan& lan, std::uint16_t site, PublisherOptions options)
+VirtualHost::VirtualHost(VirtualLan& lan, std::uint16_t site, const PublisherOptions& options)
     : Program{lan},
       site_{site},
       announcer_{with_quick_heartbeat(options)},

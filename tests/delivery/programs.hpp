@@ -28,7 +28,8 @@ class Program {
 
 class VirtualHost : public Program {
  public:
-  explicit VirtualHost(VirtualLan& lan, std::uint16_t site = 1, PublisherOptions options = {});
+  explicit VirtualHost(VirtualLan& lan, std::uint16_t site = 1,
+                       const PublisherOptions& options = {});
 
   /// Publishes the model, and announces entity `number` with it from now on.
   EntityReport& show(const Representation& model, std::uint16_t number = 1);

@@ -116,11 +116,15 @@ Representation toy_tank() {
 }
 
 Representation toy_vehicle(const Mesh& mesh, const std::vector<Image>& textures,
-                           Description description) {
+                           Description description, const std::vector<Image>& maps) {
   RepresentationBuilder builder;
   State state = State::named("intact");
   state.levels = {add_level(builder, mesh, 0, textures)};
-  if (!textures.empty()) {
+  for (const Image& map : maps) {
+    state.levels[0].maps.push_back(
+        builder.add(must(encode_texture(map, {.lossless = true})), media_type::texture));
+  }
+  if (!state.levels[0].images().empty()) {
     // The format wants a last level that needs no texture.
     state.levels.push_back(add_level(builder, hull_alone(paint("plain", glm::vec3{1})), 1));
   }
@@ -128,6 +132,16 @@ Representation toy_vehicle(const Mesh& mesh, const std::vector<Image>& textures,
   description.bounds = mesh.bounds();
   description.states = {state};
   return must(builder.build(std::move(description)));
+}
+
+Representation toy_panel(Material material, const Image& map) {
+  const Primitive square{.positions = {{-1, 0, 0}, {1, 0, 0}, {1, 2, 0}, {-1, 2, 0}},
+                         .normals = std::vector(4, glm::vec3{0, 0, 1}),
+                         .uvs = {{0, 1}, {1, 1}, {1, 0}, {0, 0}},
+                         .indices = {0, 1, 2, 0, 2, 3},
+                         .second_uvs = {{1, 1}, {0, 1}, {0, 0}, {1, 0}}};
+  material.colour = {0.2F, 0.2F, 0.2F, 1};
+  return toy_vehicle({{std::move(material)}, {square}}, {}, {.entity_types = {{1, 1}}}, {map});
 }
 
 }  // namespace repnet::test

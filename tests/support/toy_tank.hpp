@@ -20,6 +20,11 @@ namespace repnet::test {
 
 /// A vehicle of one state and one level.
 [[nodiscard]] Representation toy_vehicle(const Mesh& mesh, const std::vector<Image>& textures = {},
-                                         Description description = {});
+                                         Description description = {},
+                                         const std::vector<Image>& maps = {});
+
+/// A grey square that faces forward, from (-1, 0, 0) to (1, 2, 0), whose material has this map.
+/// Its second UVs mirror its first from left to right.
+[[nodiscard]] Representation toy_panel(Material material, const Image& map);
 
 }  // namespace repnet::test

@@ -1,8 +1,12 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <memory>
 
 #include "convert/commands.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/scene/export.hpp"
+#include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::cli {
@@ -17,9 +21,18 @@ struct ExportArguments {
 
 Result<> run_export(const ExportArguments& arguments) {
   REPNET_TRY(const Representation representation, read_rep(arguments.input, arguments.limits));
-  return scene::export_vehicle(representation, arguments.output, arguments.selection,
-                               arguments.limits)
-      .in(arguments.input);
+  REPNET_CHECK(
+      scene::export_vehicle(representation, arguments.output, arguments.selection, arguments.limits)
+          .in(arguments.input));
+  const auto has_maps = [](const State& state) { return !state.levels.front().maps.empty(); };
+  if (to_lower(arguments.output.extension().string()) == ".flt" &&
+      std::ranges::any_of(representation.description().states, has_maps)) {
+    fmt::print(stderr,
+               "repnet: warning: {}: it has only the colour textures, and none of the "
+               "vehicle's other maps; export a .glb to keep them\n",
+               printable(arguments.output.string()));
+  }
+  return {};
 }
 
 }  // namespace

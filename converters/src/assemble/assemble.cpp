@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "assemble/attachments.hpp"
 #include "assemble/code_mesh.hpp"
@@ -23,9 +24,14 @@ constexpr std::size_t fewest_first_triangles = 120;
 
 /// A level that keeps its textures, and so serves every look of its geometry.
 struct SharedLevel {
+  struct Slots {
+    std::vector<std::uint32_t> of_geometry;  ///< For each of its own slots, the geometry's.
+    std::vector<float> metres_per_uv;
+  };
   CodedMesh mesh;
-  std::vector<std::uint32_t> slots;  ///< For each of its own slots, the geometry's.
-  std::vector<float> metres_per_uv;  ///< By its own slots.
+  Slots textures;
+  Slots maps;
+  std::set<std::size_t> colour_maps;  ///< The slots of those whose texels are sRGB.
 };
 
 struct Chain {
@@ -36,14 +42,21 @@ struct Chain {
 
 struct TextureSize {
   std::uint32_t image = 0;
+  bool is_colour = true;
   int halvings = 0;
   auto operator<=>(const TextureSize&) const = default;
 };
 
 SharedLevel code_shared(lod::ChainLevel level) {
   SharedLevel shared;
-  renumber_slots(level.mesh, shared.slots);
-  shared.metres_per_uv = metres_per_uv(level.mesh);
+  renumber_slots(level.mesh, shared.textures.of_geometry, shared.maps.of_geometry);
+  shared.textures.metres_per_uv = metres_per_uv(level.mesh);
+  shared.maps.metres_per_uv = metres_per_map_uv(level.mesh);
+  for (const Material& material : level.mesh.materials) {
+    for (const Material::Map& map : material.maps) {
+      if (is_colour(map.kind)) shared.colour_maps.insert(map.slot);
+    }
+  }
   shared.mesh = code_mesh(std::move(level.mesh), level.error_m);
   return shared;
 }
@@ -102,13 +115,18 @@ class Assembly {
   }
 
  private:
+  /// For its textures, and then its maps.
   [[nodiscard]] std::vector<TextureSize> sizes_for(const Look& look,
                                                    const SharedLevel& level) const {
     std::vector<TextureSize> sizes;
-    for (std::size_t slot = 0; slot < level.slots.size(); ++slot) {
-      const std::uint32_t image = look.images[level.slots[slot]];
-      sizes.push_back({image, halvings_for(vehicle_.images[image].image, level.metres_per_uv[slot],
-                                           level.mesh.error_m)});
+    for (const bool is_map : {false, true}) {
+      const SharedLevel::Slots& slots = is_map ? level.maps : level.textures;
+      for (std::size_t slot = 0; slot < slots.of_geometry.size(); ++slot) {
+        const std::uint32_t image = (is_map ? look.maps : look.images)[slots.of_geometry[slot]];
+        sizes.push_back({image, !is_map || level.colour_maps.contains(slot),
+                         halvings_for(vehicle_.images[image].image, slots.metres_per_uv[slot],
+                                      level.mesh.error_m)});
+      }
     }
     return sizes;
   }
@@ -126,7 +144,8 @@ class Assembly {
       const auto& [name, image] = vehicle_.images[sizes[i].image];
       const TextureQuality& quality = options_.texture_quality;
       if (sizes[i].halvings == 0) return encode_texture(image, quality).in(name);
-      return encode_texture(shrink(image, sizes[i].halvings), quality).in(name);
+      const auto reduce = sizes[i].is_colour ? shrink : shrink_numbers;
+      return encode_texture(reduce(image, sizes[i].halvings), quality).in(name);
     };
     REPNET_TRY(std::vector<Bytes> blobs,
                map_in_parallel<Bytes>(sizes.size(), options_.threads, code));
@@ -139,7 +158,7 @@ class Assembly {
     const auto own = textures_.find(size);
     if (own == textures_.begin()) return own->second;
     const TextureSize& larger = std::prev(own)->first;
-    if (larger.image != size.image) return own->second;
+    if (larger.image != size.image || larger.is_colour != size.is_colour) return own->second;
     const Bytes& other = texture_for(larger);
     return 2 * own->second.size() > other.size() ? other : own->second;
   }
@@ -165,7 +184,9 @@ class Assembly {
     for (const SharedLevel& shared : chains_[look.geometry].shared) {
       Level& level = add(shared.mesh);
       for (const TextureSize& size : sizes_for(look, shared)) {
-        level.textures.push_back(builder_.add(texture_for(size), media_type::texture));
+        const bool is_texture = level.textures.size() < shared.textures.of_geometry.size();
+        (is_texture ? level.textures : level.maps)
+            .push_back(builder_.add(texture_for(size), media_type::texture));
       }
     }
     add(baked);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 #include <limits>
 #include <numbers>
 
@@ -21,6 +22,8 @@ constexpr float finest_uv_step = 1.0F / 4096;
 constexpr float coarsest_uv_step = 1.0F / 512;
 /// Root mean square. It changes diffuse shading by 7% at the most.
 constexpr float normal_tolerance_deg = 4;
+/// Under a normal map or a mirror finish. It is about what 8 bits of a stored normal hold.
+constexpr float exacting_normal_tolerance_deg = 0.5F;
 
 /// A power of two, so that the grids of states and revisions coincide.
 float power_of_two_under(float value) {
@@ -40,13 +43,18 @@ void drop_rebuildable_normals(Mesh& mesh) {
     angles.insert(angles.end(), {1, 30, 60, 80, 180});
   }
 
+  const auto tolerance_deg = [&mesh](std::size_t primitive) {
+    const Material& material = mesh.materials[mesh.primitives[primitive].material];
+    const bool is_exacting = material.has_normal_map() || material.clearcoat > 0;
+    return is_exacting ? exacting_normal_tolerance_deg : normal_tolerance_deg;
+  };
   std::vector<float> best_errors;
   std::size_t fewest_kept = std::numeric_limits<std::size_t>::max();
   for (const float angle : angles) {
     std::vector<float> errors = rebuilt_normal_errors_deg(mesh, angle);
     std::size_t kept = 0;
     for (std::size_t i = 0; i < errors.size(); ++i) {
-      if (errors[i] > normal_tolerance_deg) kept += mesh.primitives[i].normals.size();
+      if (errors[i] > tolerance_deg(i)) kept += mesh.primitives[i].normals.size();
     }
     if (kept >= fewest_kept) continue;
     fewest_kept = kept;
@@ -55,7 +63,7 @@ void drop_rebuildable_normals(Mesh& mesh) {
     if (kept == 0) break;
   }
   for (std::size_t i = 0; i < best_errors.size(); ++i) {
-    if (best_errors[i] <= normal_tolerance_deg) mesh.primitives[i].normals.clear();
+    if (best_errors[i] <= tolerance_deg(i)) mesh.primitives[i].normals.clear();
   }
 }
 
@@ -69,12 +77,46 @@ Quantisation quantisation_for(const Mesh& mesh, float error_m) {
 
   quantisation.colour_bits = 6;
   quantisation.uv_step = coarsest_uv_step;
-  for (const float span_m : metres_per_uv(mesh)) {
+  std::vector<float> spans_m = metres_per_uv(mesh);
+  std::ranges::copy(metres_per_map_uv(mesh), std::back_inserter(spans_m));
+  for (const float span_m : spans_m) {
     if (std::isinf(span_m)) continue;
     quantisation.uv_step =
         std::clamp(2 * quantisation.position_step_m / span_m, finest_uv_step, quantisation.uv_step);
   }
   return quantisation;
+}
+
+struct Areas {
+  double surface = 0;
+  double uv = 0;
+};
+
+void add_areas(const Primitive& primitive, const std::vector<glm::vec2>& uvs, double uv_area_scale,
+               std::size_t slot, std::vector<Areas>& slots) {
+  slots.resize(std::max(slots.size(), slot + 1));
+  if (uvs.empty()) return;
+  for (std::size_t i = 0; i < primitive.indices.size(); i += 3) {
+    const auto sides = [&](const auto& values) {
+      const auto& origin = values[primitive.indices[i]];
+      return std::array{values[primitive.indices[i + 1]] - origin,
+                        values[primitive.indices[i + 2]] - origin};
+    };
+    const auto [a, b] = sides(primitive.positions);
+    const auto [u, v] = sides(uvs);
+    slots[slot].surface += glm::length(glm::cross(a, b));
+    slots[slot].uv += uv_area_scale * std::abs(u.x * v.y - u.y * v.x);
+  }
+}
+
+std::vector<float> spans_of(const std::vector<Areas>& slots) {
+  std::vector<float> spans;
+  spans.reserve(slots.size());
+  for (const Areas& areas : slots) {
+    spans.push_back(areas.uv > 0 ? static_cast<float>(std::sqrt(areas.surface / areas.uv))
+                                 : std::numeric_limits<float>::infinity());
+  }
+  return spans;
 }
 
 /// Up to three figures, since the description pays for each.
@@ -95,35 +137,23 @@ CodedMesh code_mesh(Mesh mesh, float error_m, float least_error_m) {
 }
 
 std::vector<float> metres_per_uv(const Mesh& mesh) {
-  struct Areas {
-    double surface = 0;
-    double uv = 0;
-  };
   std::vector<Areas> slots;
   for (const Primitive& primitive : mesh.primitives) {
-    const auto& slot = mesh.materials[primitive.material].texture;
-    if (!slot) continue;
-    slots.resize(std::max<std::size_t>(slots.size(), *slot + 1));
-    if (primitive.uvs.empty()) continue;
-    for (std::size_t i = 0; i < primitive.indices.size(); i += 3) {
-      const auto sides = [&](const auto& values) {
-        const auto& origin = values[primitive.indices[i]];
-        return std::array{values[primitive.indices[i + 1]] - origin,
-                          values[primitive.indices[i + 2]] - origin};
-      };
-      const auto [a, b] = sides(primitive.positions);
-      const auto [u, v] = sides(primitive.uvs);
-      slots[*slot].surface += glm::length(glm::cross(a, b));
-      slots[*slot].uv += std::abs(u.x * v.y - u.y * v.x);
+    if (const auto& slot = mesh.materials[primitive.material].texture)
+      add_areas(primitive, primitive.uvs, 1, *slot, slots);
+  }
+  return spans_of(slots);
+}
+
+std::vector<float> metres_per_map_uv(const Mesh& mesh) {
+  std::vector<Areas> slots;
+  for (const Primitive& primitive : mesh.primitives) {
+    for (const Material::Map& map : mesh.materials[primitive.material].maps) {
+      add_areas(primitive, map.uv_set == 0 ? primitive.uvs : primitive.second_uvs,
+                std::abs(glm::determinant(glm::mat2{map.transform})), map.slot, slots);
     }
   }
-  std::vector<float> spans;
-  spans.reserve(slots.size());
-  for (const Areas& areas : slots) {
-    spans.push_back(areas.uv > 0 ? static_cast<float>(std::sqrt(areas.surface / areas.uv))
-                                 : std::numeric_limits<float>::infinity());
-  }
-  return spans;
+  return spans_of(slots);
 }
 
 }  // namespace repnet::convert

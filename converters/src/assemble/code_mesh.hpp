@@ -19,4 +19,7 @@ struct CodedMesh {
 /// surface. Infinite if the UVs span nothing.
 [[nodiscard]] std::vector<float> metres_per_uv(const Mesh& mesh);
 
+/// The same for each map slot, by the units of its image.
+[[nodiscard]] std::vector<float> metres_per_map_uv(const Mesh& mesh);
+
 }  // namespace repnet::convert

@@ -42,11 +42,13 @@ Result<std::size_t> add_look(const std::vector<Mesh>& levels, std::string name,
   for (Mesh& mesh : geometry.levels) {
     REPNET_CHECK(
         limits.check(&Limits::source_triangles, mesh.triangle_count(), "the number of triangles"));
-    renumber_slots(mesh, look.images);
+    renumber_slots(mesh, look.images, look.maps);
   }
-  for (std::uint32_t& image : look.images) {
-    REPNET_CHECK(check_image(image, vehicle, limits));
-    image = first_alike(image, vehicle.images);
+  for (auto* images : {&look.images, &look.maps}) {
+    for (std::uint32_t& image : *images) {
+      REPNET_CHECK(check_image(image, vehicle, limits));
+      image = first_alike(image, vehicle.images);
+    }
   }
 
   const auto known = std::ranges::find(table.geometries, geometry.levels, &Geometry::levels);
@@ -78,8 +80,12 @@ Result<StateTable> make_state_table(const Vehicle& vehicle, const Limits& limits
   return table;
 }
 
-void renumber_slots(Mesh& mesh, std::vector<std::uint32_t>& slots) {
+void renumber_slots(Mesh& mesh, std::vector<std::uint32_t>& slots,
+                    std::vector<std::uint32_t>& map_slots) {
   for (Material& material : mesh.materials) {
+    for (Material::Map& map : material.maps) {
+      map.slot = static_cast<std::uint32_t>(place_of(map.slot, map_slots));
+    }
     if (!material.texture) continue;
     material.texture = static_cast<std::uint32_t>(place_of(*material.texture, slots));
   }

@@ -19,6 +19,7 @@ struct Geometry {
 struct Look {
   std::size_t geometry = 0;
   std::vector<std::uint32_t> images;  ///< For each slot, a position in Vehicle::images.
+  std::vector<std::uint32_t> maps;    ///< The same for each map slot.
   bool operator==(const Look&) const = default;
 };
 
@@ -37,8 +38,10 @@ struct StateTable {
 /// Fails if a state has no mesh, or a material names an image that is missing or unusable.
 Result<StateTable> make_state_table(const Vehicle& vehicle, const Limits& limits);
 
-/// Renumbers the mesh's texture slots by their places in `slots`, adding those that are new.
-void renumber_slots(Mesh& mesh, std::vector<std::uint32_t>& slots);
+/// Renumbers the mesh's texture slots and map slots by their places in these lists, adding those
+/// that are new.
+void renumber_slots(Mesh& mesh, std::vector<std::uint32_t>& slots,
+                    std::vector<std::uint32_t>& map_slots);
 
 /// The position of `value` in `values`, to which it is added if it is new.
 template <class Value>

@@ -42,6 +42,33 @@ void append_mean(const Image& image, glm::uvec2 first, glm::uvec2 end, Bytes& ou
   }
 }
 
+void append_plain_mean(const Image& image, glm::uvec2 first, glm::uvec2 end, Bytes& out) {
+  for (std::size_t channel = 0; channel < 4; ++channel) {
+    double sum = 0;
+    for (std::size_t y = first.y; y < end.y; ++y) {
+      for (std::size_t x = first.x; x < end.x; ++x)
+        sum += image.rgba[4 * (y * image.width + x) + channel];
+    }
+    out.push_back(
+        static_cast<std::uint8_t>(std::lround(sum / (end.x - first.x) / (end.y - first.y))));
+  }
+}
+
+Image shrink_with(decltype(append_mean) append_pixel, const Image& image, int halvings) {
+  Image small{.width = std::max(image.width >> halvings, 1U),
+              .height = std::max(image.height >> halvings, 1U)};
+  const auto corner = [&](std::uint64_t x, std::uint64_t y) {
+    return glm::uvec2{x * image.width / small.width, y * image.height / small.height};
+  };
+  small.rgba.reserve(std::size_t{4} * small.width * small.height);
+  for (std::uint32_t y = 0; y < small.height; ++y) {
+    for (std::uint32_t x = 0; x < small.width; ++x) {
+      append_pixel(image, corner(x, y), corner(x + 1, y + 1), small.rgba);
+    }
+  }
+  return small;
+}
+
 }  // namespace
 
 int halvings_for(const Image& image, float metres_per_uv, float error_m) {
@@ -56,18 +83,11 @@ int halvings_for(const Image& image, float metres_per_uv, float error_m) {
 }
 
 Image shrink(const Image& image, int halvings) {
-  Image small{.width = std::max(image.width >> halvings, 1U),
-              .height = std::max(image.height >> halvings, 1U)};
-  const auto corner = [&](std::uint64_t x, std::uint64_t y) {
-    return glm::uvec2{x * image.width / small.width, y * image.height / small.height};
-  };
-  small.rgba.reserve(std::size_t{4} * small.width * small.height);
-  for (std::uint32_t y = 0; y < small.height; ++y) {
-    for (std::uint32_t x = 0; x < small.width; ++x) {
-      append_mean(image, corner(x, y), corner(x + 1, y + 1), small.rgba);
-    }
-  }
-  return small;
+  return shrink_with(append_mean, image, halvings);
+}
+
+Image shrink_numbers(const Image& image, int halvings) {
+  return shrink_with(append_plain_mean, image, halvings);
 }
 
 }  // namespace repnet::convert

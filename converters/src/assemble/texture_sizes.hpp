@@ -11,4 +11,7 @@ namespace repnet::convert {
 /// Each pixel is the mean of those it covers, in linear light, with clear ones counting least.
 [[nodiscard]] Image shrink(const Image& image, int halvings);
 
+/// The same for a map whose channels are numbers, and not colours.
+[[nodiscard]] Image shrink_numbers(const Image& image, int halvings);
+
 }  // namespace repnet::convert

@@ -1,6 +1,7 @@
 #include "import/flatten.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace repnet::convert {
 namespace {
@@ -30,6 +31,11 @@ Mesh flatten(const View& view, const PartMap& parts, const ZoneMap& zones,
           std::ranges::adjacent_find(source.colours, std::not_equal_to{}) != source.colours.end();
       if (!varies && !source.colours.empty()) material.colour *= source.colours.front();
       if (material.alpha == Material::Alpha::opaque) material.colour.a = 1;
+      if (material.transmission) {
+        const float factor = std::exchange(material.transmission, std::nullopt)->factor;
+        if (factor > 0 || material.map(Material::Map::Kind::transmission) != nullptr)
+          material.make_transmissive(factor);
+      }
 
       const auto slot = static_cast<std::uint32_t>(std::ranges::find(mesh.materials, material) -
                                                    mesh.materials.begin());
@@ -44,7 +50,8 @@ Mesh flatten(const View& view, const PartMap& parts, const ZoneMap& zones,
       for (const std::uint32_t index : source.indices) out.indices.push_back(first + index);
       append(out.positions, source.positions);
       append(out.normals, source.normals);
-      if (material.texture) append(out.uvs, source.uvs);
+      if (material.reads_uv_set(0)) append(out.uvs, source.uvs);
+      if (material.reads_uv_set(1)) append(out.second_uvs, source.second_uvs);
       if (varies) append(out.colours, source.colours);
     }
   }

@@ -20,6 +20,7 @@ struct Texture {
   bool flip_dds = false;        ///< The format draws a DDS file's first row at the bottom.
   /// Why it could not be decoded, if it is inside the model.
   std::optional<Error> failure;
+  bool is_pixelated = false;  ///< Its pixels are drawn as sharp squares.
 };
 
 /// An image that is not one of glTF's maps as it stands, and is turned into one.
@@ -29,16 +30,17 @@ struct RawMap {
     roughness,            ///< Grey.
     glossiness,           ///< Grey: one less the roughness.
     bump,                 ///< Heights in grey, or else a normal map. Its pixels tell which.
-    specular_glossiness,  ///< glTF's: the factor is the specular colour.
+    specular_glossiness,  ///< glTF's. The factor is the specular colour.
   };
   Kind kind;
   Material::Map map;  ///< Its kind is not read.
+  bool operator==(const RawMap&) const = default;
 };
 
 /// Triangles of one material, in their node's coordinates.
 struct Surface {
   /// Its texture, and the slot of each map, are positions in Scene::textures. A map's factor is the
-  /// file's own: the mean that the material is to hold is worked out later.
+  /// file's own: the median that the material is to hold is worked out later.
   Material material;
   /// Any transform of the colour texture has been applied to `uvs`.
   Primitive geometry;

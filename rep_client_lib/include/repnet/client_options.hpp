@@ -35,6 +35,8 @@ struct Senses {
   bool effects = true;  ///< Their textures.
   bool sound = false;
   bool reflection = false;  ///< Tables for radar and sonar.
+  /// Normal maps and the like, which go into Model::maps. If declined, none is ever asked for.
+  bool maps = true;
 };
 
 struct ClientOptions {

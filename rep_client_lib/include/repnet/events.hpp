@@ -26,7 +26,7 @@ struct DrawableChanged {
   bool stand_in = false;
 };
 
-/// Every blob of a representation has been checked and is in the cache.
+/// Every blob of a representation has been checked and is in the cache, but for declined maps.
 struct RepresentationComplete {
   Root root;
   bool from_cache = false;               ///< Nothing had to be fetched.

@@ -71,7 +71,8 @@ Result<Model> Decoder::model(const Description& description, const Level& level,
   // A few bytes of WebP can stand for a vast image, so all are measured before any is decoded.
   std::uint64_t bytes = decoded_bytes(model);
   std::map<Digest, Blob> encoded;
-  for (const BlobIndex texture : level.textures) {
+  const std::vector<BlobIndex> images = level.images(takes_maps_);
+  for (const BlobIndex texture : images) {
     const BlobEntry& entry = description.blobs[at(texture)];
     if (const auto& alive = model.textures.emplace_back(find(images_, entry.digest))) {
       bytes += alive->rgba.size();
@@ -87,13 +88,15 @@ Result<Model> Decoder::model(const Description& description, const Level& level,
     outcome.needed_bytes = bytes;
     return no_room(bytes);
   }
-  for (std::size_t slot = 0; slot < level.textures.size(); ++slot) {
-    const Digest& digest = description.blobs[at(level.textures[slot])].digest;
+  for (std::size_t slot = 0; slot < images.size(); ++slot) {
+    const Digest& digest = description.blobs[at(images[slot])].digest;
     if (!model.textures[slot]) model.textures[slot] = find(images_, digest);
     if (model.textures[slot]) continue;
     REPNET_TRY(Image image, decode_texture(encoded.at(digest).bytes(), limits_));
     model.textures[slot] = share(images_, digest, std::move(image));
   }
+  model.maps.assign(model.textures.begin() + std::ssize(level.textures), model.textures.end());
+  model.textures.resize(level.textures.size());
   return model;
 }
 
@@ -112,9 +115,10 @@ std::uint64_t decoded_bytes(const Model& model) noexcept {
   std::uint64_t total = 0;
   for (const Primitive& primitive : model.mesh->primitives) {
     total += bytes_in(primitive.positions, primitive.normals, primitive.uvs, primitive.colours,
-                      primitive.indices);
+                      primitive.indices, primitive.second_uvs);
   }
   for (const auto& image : model.textures) total += image->rgba.size();
+  for (const auto& image : model.maps) total += image->rgba.size();
   return total;
 }
 

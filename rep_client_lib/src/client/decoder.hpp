@@ -28,7 +28,8 @@ class Decoder {
     std::uint64_t at_most = 0;  ///< Once what is not on show has been evicted.
   };
 
-  Decoder(const lan::BlobCache& cache, const Limits& limits) : cache_{cache}, limits_{limits} {}
+  Decoder(const lan::BlobCache& cache, const Limits& limits, bool takes_maps)
+      : cache_{cache}, limits_{limits}, takes_maps_{takes_maps} {}
 
   /// It measures before it takes memory, and running out of that is an outcome like any other.
   [[nodiscard]] Outcome decode(const Description& description, const Level& level,
@@ -52,6 +53,7 @@ class Decoder {
 
   const lan::BlobCache& cache_;
   Limits limits_;
+  bool takes_maps_;
   std::mutex mutex_;
   Living<Mesh> meshes_;
   Living<Image> images_;

@@ -13,12 +13,12 @@ constexpr std::uint64_t first_picture_allowance = 64 << 20;
 }  // namespace
 
 DrawableCache::DrawableCache(lan::Node& node, const lan::BlobCache& blobs,
-                             std::uint64_t budget_bytes, Listener& listener)
+                             const ClientOptions& options, Listener& listener)
     : node_{node},
-      decoder_{blobs, node.limits()},
-      budget_bytes_{budget_bytes},
+      decoder_{blobs, node.limits(), options.senses.maps},
+      budget_bytes_{options.memory_bytes},
       listener_{listener},
-      assets_{node, blobs, budget_bytes / 4, std::bind_front(&Listener::on_decoded, &listener)} {}
+      assets_{node, blobs, budget_bytes_ / 4, std::bind_front(&Listener::on_decoded, &listener)} {}
 
 std::shared_ptr<const Drawable> DrawableCache::find(const DrawableKey& key) const {
   const auto found = entries_.find(key);

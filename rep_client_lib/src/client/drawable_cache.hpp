@@ -5,6 +5,7 @@
 
 #include "client/asset_cache.hpp"
 #include "client/decoder.hpp"
+#include "repnet/client_options.hpp"
 #include "repnet/lan/node.hpp"
 
 namespace repnet::client {
@@ -34,7 +35,7 @@ class DrawableCache {
     virtual void on_decoded(Checksum checksum, const Decoder::Outcome& outcome, Time now) = 0;
   };
 
-  DrawableCache(lan::Node& node, const lan::BlobCache& blobs, std::uint64_t budget_bytes,
+  DrawableCache(lan::Node& node, const lan::BlobCache& blobs, const ClientOptions& options,
                 Listener& listener);
 
   /// Null unless it is decoded.

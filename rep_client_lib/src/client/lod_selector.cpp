@@ -23,10 +23,11 @@ std::optional<std::size_t> level_on_show(Entity& entity, const DrawableKey& key)
   return std::nullopt;
 }
 
-bool holds(const lan::BlobSet& blobs, const Level& level) {
-  return blobs.contains(level.mesh) && std::ranges::all_of(level.textures, [&](BlobIndex texture) {
-           return blobs.contains(texture);
-         });
+lan::BlobSet blobs_of(const Level& level, const Senses& senses) {
+  lan::BlobSet blobs;
+  blobs.insert(level.mesh);
+  for (const BlobIndex image : level.images(senses.maps)) blobs.insert(image);
+  return blobs;
 }
 
 }  // namespace
@@ -47,8 +48,7 @@ void LodSelector::select(EntityRecord& record, const lan::PartialRepresentation&
     }
     // The coarser levels too: they cost a third more, and the vehicle sharpens as they come.
     for (std::size_t coarser = level.value_or(levels.size()); coarser < levels.size(); ++coarser) {
-      wanted.insert(levels[coarser].mesh);
-      for (const BlobIndex texture : levels[coarser].textures) wanted.insert(texture);
+      wanted |= blobs_of(levels[coarser], senses_);
     }
     // Out of range nothing is asked for, but a first picture that is at hand is shown.
     approach(record, partial, at_level(key, level.value_or(levels.size() - 1)), now);
@@ -67,7 +67,9 @@ void LodSelector::approach(EntityRecord& record, const lan::PartialRepresentatio
   std::shared_ptr<const Drawable> finest_decoded;
   for (DrawableKey key = target; key.level < levels.size() && !finest_decoded; ++key.level) {
     finest_decoded = drawables_.find(key);
-    if (!holds(partial.held, levels[key.level]) || !drawables_.is_feasible(key)) continue;
+    if (!partial.held.includes(blobs_of(levels[key.level], senses_)) ||
+        !drawables_.is_feasible(key))
+      continue;
     if (!finest_held) finest_held = key;
     coarsest_held = key;
   }

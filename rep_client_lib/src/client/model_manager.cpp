@@ -33,8 +33,10 @@ ModelManager::ModelManager(lan::Node& node, const ClientOptions& options, lan::B
       mailbox_{mailbox},
       coordinator_{node, cache, *this, sources},
       matcher_{node, cache.store(), sources, std::bind_front(&ModelManager::on_type_matched, this)},
-      drawables_{node, cache, options.memory_bytes, *this},
-      lod_selector_{drawables_, mailbox, options.senses} {}
+      drawables_{node, cache, options, *this},
+      lod_selector_{drawables_, mailbox, options.senses} {
+  if (!options.senses.maps) coordinator_.decline_maps();
+}
 
 void ModelManager::review(EntityRecord& record, Time now) {
   choose_representation(record, now);

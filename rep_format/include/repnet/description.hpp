@@ -46,6 +46,13 @@ struct Level {
   std::uint32_t triangles = 0;
   float error_m = 0;            ///< How far this level's surface departs from level 0's.
   std::vector<BlobIndex> maps;  ///< The image for each of the mesh's map slots.
+
+  /// Its textures, and then its maps.
+  [[nodiscard]] std::vector<BlobIndex> images(bool with_maps = true) const {
+    std::vector<BlobIndex> all = textures;
+    if (with_maps) all.insert(all.end(), maps.begin(), maps.end());
+    return all;
+  }
   bool operator==(const Level&) const = default;
 };
 

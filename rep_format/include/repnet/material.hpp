@@ -14,7 +14,7 @@ namespace repnet {
 /// A surface, in glTF's terms: its colour is `colour` times the vertex colour times the texture.
 ///
 /// The fields up to `two_sided` are a whole, plain look, which is all that a simple renderer needs.
-/// Where a map varies one of them, that field holds its mean. Where glass transmits light, they
+/// Where a map varies one of them, that field holds its median. Where glass transmits light, they
 /// describe blending instead. docs/materials.md has the rules for drawing the rest.
 struct Material {
   enum class Alpha : std::uint8_t { opaque, mask, blend };
@@ -85,6 +85,14 @@ struct Material {
 
   /// Null if it has none of this kind.
   [[nodiscard]] const Map* map(Map::Kind kind) const noexcept;
+
+  /// Whether a map bends its normals. Such a map is right only with the normals it was made for.
+  [[nodiscard]] bool has_normal_map() const noexcept {
+    return map(Map::Kind::normal) != nullptr || map(Map::Kind::clearcoat_normal) != nullptr;
+  }
+
+  /// Whether its texture or one of its maps is placed by this set.
+  [[nodiscard]] bool reads_uv_set(std::uint32_t set) const noexcept;
 
   /// The value that a kind of map stands in for, laid out as Map::factor is.
   [[nodiscard]] glm::vec3 value_for(Map::Kind kind) const noexcept;

@@ -22,7 +22,7 @@ Result<> check_levels(const Description& description, const Limits& limits,
   for (const State& state : description.states) {
     for (const auto* levels : {&state.levels, &state.infrared_levels}) {
       for (const Level& level : *levels) {
-        textures.insert(level.textures.begin(), level.textures.end());
+        for (const BlobIndex image : level.images()) textures.insert(image);
         REPNET_TRY(const MaybeBlob blob, read(level.mesh));
         if (!blob) continue;
         REPNET_TRY(const Mesh mesh, decode_mesh(blob->bytes(), limits));

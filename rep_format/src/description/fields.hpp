@@ -59,6 +59,7 @@ inline constexpr auto fields<Level> = std::tuple{
     may("textures", &Level::textures),
     need("triangles", &Level::triangles),
     need("error_m", &Level::error_m),
+    may("maps", &Level::maps),
 };
 
 template <>

@@ -72,12 +72,12 @@ class Validator {
   void check(const State& state) {
     require(state_names_.insert(state.name).second, "is given twice");
     require(!state.levels.empty(), "has no level");
-    require(state.levels.empty() || state.levels.back().textures.empty(),
+    require(state.levels.empty() || state.levels.back().images().empty(),
             "needs a texture at its coarsest level");
     for (const auto* levels : {&state.levels, &state.infrared_levels}) {
       for (const Level& level : *levels) {
         check_blob(level.mesh, media_type::mesh);
-        for (const BlobIndex texture : level.textures) check_blob(texture, media_type::texture);
+        for (const BlobIndex image : level.images()) check_blob(image, media_type::texture);
         require(level.error_m >= 0, "has a level with a negative error");
       }
     }

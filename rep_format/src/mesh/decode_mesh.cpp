@@ -6,7 +6,7 @@
 #include <cstring>
 #include <glm/geometric.hpp>
 
-#include "mesh/blob_fields.hpp"
+#include "mesh/blob_material.hpp"
 #include "mesh/quantise.hpp"
 #include "repnet/compression.hpp"
 #include "repnet/mesh_codec.hpp"
@@ -98,7 +98,7 @@ class BlobReader : BlobFields {
     read(member(document_, "extras"), "crease", 0, 180, mesh.crease_angle_deg);
     for (const Json& json : rows(document_, "materials")) {
       REPNET_CHECK(spend(sizeof(Material)));
-      mesh.materials.push_back(read_material(json));
+      mesh.materials.push_back(read_blob_material(json, *this));
     }
     for (const Json& json : rows(document_, "bufferViews")) {
       REPNET_TRY(View view, read_view(member(member(json, "extensions"), gltf::meshopt)));
@@ -130,27 +130,6 @@ class BlobReader : BlobFields {
           .remedy = "use a newer repnet, or pack the model with this one"};
     }
     return fields_valid();
-  }
-
-  Material read_material(const Json& json) {
-    Material material{.metallic = 1, .roughness = 1};  // glTF's defaults.
-    read(json, "name", material.name);
-    read(json, "emissiveFactor", 0, 1, material.emissive);
-    const Json& surface = member(json, "pbrMetallicRoughness");
-    read(surface, "baseColorFactor", 0, 1, material.colour);
-    read(surface, "metallicFactor", 0, 1, material.metallic);
-    read(surface, "roughnessFactor", 0, 1, material.roughness);
-    if (member(json, "alphaMode") == "MASK") material.alpha = Material::Alpha::mask;
-    if (member(json, "alphaMode") == "BLEND") material.alpha = Material::Alpha::blend;
-    material.two_sided = member(json, "doubleSided") == true;
-
-    const Json& extras = member(json, "extras");
-    material.texture = optional_whole(extras, "texture");
-    for (const auto wrap : {Material::Wrap::clamp, Material::Wrap::mirror}) {
-      if (optional_whole(extras, "wrapS") == gltf::wrap_code(wrap)) material.wrap_u = wrap;
-      if (optional_whole(extras, "wrapT") == gltf::wrap_code(wrap)) material.wrap_v = wrap;
-    }
-    return material;
   }
 
   /// meshoptimizer checks the coded bytes, but asserts on the counts and strides that it is given.
@@ -243,9 +222,10 @@ class BlobReader : BlobFields {
     const Column positions = column(json, "POSITION", 3, {gltf::u16});
     const Column normals = column(json, "NORMAL", 3, {gltf::i8, gltf::i16});
     const Column uvs = column(json, "TEXCOORD_0", 2, {gltf::f32});
+    const Column second_uvs = column(json, "TEXCOORD_1", 2, {gltf::f32});
     const Column colours = column(json, "COLOR_0", 4, {gltf::u8, gltf::u16});
     require(last < positions.count, "indices");
-    for (const Column* other : {&normals, &uvs, &colours}) {
+    for (const Column* other : {&normals, &uvs, &second_uvs, &colours}) {
       require(other->count == 0 || other->count == positions.count, "count");
     }
     REPNET_CHECK(fields_valid());
@@ -255,6 +235,7 @@ class BlobReader : BlobFields {
     const std::size_t most = count + (normals.count == 0 ? out.indices.size() : 0);
     const std::size_t vertex_size = 2 * sizeof(glm::vec3) +
                                     (uvs.count > 0 ? sizeof(glm::vec2) : 0) +
+                                    (second_uvs.count > 0 ? sizeof(glm::vec2) : 0) +
                                     (colours.count > 0 ? sizeof(glm::vec4) : 0);
     REPNET_CHECK(spend(most * vertex_size));
 
@@ -266,11 +247,13 @@ class BlobReader : BlobFields {
       const glm::dvec3 cell = from.get<glm::vec<3, std::uint16_t>>(row);
       return glm::dvec3{grid_.origin} + cell * double{grid_.step};
     });
-    fill(out.uvs, uvs, [&](const Column& from, std::size_t row) {
+    const auto uv_at = [&](const Column& from, std::size_t row) {
       const auto uv = from.get<glm::vec2>(row);
-      require(std::isfinite(uv.x) && std::isfinite(uv.y), "TEXCOORD_0");
+      require(std::isfinite(uv.x) && std::isfinite(uv.y), "TEXCOORD");
       return uv;
-    });
+    };
+    fill(out.uvs, uvs, uv_at);
+    fill(out.second_uvs, second_uvs, uv_at);
     fill(out.normals, normals, normal_at);
     fill(out.colours, colours, colour_at);
     return {};

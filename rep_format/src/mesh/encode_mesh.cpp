@@ -1,9 +1,10 @@
 #include <meshoptimizer.h>
 
+#include <glm/geometric.hpp>
 #include <map>
 #include <mutex>
 
-#include "mesh/gltf.hpp"
+#include "mesh/blob_material.hpp"
 #include "mesh/quantise.hpp"
 #include "mesh/vertex_stream.hpp"
 #include "repnet/compression.hpp"
@@ -18,6 +19,7 @@ struct VertexLayout {
   bool normals = false;
   bool uvs = false;
   bool colours = false;
+  bool second_uvs = false;
   auto operator<=>(const VertexLayout&) const = default;
 };
 
@@ -37,6 +39,19 @@ struct Run {
   std::size_t first_index;
 };
 
+/// For each set of UVs, how much the maps on it magnify an error. A map that repeats very often is
+/// fine grain, whose exact place nobody can see, so this has a bound.
+glm::vec2 uv_magnification(const Primitive& primitive, const Mesh& mesh) {
+  constexpr float most = 16;
+  glm::vec2 magnification{1};
+  if (primitive.material >= mesh.materials.size()) return magnification;
+  for (const Material::Map& map : mesh.materials[primitive.material].maps) {
+    float& of_set = magnification[map.uv_set == 0 ? 0 : 1];
+    of_set = std::max({of_set, glm::length(map.transform[0]), glm::length(map.transform[1])});
+  }
+  return glm::min(magnification, most);
+}
+
 class BlobWriter {
  public:
   explicit BlobWriter(const Quantisation& quantisation) : quantisation_{quantisation} {
@@ -48,24 +63,13 @@ class BlobWriter {
   Bytes write(const Mesh& mesh) {
     document_["asset"]["version"] = "2.0";
     document_["extras"]["crease"] = gltf::number(std::clamp(mesh.crease_angle_deg, 0.0F, 180.0F));
-    for (const Material& material : mesh.materials) add_material(material);
+    for (const Material& material : mesh.materials)
+      gltf::add_material(document_, to_blob_json(material));
     if (mesh.triangle_count() > 0) add_geometry(mesh);
     return gltf::join_glb(document_, binary_);
   }
 
  private:
-  void add_material(const Material& material) {
-    Json json = gltf::material_json(material);
-    if (material.texture) json["extras"]["texture"] = *material.texture;
-    if (material.wrap_u != Material::Wrap::repeat) {
-      json["extras"]["wrapS"] = gltf::wrap_code(material.wrap_u);
-    }
-    if (material.wrap_v != Material::Wrap::repeat) {
-      json["extras"]["wrapT"] = gltf::wrap_code(material.wrap_v);
-    }
-    add("materials", std::move(json));
-  }
-
   void add_geometry(const Mesh& mesh) {
     const Grid grid = Grid::spanning(mesh.bounds(), quantisation_.position_step_m);
     std::map<VertexLayout, Pool> pools;
@@ -74,9 +78,11 @@ class BlobWriter {
       if (primitive.indices.empty()) continue;
       Pool& pool = pools[{.normals = !primitive.normals.empty(),
                           .uvs = !primitive.uvs.empty(),
-                          .colours = !primitive.colours.empty()}];
+                          .colours = !primitive.colours.empty(),
+                          .second_uvs = !primitive.second_uvs.empty()}];
       runs.push_back({.primitive = &primitive, .pool = &pool, .first_index = pool.indices.size()});
-      const PackedPrimitive packed = quantise(primitive, grid, quantisation_);
+      const PackedPrimitive packed =
+          quantise(primitive, grid, quantisation_, uv_magnification(primitive, mesh));
       const auto base = static_cast<std::uint32_t>(pool.vertices.size());
       for (const std::uint32_t index : packed.indices) pool.indices.push_back(base + index);
       pool.vertices.insert(pool.vertices.end(), packed.vertices.begin(), packed.vertices.end());
@@ -91,8 +97,10 @@ class BlobWriter {
     add("scenes", {{"nodes", {0}}});
     add("buffers", {{"byteLength", binary_.size()}});
     add("buffers", {{"byteLength", decoded_size_}});
-    document_["extensionsUsed"] = Json::array({gltf::meshopt, gltf::quantization});
-    document_["extensionsRequired"] = document_["extensionsUsed"];
+    for (const char* name : {gltf::meshopt, gltf::quantization}) {
+      gltf::note_extension(document_, name);
+      document_["extensionsRequired"].push_back(name);
+    }
   }
 
   void add_attributes(const VertexLayout& layout, Pool& pool) {
@@ -116,8 +124,12 @@ class BlobWriter {
                {"normalized", true},
                {"type", "VEC3"}});
     }
-    if (layout.uvs) {
+    if (layout.uvs || layout.second_uvs) {  // glTF numbers its sets without a gap.
       add_one("TEXCOORD_0", &PackedVertex::uv, 8, "EXPONENTIAL",
+              {{"componentType", gltf::f32}, {"type", "VEC2"}});
+    }
+    if (layout.second_uvs) {
+      add_one("TEXCOORD_1", &PackedVertex::second_uv, 8, "EXPONENTIAL",
               {{"componentType", gltf::f32}, {"type", "VEC2"}});
     }
     if (layout.colours) {

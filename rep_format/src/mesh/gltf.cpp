@@ -103,15 +103,36 @@ Json material_json(const Material& material) {
     json["emissiveFactor"] = numbers(glm::clamp(material.emissive, 0.0F, 1.0F));
   }
   if (!material.name.empty()) json["name"] = to_utf8(material.name);
-  if (material.alpha == Material::Alpha::mask) json["alphaMode"] = "MASK";
-  if (material.alpha == Material::Alpha::blend) json["alphaMode"] = "BLEND";
+  if (material.alpha != Material::Alpha::opaque)
+    json["alphaMode"] = alpha_modes[at(material.alpha)];
   if (material.two_sided) json["doubleSided"] = true;
+
+  const Material usual;
+  if (material.alpha == Material::Alpha::mask && material.alpha_cutoff != usual.alpha_cutoff)
+    json["alphaCutoff"] = number(std::clamp(material.alpha_cutoff, 0.0F, 2.0F));
+  if (material.unlit) json["extensions"][khr_unlit] = Json::object();
+  for (const auto& [extension, key, member, max] : number_factors) {
+    if (material.*member != usual.*member)
+      json["extensions"][extension][key] = number(std::clamp(material.*member, 0.0F, max));
+  }
+  for (const auto& [extension, key, member, max] : colour_factors) {
+    if (material.*member != usual.*member)
+      json["extensions"][extension][key] = numbers(glm::clamp(material.*member, 0.0F, max));
+  }
   return json;
 }
 
-unsigned wrap_code(Material::Wrap wrap) noexcept {
-  if (wrap == Material::Wrap::clamp) return 33071;
-  return wrap == Material::Wrap::mirror ? 33648 : 10497;
+void note_extension(Json& document, const std::string& name) {
+  Json& used = document["extensionsUsed"];
+  if (std::ranges::count(used, Json(name)) == 0) used.push_back(name);
+}
+
+void add_material(Json& document, Json material) {
+  if (material.contains("extensions")) {
+    for (const auto& extension : material["extensions"].items())
+      note_extension(document, extension.key());
+  }
+  add_row(document, "materials", std::move(material));
 }
 
 }  // namespace repnet::gltf

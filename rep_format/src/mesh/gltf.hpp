@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "repnet/bytes.hpp"
+#include "repnet/detail/gltf_names.hpp"
 #include "repnet/mesh.hpp"
 
 /// What mesh blobs and plain GLBs share of glTF 2.0.
@@ -55,10 +56,13 @@ template <glm::length_t Length>
   return array;
 }
 
-/// Everything but the texture, with glTF's defaults left out.
+/// Everything but the images and the transmission, with glTF's defaults left out.
 [[nodiscard]] Json material_json(const Material& material);
 
-/// A sampler's wrapS or wrapT.
-[[nodiscard]] unsigned wrap_code(Material::Wrap wrap) noexcept;
+/// Adds a name to the document's "extensionsUsed", unless it is there.
+void note_extension(Json& document, const std::string& name);
+
+/// Adds a row of "materials", and notes its extensions.
+void add_material(Json& document, Json material);
 
 }  // namespace repnet::gltf

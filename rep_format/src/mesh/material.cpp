@@ -46,6 +46,10 @@ const Material::Map* Material::map(Map::Kind kind) const noexcept {
   return found == maps.end() ? nullptr : &*found;
 }
 
+bool Material::reads_uv_set(std::uint32_t set) const noexcept {
+  return (set == 0 && texture) || std::ranges::count(maps, set, &Map::uv_set) > 0;
+}
+
 glm::vec3 Material::value_for(Map::Kind kind) const noexcept {
   glm::vec3 value{1};
   for (int i = 0; const float* number : numbers_for(*this, kind)) {

@@ -23,6 +23,9 @@ Result<> check_index(std::string_view kind, std::size_t index, std::size_t count
 
 Result<> check_fit(const Mesh& mesh, const Level& level, const Description& description) {
   for (const Material& material : mesh.materials) {
+    for (const Material::Map& map : material.maps) {
+      REPNET_CHECK(check_index("map slot", map.slot, level.maps.size()));
+    }
     if (!material.texture) continue;
     REPNET_CHECK(check_index("texture slot", *material.texture, level.textures.size()));
   }
@@ -44,13 +47,13 @@ Result<Model> decode_level(const Representation& representation, const Level& le
   Model model{.mesh = std::make_shared<const Mesh>(std::move(mesh))};
 
   std::map<BlobIndex, std::shared_ptr<const Image>> images;
-  for (const BlobIndex texture : level.textures) {
+  for (const BlobIndex texture : level.images()) {
     std::shared_ptr<const Image>& shared = images[texture];
     if (!shared) {
       REPNET_TRY(Image image, decode_texture(representation.blob(texture).bytes(), limits));
       shared = std::make_shared<const Image>(std::move(image));
     }
-    model.textures.push_back(shared);
+    (model.textures.size() < level.textures.size() ? model.textures : model.maps).push_back(shared);
   }
   return model;
 }

@@ -167,6 +167,7 @@ void assign_normals(Primitive& primitive, std::span<const glm::vec3> corners) {
       vertex = static_cast<std::uint32_t>(primitive.positions.size());
       append_copy(primitive.positions, original);
       append_copy(primitive.uvs, original);
+      append_copy(primitive.second_uvs, original);
       append_copy(primitive.colours, original);
       primitive.normals.push_back(corners[i]);
       append_copy(next_copy, original);

@@ -25,6 +25,16 @@ Error missing(std::string_view kind, std::size_t index) {
           .remedy = "give the mesh with its own parts and textures"};
 }
 
+/// KHR_texture_transform has no shear, and the importers make none.
+Json transform_json(const glm::mat3x2& transform) {
+  const float rotation = std::atan2(-transform[0].y, transform[0].x);
+  const glm::vec2 scale{glm::length(transform[0]),
+                        glm::dot(transform[1], glm::vec2{std::sin(rotation), std::cos(rotation)})};
+  return {{"offset", gltf::numbers(transform[2])},
+          {"rotation", gltf::number(rotation)},
+          {"scale", gltf::numbers(scale)}};
+}
+
 class PlainWriter {
  public:
   Result<Bytes> write(const Model& model, std::span<const Part> parts, std::string_view name) {
@@ -45,9 +55,11 @@ class PlainWriter {
       if (primitive.part && at(*primitive.part) >= parts.size()) {
         return missing("part", at(*primitive.part));
       }
-      if (mesh.materials[primitive.material].texture) {
-        primitive.uvs.resize(primitive.positions.size(), glm::vec2{0});
-      }
+      const Material& material = mesh.materials[primitive.material];
+      const std::size_t count = primitive.positions.size();
+      if (material.reads_uv_set(1)) primitive.second_uvs.resize(count, glm::vec2{0});
+      if (material.reads_uv_set(0) || !primitive.second_uvs.empty())
+        primitive.uvs.resize(count, glm::vec2{0});
       add_primitive(std::move(primitive), parts);
     }
 
@@ -78,21 +90,51 @@ class PlainWriter {
     return {};
   }
 
-  Result<> add_material(const Material& material, const Model& model) {
-    Json json = gltf::material_json(material);
-    if (const auto slot = material.texture) {
-      if (*slot >= model.textures.size() || !model.textures[*slot]) {
-        return missing("texture", *slot);
-      }
-      REPNET_TRY(const std::size_t image, add_image(*model.textures[*slot]));
-      const std::size_t sampler =
-          add_once("samplers", {{"wrapS", gltf::wrap_code(material.wrap_u)},
-                                {"wrapT", gltf::wrap_code(material.wrap_v)}});
-      json["pbrMetallicRoughness"]["baseColorTexture"]["index"] =
-          add_once("textures", {{"sampler", sampler}, {"source", image}});
+  /// In full: with its maps' own factors, and its glass as transmission and not as blending.
+  Result<> add_material(Material material, const Model& model) {
+    if (model.maps.empty()) material.maps.clear();
+    for (const Material::Map& map : material.maps) material.set_value_for(map.kind, map.factor);
+    if (material.transmission) {
+      material.alpha = material.transmission->alpha;
+      material.colour.a = material.transmission->opacity;
     }
-    add("materials", std::move(json));
+    Json json = gltf::material_json(material);
+    if (material.transmission) {
+      json["extensions"][gltf::khr_transmission]["transmissionFactor"] =
+          gltf::number(material.transmission->factor);
+    }
+    if (material.texture) {
+      REPNET_TRY(json["pbrMetallicRoughness"]["baseColorTexture"]["index"],
+                 add_texture(model.textures, *material.texture, material.wrap_u, material.wrap_v));
+    }
+    for (const Material::Map& map : material.maps) REPNET_CHECK(add_map(map, model, json));
+    gltf::add_material(document_, std::move(json));
     return {};
+  }
+
+  Result<> add_map(const Material::Map& map, const Model& model, Json& material) {
+    const auto [extension, own_factor] = gltf::map_places[at(map.kind)];
+    Json* owner = extension != nullptr ? &material["extensions"][extension] : &material;
+    if (map.kind == Material::Map::Kind::metallic_roughness)
+      owner = &material["pbrMetallicRoughness"];
+    Json& json = (*owner)[fmt::format("{}Texture", to_string(map.kind))];
+    REPNET_TRY(json["index"], add_texture(model.maps, map.slot, map.wrap_u, map.wrap_v));
+    if (own_factor != nullptr && map.factor.x != 1) json[own_factor] = gltf::number(map.factor.x);
+    if (map.uv_set != 0) json["texCoord"] = 1;
+    if (map.transform == glm::mat3x2{1}) return {};
+    json["extensions"][gltf::khr_texture_transform] = transform_json(map.transform);
+    gltf::note_extension(document_, gltf::khr_texture_transform);
+    return {};
+  }
+
+  Result<std::size_t> add_texture(std::span<const std::shared_ptr<const Image>> images,
+                                  std::uint32_t slot, Material::Wrap wrap_u,
+                                  Material::Wrap wrap_v) {
+    if (slot >= images.size() || !images[slot]) return missing("texture", slot);
+    REPNET_TRY(const std::size_t image, add_image(*images[slot]));
+    const std::size_t sampler = add_once(
+        "samplers", {{"wrapS", gltf::wrap_code(wrap_u)}, {"wrapT", gltf::wrap_code(wrap_v)}});
+    return add_once("textures", {{"sampler", sampler}, {"source", image}});
   }
 
   Result<std::size_t> add_image(const Image& image) {
@@ -124,6 +166,7 @@ class PlainWriter {
         {{"type", "VEC3"}, {"min", gltf::numbers(bounds.min)}, {"max", gltf::numbers(bounds.max)}});
     add_attribute("NORMAL", primitive.normals, {{"type", "VEC3"}});
     add_attribute("TEXCOORD_0", primitive.uvs, {{"type", "VEC2"}});
+    add_attribute("TEXCOORD_1", primitive.second_uvs, {{"type", "VEC2"}});
     add_attribute("COLOR_0", primitive.colours, {{"type", "VEC4"}});
 
     Json& node = document_["nodes"][node_of(primitive.part)];

@@ -59,14 +59,15 @@ std::array<std::uint8_t, 8> pack_colour(glm::vec4 colour, int bits) {
 }
 
 PackedVertex pack_vertex(const Primitive& from, std::size_t i, const Grid& grid,
-                         const Quantisation& quantisation) {
+                         const Quantisation& quantisation, glm::vec2 uv_steps) {
   PackedVertex vertex{.position = pack_position(from.positions[i], grid)};
   if (!from.normals.empty()) vertex.normal = pack_normal(from.normals[i], quantisation.normal_bits);
   if (!from.colours.empty()) vertex.colour = pack_colour(from.colours[i], quantisation.colour_bits);
-  if (!from.uvs.empty()) {
-    vertex.uv = {pack_coordinate(from.uvs[i].x, quantisation.uv_step),
-                 pack_coordinate(from.uvs[i].y, quantisation.uv_step)};
-  }
+  const auto pack_uv = [](const glm::vec2& uv, float step) {
+    return std::array{pack_coordinate(uv.x, step), pack_coordinate(uv.y, step)};
+  };
+  if (!from.uvs.empty()) vertex.uv = pack_uv(from.uvs[i], uv_steps[0]);
+  if (!from.second_uvs.empty()) vertex.second_uv = pack_uv(from.second_uvs[i], uv_steps[1]);
   return vertex;
 }
 
@@ -83,12 +84,13 @@ Grid Grid::spanning(const Bounds& bounds, float step_m) {
 }
 
 PackedPrimitive quantise(const Primitive& primitive, const Grid& grid,
-                         const Quantisation& quantisation) {
+                         const Quantisation& quantisation, glm::vec2 uv_magnification) {
   PackedPrimitive packed{.indices = primitive.indices};
   auto& [vertices, indices] = packed;
   vertices.reserve(primitive.positions.size());
   for (std::size_t i = 0; i < primitive.positions.size(); ++i) {
-    vertices.push_back(pack_vertex(primitive, i, grid, quantisation));
+    vertices.push_back(
+        pack_vertex(primitive, i, grid, quantisation, quantisation.uv_step / uv_magnification));
   }
 
   constexpr std::size_t size = sizeof(PackedVertex);

@@ -23,6 +23,7 @@ struct PackedVertex {
   std::array<std::uint8_t, 8> normal{};
   std::array<std::uint32_t, 2> uv{};
   std::array<std::uint8_t, 8> colour{};
+  std::array<std::uint32_t, 2> second_uv{};
 };
 
 struct PackedPrimitive {
@@ -36,8 +37,10 @@ struct PackedPrimitive {
 }
 
 /// Rounds the vertices, merges those that became equal, and orders triangles and vertices for the
-/// GPU's caches, which is also the order that compresses best.
+/// GPU's caches, which is also the order that compresses best. Each set of UVs is kept finer
+/// by its magnification.
 [[nodiscard]] PackedPrimitive quantise(const Primitive& primitive, const Grid& grid,
-                                       const Quantisation& quantisation);
+                                       const Quantisation& quantisation,
+                                       glm::vec2 uv_magnification);
 
 }  // namespace repnet

@@ -41,6 +41,27 @@ BlobSet first_picture_meshes(const Description& description) {
   return meshes;
 }
 
+/// An image may serve as a map and as something else too.
+BlobSet only_maps(const Description& description) {
+  BlobSet maps;
+  BlobSet others;
+  for (const State& state : description.states) {
+    for (const auto* levels : {&state.levels, &state.infrared_levels}) {
+      for (const Level& level : *levels) {
+        for (const BlobIndex map : level.maps) maps.insert(map);
+        for (const BlobIndex texture : level.textures) others.insert(texture);
+      }
+    }
+  }
+  for (const Zone& zone : description.zones) {
+    if (zone.mask) others.insert(*zone.mask);
+  }
+  for (const Effect& effect : description.effects) {
+    if (effect.texture) others.insert(*effect.texture);
+  }
+  return maps - others;
+}
+
 ScanResult find_first_pictures(const BlobCache& cache, const Trust& trust, Checksum checksum) {
   ScanResult result;
   if (!cache.store()) return result;
@@ -149,6 +170,7 @@ void FetchCoordinator::clear_failures(Checksum checksum) {
 void FetchCoordinator::adopt(const PartialRepresentation& partial, Time now) {
   const Checksum checksum = partial.root.checksum();
   items_.at(checksum).stage = Stage::scanning;
+  if (declines_maps_) items_.at(checksum).declined = only_maps(partial.root.description());
   fetcher_.hold(partial);
   // Even a new representation may share blobs with those already on disk.
   defer_for(
@@ -158,7 +180,8 @@ void FetchCoordinator::adopt(const PartialRepresentation& partial, Time now) {
         item.stage = Stage::collecting;
         if (found) fetcher_.hold(*found);
         request_blobs(checksum);
-        item.from_cache = item.from_cache && fetcher_.partial(checksum)->missing().empty();
+        item.from_cache =
+            item.from_cache && item.declined.includes(fetcher_.partial(checksum)->missing());
         report_progress(checksum, later);
       });
   report_progress(checksum, now);
@@ -166,7 +189,7 @@ void FetchCoordinator::adopt(const PartialRepresentation& partial, Time now) {
 
 void FetchCoordinator::want_blobs(Checksum checksum, BlobSet blobs) {
   Item& item = items_.at(checksum);
-  item.wanted = std::move(blobs);
+  item.wanted = std::move(blobs) - item.declined;
   request_blobs(checksum);
 }
 
@@ -201,7 +224,8 @@ void FetchCoordinator::on_blob(const Blob& blob, std::span<const Checksum> users
 void FetchCoordinator::report_progress(Checksum checksum, Time now) {
   if (partial(checksum) == nullptr) return;
   const PartialRepresentation current = *partial(checksum);
-  if (items_.at(checksum).stage == Stage::collecting && current.missing().empty()) flush(checksum);
+  const Item& item = items_.at(checksum);
+  if (item.stage == Stage::collecting && item.declined.includes(current.missing())) flush(checksum);
   listener_.on_progress(current, now);
   for (RemoteSource* source : sources_) source->on_progress(checksum, now);
 }

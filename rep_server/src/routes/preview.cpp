@@ -43,6 +43,19 @@ Model painted_by_zone(const Model& model, const Description& description) {
   return {std::make_shared<const Mesh>(std::move(mesh))};
 }
 
+/// Debian's three.js knows nothing of transmission, and would draw glass as opaque.
+Model with_blended_glass(Model model) {
+  Mesh mesh = *model.mesh;
+  for (Material& material : mesh.materials) {
+    material.transmission.reset();
+    std::erase_if(material.maps, [](const Material::Map& map) {
+      return map.kind == Material::Map::Kind::transmission;
+    });
+  }
+  model.mesh = std::make_shared<const Mesh>(std::move(mesh));
+  return model;
+}
+
 Result<Bytes> make_preview(const ServerContext& context, const http::Request& request,
                            const Root& root) {
   const Description& description = root.description();
@@ -60,14 +73,15 @@ Result<Bytes> make_preview(const ServerContext& context, const http::Request& re
 
   // Only this level's blobs are read.
   Representation part{root, std::vector<Blob>(description.blobs.size(), Blob{Bytes{}})};
-  std::vector<BlobIndex> needed = level.textures;
+  std::vector<BlobIndex> needed = level.images();
   needed.push_back(level.mesh);
   for (const BlobIndex index : needed) {
     REPNET_TRY(part.blobs[at(index)], context.store().get(description.blobs[at(index)].digest));
   }
   REPNET_TRY(const Model model, decode_level(part, level, context.options.limits));
-  return to_plain_glb(is_infrared && !has_skin ? painted_by_zone(model, description) : model,
-                      description.parts, description.name);
+  return to_plain_glb(
+      is_infrared && !has_skin ? painted_by_zone(model, description) : with_blended_glass(model),
+      description.parts, description.name);
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ struct ChainLevel {
 };
 
 /// Completes a chain of levels, finest first, from the modeller's own. Level 0 is their first,
-/// cleaned. Generated levels keep materials, texture slots, parts and zones, and have no normals.
+/// cleaned. Generated levels keep materials, texture slots, parts and zones. They have no normals,
+/// except where a normal map needs those of level 0.
 ///
 /// The last level is meant for `bake_colours`: it has about `options.coarsest` triangles or fewer,
 /// and at most `coarsest_moving_parts`. It is the modeller's last if that is so small. A model of a

@@ -39,6 +39,9 @@ class FetchCoordinator : private LanFetcher::Listener, private CacheWriter::List
   /// It is offered requests ahead of the upstream registry, and must last as long as this runs.
   void add_source(RemoteSource& source) { sources_.insert(sources_.begin(), &source); }
 
+  /// From now on no map is asked for, and a representation is complete without its maps.
+  void decline_maps() noexcept { declines_maps_ = true; }
+
   /// Starts on a representation, or updates whom to ask. If `hint` names no first picture, one is
   /// taken only from the disk or by overhearing.
   void want(Checksum checksum, const FetchHint& hint);
@@ -94,6 +97,7 @@ class FetchCoordinator : private LanFetcher::Listener, private CacheWriter::List
     Stage stage = Stage::looking_up;
     FetchHint hint;
     BlobSet wanted;
+    BlobSet declined;
     bool from_cache = true;
     std::optional<Error> remote_failure;
     std::optional<Error> lan_failure;  ///< Held back while a remote source may yet deliver.
@@ -131,6 +135,7 @@ class FetchCoordinator : private LanFetcher::Listener, private CacheWriter::List
   std::vector<RemoteSource*> sources_;
   std::map<Checksum, Item> items_;
   std::uint64_t tickets_ = 0;
+  bool declines_maps_ = false;
   std::map<Checksum, Error> unwritten_;
   std::map<Digest, Time> held_off_;  ///< Blobs that are not to be asked for until then.
 };
