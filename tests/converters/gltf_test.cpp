@@ -295,6 +295,21 @@ TEST_F(Gltf, EveryTriangleOfTheDracoAndQuantisedModelsIsAccountedFor) {
   }
 }
 
+TEST_F(Gltf, TheFirstVersionStillPacks) {
+  const std::vector<glm::vec3> corners{{0, 0, 0}, {2, 0, 0}, {0, 1, 4}};
+  file.view(corners);
+  write("old.bin", file.binary);
+  write("old.gltf",
+        R"({"asset": {"version": "1.0"}, "scene": "s", "scenes": {"s": {"nodes": ["n"]}},
+    "nodes": {"n": {"meshes": ["m"]}},
+    "meshes": {"m": {"primitives": [{"attributes": {"POSITION": "a"}, "mode": 4}]}},
+    "accessors": {"a": {"bufferView": "v", "byteOffset": 0, "componentType": 5126, "count": 3, "type": "VEC3"}},
+    "bufferViews": {"v": {"buffer": "b", "byteOffset": 0, "byteLength": 36}},
+    "buffers": {"b": {"uri": "old.bin", "byteLength": 36}}})");
+
+  EXPECT_EQ(pack("old.gltf").states(), "intact=1");
+}
+
 TEST_F(Gltf, WhatIsNotCarriedIsAWarningAndWhatCannotBeReadIsNamed) {
   file.show(
       {{"mesh", file.mesh(hull(), {{"extensions", {{"KHR_materials_volume", Json::object()}}}})}});

@@ -54,8 +54,8 @@ std::vector<Facet> facets_of(const Primitive& faces) {
   for (std::size_t i = 0; i < faces.indices.size(); i += 3) {
     const auto corner = [&](std::size_t c) { return faces.positions[faces.indices[i + c % 3]]; };
     std::size_t longest = 0;
-    const auto side = [&](std::size_t c) { return glm::distance(corner(c), corner(c + 1)); };
-    for (const std::size_t c : {1, 2}) longest = side(c) > side(longest) ? c : longest;
+    const auto edge = [&](std::size_t c) { return glm::distance(corner(c), corner(c + 1)); };
+    for (const std::size_t c : {1, 2}) longest = edge(c) > edge(longest) ? c : longest;
     facets.push_back({glm::normalize(glm::cross(corner(1) - corner(0), corner(2) - corner(0))),
                       (corner(longest) + corner(longest + 1)) / 2.0F});
   }

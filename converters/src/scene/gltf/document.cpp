@@ -126,9 +126,16 @@ Document::Document(const std::filesystem::path& file, Workspace& workspace)
   const bool is_binary = as_text(content_).starts_with("glTF");
   root_ = Json::parse(is_binary ? split_glb() : decode_text(content_), nullptr, false);
   if (!root_.is_object()) fail_as_damaged("its JSON cannot be read");
+  if (!is_binary && is_first_version()) return;
   const std::string version = text(member(root_, "asset"), "version");
   require(!version.empty(), "it states no version");
   if (!version.starts_with('2')) fail_for_version(version.substr(0, 10));
+}
+
+bool Document::is_first_version() const {
+  // Its tables are objects, and its version may be a number.
+  return member(root_, "meshes").is_object() &&
+         !text(member(root_, "asset"), "version").starts_with('2');
 }
 
 std::string Document::split_glb() {

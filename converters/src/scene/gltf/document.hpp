@@ -60,6 +60,8 @@ class Document {
   Document(const std::filesystem::path& file, Workspace& workspace);
 
   [[nodiscard]] const Json& root() const noexcept { return root_; }
+  /// Whether it is glTF 1, which is another format in all but name.
+  [[nodiscard]] bool is_first_version() const;
   /// The row of a top-level array that `index` names.
   [[nodiscard]] const Json& row(const std::string& table, const Json& index) const;
   /// Decompressed, if need be.

@@ -219,6 +219,10 @@ class SceneReader {
 Result<Scene> read_gltf(const std::filesystem::path& file, Workspace& workspace) {
   try {
     gltf_file::Document document{file, workspace};
+    if (document.is_first_version()) {
+      document.note("it is glTF 1, whose shaders are not carried");
+      return read_with_assimp(file, workspace);
+    }
     gltf_file::account_for_omissions(document);
     Scene scene{.file = file, .metres_per_unit = 1, .axes_are_customary = true};
     gltf_file::SceneReader{document, scene}.read();

@@ -20,7 +20,8 @@ constexpr std::string_view read_extensions =
 constexpr std::string_view metadata_extensions = "KHR_xmp KHR_xmp_json_ld";
 
 bool is_only_of_looks(std::string_view name) {
-  return name.starts_with("KHR_materials_") || name == "KHR_lights_punctual";
+  return name.starts_with("KHR_materials_") || name.starts_with("KHR_technique") ||
+         name == "KHR_lights_punctual";
 }
 
 void drop_extension(const Document& document, const std::string& name) {
