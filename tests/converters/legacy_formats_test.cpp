@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <glm/trigonometric.hpp>
 
 #include "converters/model_checks.hpp"
 #include "converters/open_flight.hpp"

@@ -1,6 +1,7 @@
 #include "converters/model_checks.hpp"
 
 #include <algorithm>
+#include <glm/trigonometric.hpp>
 
 namespace repnet::test {
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <glm/trigonometric.hpp>
+
 #include "converters/model_checks.hpp"
 #include "converters/open_flight.hpp"
 #include "import/checks.hpp"

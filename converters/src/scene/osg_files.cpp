@@ -119,7 +119,8 @@ OsgHeader read_osg_header(ByteView file, std::string_view format) {
   };
   if (format == "ive") {
     constexpr std::uint32_t first_with_compression = 33;
-    return {.is_compressed = next() >= first_with_compression && next() != 0};
+    const std::uint32_t version = next();
+    return {.is_compressed = version >= first_with_compression && next() != 0};
   }
   if (format != "osgb" || next() != 0x1AFB'4545) return {};
   next();  // The kind of content.

@@ -116,6 +116,7 @@ Result<> add_osg_geometry(osg::Geometry& geometry, const osg::StateSet& state,
   Node& node = builder.node();
   node.dropped.insert(node.dropped.end(), shading.dropped.begin(), shading.dropped.end());
   std::vector<glm::vec3> positions;
+  positions.reserve(geometry.getVertexArray()->getNumElements());
   for (unsigned i = 0; i < geometry.getVertexArray()->getNumElements(); ++i) {
     positions.emplace_back(element(*geometry.getVertexArray(), i));
   }

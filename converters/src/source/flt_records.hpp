@@ -26,7 +26,7 @@ enum class FltOpcode : std::uint16_t {
 };
 
 struct FltRecord {
-  FltOpcode opcode{};
+  FltOpcode opcode = FltOpcode::header;
   ByteView bytes;  ///< With its opcode and length.
 
   /// The value at an offset from the record's start, or 0 if the record is too short.
