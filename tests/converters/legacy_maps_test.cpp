@@ -47,6 +47,20 @@ TEST_F(LegacyMaps, ObjGivesEachItsRoleAndFactor) {
   EXPECT_EQ(surface.material.metallic, 0.25F);
 }
 
+TEST_F(LegacyMaps, ObjsReachThePackedVehicleOrGetAWarning) {
+  const std::string chart = read_text(source_path("tests/converters/cases/chart.png"));
+  for (const char* name : {"n.png", "e.png", "r.png", "d.png"}) write(name, chart);
+  static_cast<void>(painted_box("newmtl m\nnorm n.png\nmap_Ke e.png\nmap_Pr r.png\ndisp d.png\n"));
+  const Packed packed = pack("box.obj");
+  const Model model = packed.finest();
+  using enum Material::Map::Kind;
+  for (const auto kind : {normal, emissive, metallic_roughness}) {
+    EXPECT_NE(model.mesh->materials.at(0).map(kind), nullptr) << to_string(kind);
+  }
+  EXPECT_EQ(packed.report.warnings.size(), 1U);
+  EXPECT_TRUE(contains(packed.warnings(), "d.png"));
+}
+
 TEST_F(LegacyMaps, BlendersShininessIsRoughness) {
   const std::string maps = "newmtl m\nmap_Ns r.png\nmap_Bump b.png\n";
   const Scene usual = painted_box(maps);

@@ -141,6 +141,14 @@ TEST_F(Axes, AStandingFigureIsNeverLaidOnItsBack) {
   }
 }
 
+TEST_F(Axes, ARealSoldierStands) {
+  REPNET_REQUIRE_SHARED();
+  options.assemble.texture_quality.min_psnr_db = 20;
+  const Packed soldier = pack(shared_path("modern/soldier/soldier.glb"));
+  EXPECT_NEAR(soldier.report.extent_m.z, 1.79, 0.1);
+  EXPECT_FALSE(contains(soldier.warnings(), "doubtful_axes"));
+}
+
 TEST_F(Axes, ATruckThatWouldLieOnItsSideIsStoodUpWithAWarning) {
   const Packed packed = pack(sample("obj_z_up_truck/truck.obj"));
   EXPECT_TRUE(near(packed.report.extent_m, {4.6, 2.2, 1.85}));

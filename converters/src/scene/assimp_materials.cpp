@@ -1,7 +1,5 @@
 #include "scene/assimp_materials.hpp"
 
-#include <assimp/GltfMaterial.h>
-
 #include <algorithm>
 #include <cmath>
 #include <glm/trigonometric.hpp>
@@ -191,20 +189,13 @@ class AssimpPaintReader {
     }
   }
 
+  /// Those of glTF 1, which are linear.
   void read_gltf_colours() {
     Material& material = paint_.material;
     material.colour = colour(AI_MATKEY_COLOR_DIFFUSE).value_or(glm::vec4{1});
     if (from_->GetTextureCount(aiTextureType_EMISSIVE) == 0) {
       material.emissive = colour(AI_MATKEY_COLOR_EMISSIVE).value_or(glm::vec4{0});
     }
-    // With a map the factors are only its scale, and are commonly 1.
-    if (from_->GetTextureCount(aiTextureType_UNKNOWN) == 0) {
-      material.metallic = get<float>(AI_MATKEY_METALLIC_FACTOR).value_or(material.metallic);
-      material.roughness = get<float>(AI_MATKEY_ROUGHNESS_FACTOR).value_or(material.roughness);
-    }
-    const std::string mode = get<aiString>(AI_MATKEY_GLTF_ALPHAMODE).value_or(aiString{}).C_Str();
-    if (mode == "MASK") material.alpha = Material::Alpha::mask;
-    if (mode == "BLEND") material.alpha = Material::Alpha::blend;
     paint_.infer_alpha = false;
   }
 

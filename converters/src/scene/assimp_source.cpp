@@ -79,20 +79,6 @@ Result<> prepare_fbx(ByteView bytes, AssimpSource& source) {
   return {};
 }
 
-/// Assimp 5.2 reads these as garbage and reports success.
-Result<> refuse_packed_gltf(std::string_view content) {
-  const std::size_t key = content.find("\"extensionsRequired\"");
-  if (key == std::string_view::npos) return {};
-  const std::string_view required = content.substr(key, content.find(']', key) - key);
-  for (const std::string_view name : {"EXT_meshopt_compression", "KHR_mesh_quantization"}) {
-    if (required.find(name) == std::string_view::npos) continue;
-    return Error{.code = Errc::unsupported,
-                 .cause = fmt::format("it requires the glTF extension {}", name),
-                 .remedy = "pack the file that it was made from, or run 'gltfpack -noq' on it"};
-  }
-  return {};
-}
-
 }  // namespace
 
 Result<AssimpSource> prepare_for_assimp(Scene& scene, Workspace& workspace) {
@@ -106,9 +92,8 @@ Result<AssimpSource> prepare_for_assimp(Scene& scene, Workspace& workspace) {
     REPNET_CHECK(prepare_collada(bytes, scene, workspace, source));
   } else if (source.format == "fbx") {
     REPNET_CHECK(prepare_fbx(bytes, source));
-  } else if (among(source.format, "gltf glb")) {
+  } else if (among(source.format, "gltf glb")) {  // Only glTF 1 comes here.
     source.content = source.format == "gltf" ? decode_text(bytes) : std::string{as_text(bytes)};
-    REPNET_CHECK(refuse_packed_gltf(source.content));
     scene.metres_per_unit = 1;
     scene.axes_are_customary = true;
   } else {  // 3DS and STL.
