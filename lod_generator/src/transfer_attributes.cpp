@@ -68,8 +68,33 @@ class Anchors {
         last = slot;
       }
     }
-    const Incidence wedge_faces{merged_wedges.size(), source.faces, &Face::wedges};
-    for (Anchor& anchor : anchors_) anchor.descend(source, wedge_faces);
+    wedge_faces_.emplace(merged_wedges.size(), source.faces, &Face::wedges);
+    for (Anchor& anchor : anchors_) anchor.descend(source, *wedge_faces_);
+  }
+
+  /// The source's normal for a corner of a simplified face. The corner may lie on a rolled edge or
+  /// a bevel that has gone, whose normal would streak the whole face, so it is then taken from
+  /// further in, where the source lies as the face does.
+  [[nodiscard]] glm::vec3 normal_at(std::uint32_t wedge, const Triangle& simplified,
+                                    const Surface& source) const {
+    constexpr float least_agreement = 0.85F;  // The cosine of 32 degrees.
+    const glm::vec3 facing = direction(area_normal(simplified));
+    const glm::vec3 middle = interpolate(simplified, glm::vec3{1.0F / 3});
+    Anchor anchor = of(wedge);
+    for (const float inwards : {0.0F, 0.02F, 0.1F, 0.3F, 0.6F}) {
+      if (inwards > 0) {
+        const std::uint32_t start = anchor.face;
+        anchor = {.place = glm::mix(of(wedge).place, middle, inwards)};
+        anchor.consider(source, start);
+        anchor.descend(source, *wedge_faces_);
+      }
+      const Face& face = source.faces[anchor.face];
+      if (glm::dot(direction(area_normal(source.triangle(face))), facing) < least_agreement)
+        continue;
+      const Corners vertices = gather(source.wedge_vertices, face.wedges);
+      return interpolate(gather(source.primitive(face).normals, vertices), anchor.weights);
+    }
+    return facing == glm::vec3{0} ? glm::vec3{0, 1, 0} : facing;
   }
 
   [[nodiscard]] const Anchor& of(std::uint32_t wedge) const { return anchors_[slots_[wedge]]; }
@@ -77,6 +102,7 @@ class Anchors {
  private:
   std::vector<std::uint32_t> slots_;
   std::vector<Anchor> anchors_;
+  std::optional<Incidence> wedge_faces_;
 };
 
 void add_attributes(const Anchor& anchor, const Surface& source, Primitive& to) {
@@ -86,9 +112,6 @@ void add_attributes(const Anchor& anchor, const Surface& source, Primitive& to) 
   if (!from.uvs.empty()) to.uvs.push_back(interpolate(gather(from.uvs, vertices), anchor.weights));
   if (!from.second_uvs.empty()) {
     to.second_uvs.push_back(interpolate(gather(from.second_uvs, vertices), anchor.weights));
-  }
-  if (keeps_normals(from, *source.mesh)) {
-    to.normals.push_back(interpolate(gather(from.normals, vertices), anchor.weights));
   }
   if (!from.colours.empty()) {
     to.colours.push_back(interpolate(gather(from.colours, vertices), anchor.weights));
@@ -117,6 +140,8 @@ Mesh transfer_attributes(const Shape& shape, const Surface& source,
       to.positions.push_back(source.frame.to_metres(shape.points[face.points[corner]]));
       if (!has_attributes(source.primitive(face))) continue;
       add_attributes(anchors.of(face.wedges[corner]), source, to);
+      if (keeps_normals(source.primitive(face), *source.mesh))
+        to.normals.push_back(anchors.normal_at(face.wedges[corner], shape.triangle(face), source));
     }
   }
   return tidy(mesh);
