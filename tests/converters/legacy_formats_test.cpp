@@ -35,6 +35,28 @@ TEST_F(Ac3d, FlatFacesHaveTheirOwnNormals) {
   EXPECT_LT(worst_normal_deg(surface_of(scene, "flat").geometry), 0.1);
 }
 
+TEST_F(Ac3d, ASmallFacetedDrumIsStillFacetedOnceItIsPacked) {
+  // The drums' sides are the only faces that are not square to an axis.
+  const auto share_smoothed = [&](const std::string& file) {
+    const Model model = pack(sample(file)).finest();
+    std::vector<bool> smoothed;
+    for (const Primitive& piece : model.mesh->primitives) {
+      for (auto first = piece.indices.begin(); first != piece.indices.end(); first += 3) {
+        const auto p = [&](int c) { return piece.positions[first[c]]; };
+        const glm::vec3 face = glm::abs(glm::normalize(glm::cross(p(1) - p(0), p(2) - p(0))));
+        if (std::max({face.x, face.y, face.z}) > 0.999F) continue;
+        Primitive one = piece;
+        one.indices.assign(first, first + 3);
+        smoothed.push_back(worst_normal_deg(one) > 4);
+      }
+    }
+    return static_cast<double>(std::ranges::count(smoothed, true)) /
+           static_cast<double>(smoothed.size());
+  };
+  EXPECT_EQ(share_smoothed("ac_crease/truck.ac"), 0);
+  EXPECT_EQ(share_smoothed("flat_shading/truck.ac"), 0.5) << "one of its two drums is round";
+}
+
 TEST_F(Ac3d, AnObjectsDataIsNoStatementAndMayHoldAComment) {
   const Packed packed = pack(edited("ac_crease/truck.ac", "name \"drum\"\n",
                                     "name drum\ndata 36\nloc 0 9 0\n@dis articulated_part 4096\n"));

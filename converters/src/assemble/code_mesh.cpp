@@ -8,8 +8,8 @@
 #include <limits>
 #include <numbers>
 
+#include "assemble/normal_errors.hpp"
 #include "repnet/mesh_codec.hpp"
-#include "repnet/normals.hpp"
 
 namespace repnet::convert {
 namespace {
@@ -51,7 +51,7 @@ void drop_rebuildable_normals(Mesh& mesh) {
   std::vector<float> best_errors;
   std::size_t fewest_kept = std::numeric_limits<std::size_t>::max();
   for (const float angle : angles) {
-    std::vector<float> errors = rebuilt_normal_errors_deg(mesh, angle);
+    std::vector<float> errors = normal_errors_deg(mesh, angle);
     std::size_t kept = 0;
     for (std::size_t i = 0; i < errors.size(); ++i) {
       if (errors[i] > tolerance_deg(i)) kept += mesh.primitives[i].normals.size();
