@@ -93,8 +93,8 @@ class Worker {
         .code = Errc::importer_failed,
         .cause = fmt::format("the {} crashed ({})", bytes.empty() ? "importer" : "packer", how),
         .remedy =
-            "the file is probably damaged, so export it again; if it is very large, "
-            "raise --limit importer_bytes"};
+            "the file may be damaged, or use something that the importer mishandles, so export it "
+            "again or as glTF; if it is very large, raise --limit importer_bytes"};
   }
 
  private:
