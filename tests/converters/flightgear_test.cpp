@@ -177,6 +177,17 @@ TEST_F(FlightGear, ConditionsShowTheVehicleAsParkedAndWhatTheyHideIsNamed) {
   EXPECT_FALSE(contains(packed.warnings(), "scaffold")) << "FlightGear never draws it";
 }
 
+TEST_F(FlightGear, OfObjectsThatTakeTurnsTheLongestShownIsKeptAndAFadedOneIsHidden) {
+  const Packed packed = animated(
+      {{"on", 9}, {"off"}, {"disc", 5}},
+      animation("timed", {"on", "off"},
+                element("branch-duration-sec", "0.1") + element("branch-duration-sec", "1")) +
+          animation("blend", {"disc"}, "<property>rpm</property><offset>1</offset>"));
+  EXPECT_EQ(packed.states(), "intact=1");
+  EXPECT_NEAR(bounds(packed).min.z, -1, 0.01);
+  EXPECT_TRUE(contains(packed.warnings(), "timed of 'off'"));
+}
+
 TEST_F(FlightGear, LampsAnimationsAndEffectsThatAreLostGiveOneWarningEach) {
   write("glow.ac", ac_model({{"card", 0, 0, 0, "absent.png"}}));
   xml("lamp.xml", "<path>glow.ac</path>" + animation("billboard", {"card"}));

@@ -156,9 +156,9 @@ class Animator {
     }
     const auto longest =
         static_cast<std::size_t>(std::ranges::max_element(seconds) - seconds.begin());
-    for (std::size_t i = 0; i < objects_.size(); ++i) {
-      for (Piece* piece : model_->find({objects_[i]})) {
-        piece->is_hidden = piece->is_hidden || objects_[i] != objects_[longest];
+    for (const std::string& object : objects_) {
+      for (Piece* piece : model_->find({object})) {
+        piece->is_hidden = piece->is_hidden || object != objects_[longest];
         piece->lost_animations.push_back(type_);
       }
     }

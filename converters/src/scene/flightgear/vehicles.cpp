@@ -5,6 +5,7 @@
 #include "scene/flightgear/vehicles.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "scene/flightgear/catalogue.hpp"
