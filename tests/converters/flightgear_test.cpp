@@ -51,6 +51,16 @@ TEST_F(FlightGear, SubModelsArePlacedByTheirOwnOffsetsAndThoseAboveThem) {
   EXPECT_EQ(pack("body.ac").states(), "intact=2") << "the model finds the XML beside it";
 }
 
+TEST_F(FlightGear, APivotThatIsTypedForTheModelMovesWithItsOffsets) {
+  write("body.ac", ac_model({{"hull"}, {"door", 2, 0, 0}}));
+  xml("plane.xml", "<path>body.ac</path><offsets><z-m>10</z-m></offsets>");
+  write(
+      "vehicle.toml",
+      "[model]\nfile = 'body.ac'\n[[part]]\nname = 'hatch'\nnodes = ['door']\npivot = [2, 0, 0]\n");
+
+  EXPECT_TRUE(near(pack("vehicle.toml").part("hatch").pivot, {0, 10, -2}));
+}
+
 TEST_F(FlightGear, PitchComesBeforeRollAndRollBeforeHeading) {
   write("body.ac", ac_model({{"hull", 4, 0, 0}}));
   xml("plane.xml",

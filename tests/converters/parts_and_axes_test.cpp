@@ -103,6 +103,16 @@ TEST_F(NamedParts, AWheelThatFacesTheDriverOrHangsOnTheBackIsNoRoadWheel) {
   EXPECT_EQ(parts_with(obj_box("Wheel", {-1.1, 0, 1}, {1.1, 0.6, 1.6})), "Wheel=9120");
 }
 
+TEST_F(NamedParts, AWheelThatHasItsLegIsDoubted) {
+  const auto warnings_with = [this](float height) {
+    write("cart.obj", obj_box("hull", {-1, 0.3, -2}, {1, 1.5, 2}) +
+                          obj_box("wheel_left", {1, 0, 1}, {1.2, height, 1.6}));
+    return pack("cart.obj").warnings();
+  };
+  EXPECT_EQ(warnings_with(0.6F), "");
+  EXPECT_TRUE(contains(warnings_with(1.2F), "is not round"));
+}
+
 TEST_F(NamedParts, RealCarsHaveTheirOwnWheelsAndNoOthers) {
   REPNET_REQUIRE_SHARED();
   options.assemble.texture_quality.min_psnr_db = 20;

@@ -31,7 +31,7 @@ Datum choose_datum(const Scene& scene, const Frame& frame, const std::optional<g
            std::isfinite(glm::length(node.to_file[3]));
   });
   Datum datum;
-  glm::dvec3 in_file = origin.value_or(glm::dvec3{0});
+  glm::dvec3 in_file = origin ? glm::dvec3{scene.offsets * glm::dvec4{*origin, 1}} : glm::dvec3{0};
   if (point != scene.nodes.end()) {
     if (!origin) {
       in_file = point->to_file[3];

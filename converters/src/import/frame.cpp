@@ -159,15 +159,17 @@ glm::dmat3 Frame::rotation() const {
 
 // Adding zero turns -0 into 0, which reads better in a description.
 glm::vec3 Frame::point(const glm::dvec3& in_file) const {
-  return rotation() * in_file * metres_per_unit - datum.origin_m + 0.0;
+  return rotation() * glm::dvec3{offsets * glm::dvec4{in_file, 1}} * metres_per_unit -
+         datum.origin_m + 0.0;
 }
 
 glm::dvec3 Frame::point_in_file(const glm::vec3& in_model) const {
-  return (glm::dvec3{in_model} + datum.origin_m) * rotation() / metres_per_unit;
+  const glm::dvec3 moved = (glm::dvec3{in_model} + datum.origin_m) * rotation() / metres_per_unit;
+  return glm::inverse(offsets) * glm::dvec4{moved, 1};
 }
 
 glm::vec3 Frame::direction(const glm::dvec3& in_file) const {
-  return glm::normalize(rotation() * in_file) + 0.0;
+  return glm::normalize(rotation() * glm::dmat3{offsets} * in_file) + 0.0;
 }
 
 void place_in_model_axes(Scene& scene, const Frame& frame) {

@@ -18,6 +18,7 @@ struct Frame {
   Axis up = Axis::y;
   Axis forward = Axis::z;
   Datum datum;
+  glm::dmat4 offsets{1};  ///< Scene::offsets, which the points that a user types lack.
 
   /// Takes directions from the file's axes to the model's.
   [[nodiscard]] glm::dmat3 rotation() const;

@@ -87,6 +87,30 @@ void take_motion(const Node& node, const Annotation& annotation, FoundPart& foun
   found.lost_a_rate = annotation.has_other_rates || turning < wanted;
 }
 
+/// Whether, seen from the side, it is long or has its surface off its middle.
+bool is_lopsided(const View& view, std::size_t node) {
+  glm::dvec3 moment{0};
+  double area = 0;
+  for (std::size_t i = node; i < view.scene->nodes[node].end; ++i) {
+    if (!view.nodes[i]) continue;
+    for (const Surface& surface : view.scene->nodes[i].surfaces) {
+      const Primitive& faces = surface.geometry;
+      for (std::size_t first = 0; first < faces.indices.size(); first += 3) {
+        const auto at = [&](std::size_t c) {
+          return glm::dvec3{faces.positions[faces.indices[first + c]]};
+        };
+        const double size = glm::length(glm::cross(at(1) - at(0), at(2) - at(0)));
+        moment += size * (at(0) + at(1) + at(2)) / 3.0;
+        area += size;
+      }
+    }
+  }
+  const Bounds& bounds = view.bulk[node].bounds;
+  const glm::dvec3 off = moment / area - glm::dvec3{bounds.centre()};
+  const auto [least, most] = std::minmax({bounds.size().y, bounds.size().z});
+  return most > 1.5F * least || std::hypot(off.y, off.z) > 0.08 * most;
+}
+
 /// The joints of vehicle.toml, or else the file's as DIS means them.
 void settle(FoundPart& found, const Frame& frame) {
   if (found.setting == nullptr || found.setting->joints.empty()) {
@@ -94,6 +118,8 @@ void settle(FoundPart& found, const Frame& frame) {
         settle_joints(found.part, {found.bounds, found.turns_are_stated, found.rates_are_stated});
     found.part.joints = std::move(settled.joints);
     found.doubt = std::move(settled.doubt);
+    if (found.is_lopsided_wheel)
+      found.doubt = "is named as a wheel, but is not round: it may have its leg";
     found.ignored_a_range = settled.ignored_a_range;
     return;
   }
@@ -222,6 +248,9 @@ void PartFinder::locate(FoundPart& found, const ViewScan& view_scan, std::size_t
     const glm::vec3 mount = parent ? parts_[at(*parent)].part.pivot : vehicle_.centre();
     found.part.pivot = guess_pivot(*view_scan.view, view_scan.names, index, found.kind, mount);
     found.pivot_is_guessed = true;
+    found.is_lopsided_wheel = found.kind != nullptr &&
+                              found.kind->first_class == part_class::left_wheel &&
+                              is_lopsided(*view_scan.view, index);
   }
 }
 

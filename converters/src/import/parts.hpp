@@ -20,8 +20,9 @@ struct FoundPart {
   bool in_pieces = false;        ///< Several nodes side by side make it up.
   bool turns_are_stated = true;  ///< As in Motion.
   bool rates_are_stated = false;
-  bool lost_a_rate = false;      ///< The file gives one that no joint can hold.
-  std::string doubt;             ///< As in SettledJoints.
+  bool lost_a_rate = false;  ///< The file gives one that no joint can hold.
+  std::string doubt;         ///< As in SettledJoints.
+  bool is_lopsided_wheel = false;
   bool ignored_a_range = false;  ///< Likewise.
 };
 

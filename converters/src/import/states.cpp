@@ -261,7 +261,10 @@ Result<const Scene*> SceneCache::load(const fs::path& file) {
   }
   REPNET_TRY(Frame frame, choose_frame(scene, options, *workspace_));
   frame.datum = scenes_.empty() ? choose_datum(scene, frame, origin_, *workspace_) : frame_.datum;
-  if (scenes_.empty()) frame_ = frame;
+  if (scenes_.empty()) {
+    frame_ = frame;
+    frame_.offsets = scene.offsets;
+  }
   place_in_model_axes(scene, frame);
   return &scenes_.emplace_back(std::move(scene));
 }

@@ -80,6 +80,8 @@ struct Scene {
   Axis forward = Axis::z;
   bool axes_are_customary = false;  ///< Files of this format seldom differ from these two.
   bool forward_is_y_when_z_is_up = false;
+  /// How a side file has moved the model file that the user named. The nodes have it already.
+  glm::dmat4 offsets{1};
   /// The triangles of all its nodes by the file's own count, if the reader can tell.
   std::optional<std::uint64_t> declared_triangles;
   std::uint64_t added_triangles = 0;  ///< By a SceneBuilder, before any node was excluded.

@@ -11,6 +11,7 @@ namespace repnet::convert {
 
 /// OpenFlight Scene Description Database Specification, version 16.
 enum class FltOpcode : std::uint16_t {
+  none = 0,
   header = 1,
   group = 2,
   object = 4,

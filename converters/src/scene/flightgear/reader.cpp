@@ -206,7 +206,9 @@ Result<Scene> read_vehicle(const fs::path& file, const fs::path& xml,
   if (root.placement != glm::dmat4{1}) {
     workspace.note(fmt::format("the offsets in {} place the model", workspace.shown(xml)));
   }
-  return write_scene(root, file, xml, workspace);
+  REPNET_TRY(Scene scene, write_scene(root, file, xml, workspace));
+  if (!is_xml(file)) scene.offsets = root.placement;
+  return scene;
 }
 
 }  // namespace

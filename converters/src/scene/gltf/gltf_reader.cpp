@@ -61,6 +61,7 @@ class SceneReader {
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       if (places_[i] && is_skinned(nodes_[i])) read_skinned(i);
     }
+    if (roots.size() == 1) return visit(roots.front());
     or_throw(builder_.open("", glm::dmat4{1}));
     for (const std::size_t root : roots) visit(root);
     builder_.close();
