@@ -76,7 +76,7 @@ void normalise(Column& column, const Json& accessor) {
 void read_draco(Document& document, const Json& primitive, const Json& json, Vertices& out) {
   const ByteView coded = document.view(json.at("bufferView"));
   draco::DecoderBuffer buffer;
-  buffer.Init(as_text(coded).data(), coded.size());
+  buffer.Init(reinterpret_cast<const char*>(coded.data()), coded.size());
   auto decoded = draco::Decoder{}.DecodeMeshFromBuffer(&buffer);
   if (!decoded.ok()) throw Failure{invalid("Draco says: " + decoded.status().error_msg_string())};
   draco::Mesh& mesh = *decoded.value();

@@ -134,6 +134,7 @@ class SceneReader {
     const Json& skin = document_.row("skins", nodes_[index].at("skin"));
     const std::vector<std::size_t> bones = nodes_in(skin, "joints");
     std::vector<glm::dmat4> joints;
+    joints.reserve(bones.size());
     for (const std::size_t bone : bones)
       joints.push_back(places_[bone].value_or(local_transform(nodes_[bone])));
     if (skin.contains("inverseBindMatrices")) {
