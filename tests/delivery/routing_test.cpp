@@ -281,6 +281,36 @@ TEST_F(Routing, AnotherSitesRequestsDoNotKeepAServerAskingTheOtherSites) {
   for (const lan::Request& request : log.heard) EXPECT_TRUE(request.stays_on_site);
 }
 
+TEST_F(Routing, NeighboursWhoAskInOurPlaceDoNotKeepARequestFromOurOtherSources) {
+  struct CountingSource final : lan::RemoteSource {
+    int offers = 0;
+    bool fetch(const lan::Request& /*request*/, bool /*is_overdue*/, Time /*now*/) override {
+      ++offers;
+      return false;
+    }
+    void on_progress(Checksum /*checksum*/, Time /*now*/) override {}
+    void forget(Checksum /*checksum*/) override {}
+    [[nodiscard]] bool is_fetching(Checksum /*checksum*/) const override { return false; }
+  } source;
+  const server::NodeInputs inputs = inputs_for(lan, store);
+  server::ServerNode server{station, inputs, {}};
+  server.coordinator().add_source(source);
+  station.run(&server);
+  RequestLog one{lan};
+  RequestLog other{lan};
+  const lan::Request request{.subject = tank.checksum(), .ask_owner = true};
+  one.send(request, lan.now());
+  lan.run_for(25s);
+
+  // The server has given up, and each neighbour now asks just before the server would.
+  source.offers = 0;
+  for (RequestLog* neighbour : {&one, &other, &one, &other}) {
+    neighbour->send(request, lan.now());
+    lan.run_for(25s);
+  }
+  EXPECT_EQ(source.offers, 4);
+}
+
 TEST_F(Routing, AServerReadsADescriptionOffItsNetworkThreadAndThenAnswers) {
   must(store.put_representation(tank));
   const server::NodeInputs inputs = inputs_for(lan, store);

@@ -299,6 +299,11 @@ void LanFetcher::on_request(const Request& theirs, const Endpoint& source, Time 
   if (!fetch.retry) fetch.retry.emplace(now);
   if (!fetch.retry->on_overheard(source, now, node_.random_delay())) return;
   ++node_.traffic().requests_suppressed;
+  // A neighbour asks only the LAN, and after giving up, this was our other sources' one turn too.
+  if (fetch.retry->has_given_up() && listener_.divert(*ours, /*is_overdue=*/true, now)) {
+    fetch.retry.reset();
+    return scheduler_.schedule(*checksum, now + check_interval);
+  }
   scheduler_.schedule(*checksum, fetch.retry->due());
 }
 
