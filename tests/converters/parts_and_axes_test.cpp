@@ -111,6 +111,13 @@ TEST_F(NamedParts, AWheelThatHasItsLegIsDoubted) {
   };
   EXPECT_EQ(warnings_with(0.6F), "");
   EXPECT_TRUE(contains(warnings_with(1.2F), "is not round"));
+
+  // From the side, a leg that reaches inwards hides behind its wheel.
+  const std::string leg = obj_box("leg", {0.4, 0.28, 1.28}, {1, 0.32, 1.32});
+  write("plane.obj", obj_box("hull", {-0.4, 0.3, -2}, {0.4, 1.5, 2}) +
+                         obj_box("wheel_left", {1, 0, 1}, {1.2, 0.6, 1.6}) +
+                         leg.substr(leg.find('\n') + 1));
+  EXPECT_TRUE(contains(pack("plane.obj").warnings(), "is not round"));
 }
 
 TEST_F(NamedParts, RealCarsHaveTheirOwnWheelsAndNoOthers) {

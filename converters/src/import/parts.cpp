@@ -87,7 +87,7 @@ void take_motion(const Node& node, const Annotation& annotation, FoundPart& foun
   found.lost_a_rate = annotation.has_other_rates || turning < wanted;
 }
 
-/// Whether, seen from the side, it is long or has its surface off its middle.
+/// Whether it is long when seen from the side, or has its surface off its middle.
 bool is_lopsided(const View& view, std::size_t node) {
   glm::dvec3 moment{0};
   double area = 0;
@@ -108,7 +108,9 @@ bool is_lopsided(const View& view, std::size_t node) {
   const Bounds& bounds = view.bulk[node].bounds;
   const glm::dvec3 off = moment / area - glm::dvec3{bounds.centre()};
   const auto [least, most] = std::minmax({bounds.size().y, bounds.size().z});
-  return most > 1.5F * least || std::hypot(off.y, off.z) > 0.08 * most;
+  // Along the axle, a hub on one side moves the surface a little, and a leg moves it far.
+  return most > 1.5F * least || std::hypot(off.y, off.z) > 0.08 * most ||
+         std::abs(off.x) > 0.25 * most;
 }
 
 /// The joints of vehicle.toml, or else the file's as DIS means them.
