@@ -181,6 +181,9 @@ Mesh bake_colours(const Mesh& coarse, const Mesh& reference, std::span<const Ima
                                 .positions = {positions.begin(), positions.end()},
                                 .colours = {&colours[3 * face], &colours[3 * face] + 3},
                                 .indices = {0, turns ? 2U : 1U, turns ? 1U : 2U}});
+    if (from.influences.empty()) continue;
+    const auto influences = gather(from.influences, painted.corners(face));
+    baked.primitives.back().influences.assign(influences.begin(), influences.end());
   }
   return tidy(baked);
 }

@@ -64,6 +64,8 @@ Result<> check(const Primitive& primitive, const Mesh& mesh) {
     return bad_mesh(fmt::format("a triangle of material '{}' lacks a vertex", material.name));
   }
   REPNET_CHECK(check_attribute(primitive.positions, primitive, "position", material.name));
+  if (!primitive.influences.empty() && primitive.influences.size() != primitive.positions.size())
+    return bad_mesh(fmt::format("a vertex of material '{}' lacks its bones", material.name));
   REPNET_CHECK(check_attribute(primitive.colours, primitive, "colour", material.name));
   if (material.reads_uv_set(1)) {
     REPNET_CHECK(
@@ -86,11 +88,12 @@ void append(std::vector<Value>& to, const std::vector<Value>& from) {
   to.insert(to.end(), from.begin(), from.end());
 }
 
-/// One primitive for each material, part, zone and set of attributes, with no flat triangles.
+/// One primitive for each material, part, zone, switch and set of attributes, with no flat
+/// triangles.
 Mesh join_primitives(const Mesh& mesh) {
   Mesh joined{.crease_angle_deg = mesh.crease_angle_deg};
-  using Key = std::tuple<std::uint32_t, std::optional<PartIndex>, std::optional<ZoneIndex>, bool,
-                         bool, bool, bool>;
+  using Key = std::tuple<std::uint32_t, std::optional<PartIndex>, std::optional<ZoneIndex>,
+                         std::optional<SwitchIndex>, bool, bool, bool, bool, bool>;
   std::map<Key, std::size_t> places;
   for (const Primitive& from : mesh.primitives) {
     std::vector<std::uint32_t> kept;
@@ -106,16 +109,20 @@ Mesh join_primitives(const Mesh& mesh) {
     const bool normals = has_usable_normals(from);
     const bool uvs = material.reads_uv_set(0) && !from.uvs.empty();
     const bool second_uvs = material.reads_uv_set(1) && !from.second_uvs.empty();
-    const auto [place, is_new] = places.try_emplace(
-        {slot, from.part, from.zone, normals, uvs, second_uvs, from.colours.empty()},
-        places.size());
-    if (is_new) joined.primitives.push_back({slot, from.part, from.zone});
+    const auto [place, is_new] =
+        places.try_emplace({slot, from.part, from.zone, from.shown_by, normals, uvs, second_uvs,
+                            from.colours.empty(), from.influences.empty()},
+                           places.size());
+    if (is_new)
+      joined.primitives.push_back(
+          {.material = slot, .part = from.part, .zone = from.zone, .shown_by = from.shown_by});
 
     Primitive& to = joined.primitives[place->second];
     const auto base = static_cast<std::uint32_t>(to.positions.size());
     for (const std::uint32_t index : kept) to.indices.push_back(base + index);
     append(to.positions, from.positions);
     append(to.colours, from.colours);
+    append(to.influences, from.influences);
     if (normals) append(to.normals, from.normals);
     if (uvs) append(to.uvs, from.uvs);
     if (second_uvs) append(to.second_uvs, from.second_uvs);
@@ -133,6 +140,7 @@ std::vector<std::uint32_t> number_vertices(const Primitive& primitive, bool comp
   compare(primitive.uvs);
   compare(primitive.second_uvs);
   compare(primitive.colours);
+  compare(primitive.influences);
   if (compare_normals) compare(primitive.normals);
   std::vector<std::uint32_t> numbers(primitive.positions.size());
   meshopt_generateVertexRemapMulti(numbers.data(), primitive.indices.data(),
@@ -177,6 +185,7 @@ void join_vertices(Primitive& primitive) {
   select(primitive.uvs);
   select(primitive.second_uvs);
   select(primitive.colours);
+  select(primitive.influences);
 }
 
 }  // namespace

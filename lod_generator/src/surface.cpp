@@ -21,7 +21,7 @@ auto wedge_key(const Mesh& mesh, const Vertex& vertex) {
       primitive.second_uvs.empty() ? glm::vec2{0} : primitive.second_uvs[vertex.index];
   const glm::vec3 normal =
       keeps_normals(primitive, mesh) ? primitive.normals[vertex.index] : glm::vec3{0};
-  return std::tuple{primitive.part, vertex.primitive,
+  return std::tuple{primitive.part, primitive.shown_by, vertex.primitive,
                     std::array{uv.x, uv.y, tint.r, tint.g, tint.b, tint.a, second.x, second.y,
                                normal.x, normal.y, normal.z}};
 }
@@ -62,7 +62,8 @@ Surface::Surface(const Mesh& source) : mesh{&source}, frame{Frame::around(source
   for (const Vertex& vertex : sorted_vertices(source, frame)) {
     const Primitive& from = source.primitives[vertex.primitive];
     const bool new_point = last == nullptr || last->place != vertex.place ||
-                           source.primitives[last->primitive].part != from.part;
+                           source.primitives[last->primitive].part != from.part ||
+                           source.primitives[last->primitive].shown_by != from.shown_by;
     if (new_point) points.push_back(frame.to_unit(from.positions[vertex.index]));
     if (new_point || wedge_key(source, *last) != wedge_key(source, vertex)) {
       wedge_points.push_back(static_cast<std::uint32_t>(points.size() - 1));

@@ -42,7 +42,8 @@ struct Anchor {
 };
 
 bool has_attributes(const Primitive& primitive) {
-  return !primitive.uvs.empty() || !primitive.second_uvs.empty() || !primitive.colours.empty();
+  return !primitive.uvs.empty() || !primitive.second_uvs.empty() || !primitive.colours.empty() ||
+         !primitive.influences.empty();
 }
 
 class Anchors {
@@ -116,6 +117,11 @@ void add_attributes(const Anchor& anchor, const Surface& source, Primitive& to) 
   if (!from.colours.empty()) {
     to.colours.push_back(interpolate(gather(from.colours, vertices), anchor.weights));
   }
+  if (from.influences.empty()) return;
+  // Those of one corner, since a blend would seldom repeat, and so would cost far more bytes.
+  const glm::vec3& shares = anchor.weights;
+  const int nearest = shares.x >= std::max(shares.y, shares.z) ? 0 : shares.y >= shares.z ? 1 : 2;
+  to.influences.push_back(from.influences[vertices.at(nearest)]);
 }
 
 }  // namespace
@@ -126,8 +132,10 @@ Mesh transfer_attributes(const Shape& shape, const Surface& source,
   Mesh mesh{.crease_angle_deg = std::min(source.mesh->crease_angle_deg, widest_crease_deg)};
   for (const Primitive& from : source.mesh->primitives) {
     for (const bool two_sided : {false, true}) {
-      mesh.primitives.push_back(
-          {static_cast<std::uint32_t>(mesh.materials.size()), from.part, from.zone});
+      mesh.primitives.push_back({.material = static_cast<std::uint32_t>(mesh.materials.size()),
+                                 .part = from.part,
+                                 .zone = from.zone,
+                                 .shown_by = from.shown_by});
       mesh.materials.emplace_back(source.mesh->materials[from.material]).two_sided = two_sided;
     }
   }

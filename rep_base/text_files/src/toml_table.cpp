@@ -134,9 +134,20 @@ std::vector<glm::dvec3> TomlTable::triples(std::string_view key) {
   return {};
 }
 
+std::optional<std::string> TomlTable::word(std::string_view key) {
+  const toml::node* node = table_->get(key);
+  return node != nullptr && node->is_boolean() ? fmt::to_string(*flag(key)) : text(key);
+}
+
 void TomlTable::each(std::string_view key, const Reader& read) {
+  each(key, read, {});
+}
+
+bool TomlTable::each(std::string_view key, const Reader& read,
+                     const std::function<void(const std::string&)>& read_text) {
   const toml::node* node = find(key);
   const auto read_one = [&](const toml::node& item) {
+    if (!item.is_table() && read_text) return read_text(as_text(key, item).value_or(""));
     if (!item.is_table()) {
       wrong(key, fmt::format("a table, headed [{}]", key));
       return;
@@ -147,6 +158,7 @@ void TomlTable::each(std::string_view key, const Reader& read) {
   };
   if (node != nullptr && !node->is_array()) read_one(*node);
   if (node != nullptr && node->is_array()) std::ranges::for_each(*node->as_array(), read_one);
+  return node != nullptr;
 }
 
 std::vector<std::string> TomlTable::keys() const {

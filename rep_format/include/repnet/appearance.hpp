@@ -6,7 +6,8 @@
 
 namespace repnet {
 
-/// Bits of a DIS platform's appearance (SISO-REF-010).
+/// Bits of a DIS land platform's appearance (SISO-REF-010). Other kinds and domains give some of
+/// them other meanings: see appearance_fields.hpp.
 namespace appearance {
 inline constexpr std::uint32_t mobility_kill = 1U << 1;
 inline constexpr std::uint32_t firepower_kill = 1U << 2;
@@ -34,5 +35,12 @@ struct Condition {
     return (appearance_bits & condition.mask) == condition.value;
   });
 }
+
+/// An appearance, and how long it lasted. A list of these is oldest first, and the first has lasted
+/// for ever, whatever it says.
+struct AppearanceSpan {
+  std::uint32_t bits = 0;
+  double seconds = 0;
+};
 
 }  // namespace repnet

@@ -12,7 +12,9 @@
 #include "repnet/emissions.hpp"
 #include "repnet/entity_type.hpp"
 #include "repnet/error.hpp"
+#include "repnet/features.hpp"
 #include "repnet/index.hpp"
+#include "repnet/level.hpp"
 #include "repnet/limits.hpp"
 #include "repnet/part.hpp"
 
@@ -27,6 +29,7 @@ inline constexpr std::string_view mesh = "application/vnd.repnet.mesh.v1+zstd";
 inline constexpr std::string_view texture = "image/webp";
 inline constexpr std::string_view sound = "audio/ogg";
 inline constexpr std::string_view reflection = "application/vnd.repnet.reflection.v1";
+inline constexpr std::string_view animation = "application/vnd.repnet.animation.v1+zstd";
 }  // namespace media_type
 
 /// A row of the blob table. A blob of an unknown media type is carried and never decoded.
@@ -37,25 +40,6 @@ struct BlobEntry {
   bool operator==(const BlobEntry&) const = default;
 };
 
-/// The whole vehicle at one level of detail.
-struct Level {
-  BlobIndex mesh{};
-  /// The image for each of the mesh's texture slots. The mesh names no image itself, so a
-  /// repainted vehicle keeps its mesh blobs.
-  std::vector<BlobIndex> textures;
-  std::uint32_t triangles = 0;
-  float error_m = 0;            ///< How far this level's surface departs from level 0's.
-  std::vector<BlobIndex> maps;  ///< The image for each of the mesh's map slots.
-
-  /// Its textures, and then its maps.
-  [[nodiscard]] std::vector<BlobIndex> images(bool with_maps = true) const {
-    std::vector<BlobIndex> all = textures;
-    if (with_maps) all.insert(all.end(), maps.begin(), maps.end());
-    return all;
-  }
-  bool operator==(const Level&) const = default;
-};
-
 /// One look of the vehicle: intact, damaged, destroyed, burning, ...
 struct State {
   std::string name;
@@ -64,6 +48,7 @@ struct State {
   bool derived = false;                ///< Made by repnet, not by the vendor.
   std::vector<Level> levels;           ///< Finest first. The last needs no texture.
   std::vector<Level> infrared_levels;  ///< The vendor's infrared skin, finest first, if any.
+  bool fallen = false;  ///< A person, lying where the fall ends. Other derived states are charred.
 
   /// A state with no levels yet, selected as its name suggests: "damaged", "destroyed",
   /// "burning", "smoking", "mobility_kill" or "firepower_kill". Other names get no condition.
@@ -91,7 +76,29 @@ struct Description {
   std::vector<Reflector> reflectors;
   std::vector<ReflectionTable> reflection_tables;
 
-  /// The position in `states` of the one to show for these appearance bits.
+  std::vector<Switch> switches;
+  std::vector<Livery> liveries;
+  std::vector<Light> lights;
+  std::vector<Station> stations;
+  std::vector<Posture> postures;
+  std::uint32_t bones = 0;                   ///< The tracks of each posture's clip.
+  glm::vec3 anchor{0};                       ///< The point by which it hangs on another's station.
+  std::optional<EntityType> conditions_for;  ///< Needed only if it has no entity type.
+
+  /// The type whose appearance fields the switches, liveries, lights and joints name.
+  [[nodiscard]] EntityType conditions_type() const noexcept;
+
+  /// Of its states, skins, switches and liveries.
+  [[nodiscard]] std::vector<const Level*> all_levels() const;
+
+  /// The animation blobs of its parts' joints, some perhaps several times.
+  [[nodiscard]] std::vector<BlobIndex> part_clips() const;
+
+  /// Null if it has none of this number.
+  [[nodiscard]] const Station* station(std::uint32_t number) const noexcept;
+
+  /// The position in `states` of the one to show for these appearance bits, which are a land
+  /// platform's or come from appearance::as_platform().
   [[nodiscard]] std::size_t state_for(std::uint32_t appearance_bits) const noexcept;
 
   /// The position in `states` of the one with this name. The error lists the names.

@@ -28,6 +28,12 @@ struct EntityType {
   [[nodiscard]] std::uint64_t packed() const noexcept;
   [[nodiscard]] static EntityType unpack(std::uint64_t packed) noexcept;
 
+  [[nodiscard]] bool is_aircraft() const noexcept { return kind == 1 && domain == 2; }
+  [[nodiscard]] bool is_life_form() const noexcept { return kind == 3; }
+  [[nodiscard]] bool is_person() const noexcept {
+    return is_life_form() && (category < 200 || category > 206);
+  }
+
   auto operator<=>(const EntityType&) const = default;
 };
 

@@ -10,6 +10,7 @@ namespace repnet {
 enum class BlobIndex : std::uint32_t {};
 enum class PartIndex : std::uint32_t {};
 enum class ZoneIndex : std::uint32_t {};
+enum class SwitchIndex : std::uint32_t {};
 
 /// The subscript that an index stands for: `description.parts[at(index)]`.
 template <class Index>

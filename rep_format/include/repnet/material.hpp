@@ -82,6 +82,8 @@ struct Material {
   float sheen_roughness = 0;
   std::optional<Transmission> transmission;
   std::vector<Map> maps;  ///< At most one of each kind.
+  /// While packing: bit n keeps UV set n for a livery that reads it. No blob stores this.
+  std::uint8_t livery_uv_sets = 0;
 
   /// Null if it has none of this kind.
   [[nodiscard]] const Map* map(Map::Kind kind) const noexcept;

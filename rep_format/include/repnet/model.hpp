@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include <map>
 #include "repnet/image.hpp"
 #include "repnet/mesh.hpp"
 #include "repnet/representation.hpp"
@@ -17,11 +18,20 @@ struct Model {
   std::vector<std::shared_ptr<const Image>> maps;      ///< By its map slots; empty if declined.
 };
 
-/// Fails if the mesh names a part, a zone or a texture slot that the description lacks.
+/// Fails if the mesh names a part, a zone, a switch, a bone or a slot that the description lacks.
 Result<> check_fit(const Mesh& mesh, const Level& level, const Description& description);
 
 /// Decodes one of the representation's own levels.
 Result<Model> decode_level(const Representation& representation, const Level& level,
                            const Limits& limits = {});
+
+using DecodedImages = std::map<BlobIndex, std::shared_ptr<const Image>>;
+
+/// The same, but it takes the images that are in `images`, and adds the rest to them.
+Result<Model> decode_level(const Representation& representation, const Level& level,
+                           const Limits& limits, DecodedImages& images);
+
+/// The memory that a model takes, counting what it shares with other models.
+[[nodiscard]] std::uint64_t decoded_bytes(const Model& model);
 
 }  // namespace repnet

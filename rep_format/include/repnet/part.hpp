@@ -8,6 +8,9 @@
 #include <string>
 #include <vector>
 
+#include <glm/vec2.hpp>
+#include "repnet/animation.hpp"
+#include "repnet/appearance.hpp"
 #include "repnet/index.hpp"
 
 namespace repnet {
@@ -58,6 +61,14 @@ struct Range {
 struct Joint {
   enum class Kind : std::uint8_t { turn, slide };
 
+  /// A value that the joint goes to while any of the conditions holds.
+  struct Goal {
+    std::vector<Condition> when;
+    float value = 0;
+
+    bool operator==(const Goal&) const = default;
+  };
+
   Metric metric = Metric::azimuth;
   Kind kind = Kind::turn;
   glm::vec3 axis{0, -1, 0};     ///< A unit vector in model axes, at rest. Turns are right-handed.
@@ -65,6 +76,17 @@ struct Joint {
   float rest = 0;               ///< The metric's value in the pose that the mesh is modelled in.
   std::optional<Range> limits;  ///< On the metric's value.
   float idle_rate = 0;  ///< Units a second while the vehicle runs and reports no value: rotors.
+
+  /// While no value is reported it goes to the first of these that holds, or else to `rest`.
+  std::vector<Goal> goals;
+  float travel_s = 3;   ///< From the lowest of those values to the highest.
+  float per_metre = 0;  ///< Units for each metre driven, while no value is reported: wheels.
+  /// In place of `scale`: points of value and of radians or metres from rest, by rising value.
+  std::vector<glm::vec2> curve;
+  /// In place of the axis: the value is the phase of this animation blob, and `track` of it moves
+  /// the part. With no limits the phase wraps round.
+  std::optional<BlobIndex> clip;
+  std::uint32_t track = 0;
 
   /// The joint that DIS means by `metric`, for a part aligned with the hull.
   [[nodiscard]] static Joint standard(Metric metric) noexcept;
@@ -78,6 +100,7 @@ struct Part {
   std::uint32_t dis_class = part_class::none;
   glm::vec3 pivot{0};         ///< Metres, in model axes, at rest.
   std::vector<Joint> joints;  ///< Outermost first: azimuth carries elevation.
+  glm::vec2 scroll{0};        ///< Added to its UVs for each metre driven: tracks.
   bool operator==(const Part&) const = default;
 };
 
@@ -104,5 +127,23 @@ struct DrivenPart {
 /// @pre `transforms` is as long as `parts`.
 void pose_parts(std::span<const Part> parts, std::span<const PartValue> values, double running_s,
                 std::span<glm::mat4> transforms, std::span<const DrivenPart> driven = {}) noexcept;
+
+/// All that can move a part. For each joint the first of these that applies wins: a channel, a
+/// record, its goals, and its rates.
+struct PartInputs {
+  std::span<const DrivenPart> driven;
+  std::span<const PartValue> values;
+  std::span<const AppearanceSpan> appearances;  ///< With none, no joint leaves rest for a goal.
+  double running_s = 0;
+  double driven_m = 0;
+  const Animations* animations = nullptr;  ///< A joint whose clip is not here stays at rest.
+};
+
+/// @pre `transforms` is as long as `parts`.
+void pose_parts(std::span<const Part> parts, const PartInputs& inputs,
+                std::span<glm::mat4> transforms) noexcept;
+
+/// What to add to the part's UVs after driving this far. Each is within 0 to 1.
+[[nodiscard]] glm::vec2 uv_offset(const Part& part, double driven_m) noexcept;
 
 }  // namespace repnet

@@ -19,16 +19,20 @@ using MaybeBlob = std::optional<Blob>;
 Result<> check_levels(const Description& description, const Limits& limits,
                       const std::function<Result<MaybeBlob>(BlobIndex)>& read) {
   std::set<BlobIndex> textures;
-  for (const State& state : description.states) {
-    for (const auto* levels : {&state.levels, &state.infrared_levels}) {
-      for (const Level& level : *levels) {
-        for (const BlobIndex image : level.images()) textures.insert(image);
-        REPNET_TRY(const MaybeBlob blob, read(level.mesh));
-        if (!blob) continue;
-        REPNET_TRY(const Mesh mesh, decode_mesh(blob->bytes(), limits));
-        REPNET_CHECK(check_fit(mesh, level, description));
-      }
-    }
+  for (const Level* level : description.all_levels()) {
+    for (const BlobIndex image : level->images()) textures.insert(image);
+    REPNET_TRY(const MaybeBlob blob, read(level->mesh));
+    if (!blob) continue;
+    REPNET_TRY(const Mesh mesh, decode_mesh(blob->bytes(), limits));
+    REPNET_CHECK(check_fit(mesh, *level, description));
+  }
+  for (const Livery& livery : description.liveries) {
+    for (const Livery::Swap& swap : livery.images) textures.insert(swap.to);
+  }
+  for (std::uint32_t i = 0; i < description.blobs.size(); ++i) {
+    if (description.blobs[i].media_type != media_type::animation) continue;
+    REPNET_TRY(const MaybeBlob blob, read(BlobIndex{i}));
+    if (blob) REPNET_CHECK(decode_animation(blob->bytes(), limits));
   }
   for (const BlobIndex texture : textures) {
     REPNET_TRY(const MaybeBlob blob, read(texture));

@@ -67,19 +67,30 @@ inline constexpr auto fields<State> = std::tuple{
     need("name", &State::name),        may("when", &State::when),
     may("priority", &State::priority), may("derived", &State::derived),
     need("levels", &State::levels),    may("infrared_levels", &State::infrared_levels),
+    may("fallen", &State::fallen),
+};
+
+template <>
+inline constexpr auto fields<Joint::Goal> = std::tuple{
+    need("when", &Joint::Goal::when),
+    need("value", &Joint::Goal::value),
 };
 
 template <>
 inline constexpr auto fields<Joint> = std::tuple{
-    need("metric", &Joint::metric),      may("kind", &Joint::kind), need("axis", &Joint::axis),
-    may("scale", &Joint::scale),         may("rest", &Joint::rest), may("limits", &Joint::limits),
-    may("idle_rate", &Joint::idle_rate),
+    need("metric", &Joint::metric),      may("kind", &Joint::kind),
+    need("axis", &Joint::axis),          may("scale", &Joint::scale),
+    may("rest", &Joint::rest),           may("limits", &Joint::limits),
+    may("idle_rate", &Joint::idle_rate), may("goals", &Joint::goals),
+    may("travel_s", &Joint::travel_s),   may("per_metre", &Joint::per_metre),
+    may("curve", &Joint::curve),         may("clip", &Joint::clip),
+    may("track", &Joint::track),
 };
 
 template <>
 inline constexpr auto fields<Part> = std::tuple{
     need("name", &Part::name),   may("parent", &Part::parent), may("class", &Part::dis_class),
-    need("pivot", &Part::pivot), may("joints", &Part::joints),
+    need("pivot", &Part::pivot), may("joints", &Part::joints), may("scroll", &Part::scroll),
 };
 
 template <>
@@ -174,6 +185,65 @@ inline constexpr auto fields<ReflectionTable> = std::tuple{
 };
 
 template <>
+inline constexpr auto fields<Switch::Geometry> = std::tuple{
+    need("states", &Switch::Geometry::states),
+    need("levels", &Switch::Geometry::levels),
+};
+
+template <>
+inline constexpr auto fields<Switch> = std::tuple{
+    need("name", &Switch::name),
+    need("when", &Switch::when),
+    may("geometry", &Switch::geometry),
+};
+
+template <>
+inline constexpr auto fields<Livery::Swap> = std::tuple{
+    need("from", &Livery::Swap::from),
+    need("to", &Livery::Swap::to),
+};
+
+template <>
+inline constexpr auto fields<Livery> = std::tuple{
+    need("name", &Livery::name),
+    need("when", &Livery::when),
+    may("images", &Livery::images),
+    may("materials", &Livery::materials),
+};
+
+template <>
+inline constexpr auto fields<Light> = std::tuple{
+    need("name", &Light::name),
+    need("when", &Light::when),
+    may("place", &Light::place),
+    may("colour", &Light::colour),
+    may("intensity_cd", &Light::intensity_cd),
+    may("cone_deg", &Light::cone_deg),
+    may("size_m", &Light::size_m),
+    may("beam", &Light::is_beam),
+    may("covert", &Light::is_covert),
+    may("period_s", &Light::period_s),
+    may("flash_s", &Light::flash_s),
+    may("phase_s", &Light::phase_s),
+    may("materials", &Light::materials),
+};
+
+template <>
+inline constexpr auto fields<Station> = std::tuple{
+    need("name", &Station::name),
+    need("number", &Station::number),
+    may("place", &Station::place),
+    may("up", &Station::up),
+};
+
+template <>
+inline constexpr auto fields<Posture> = std::tuple{
+    need("name", &Posture::name),
+    need("clip", &Posture::clip),
+    may("stride_m", &Posture::stride_m),
+};
+
+template <>
 inline constexpr auto fields<Description> = std::tuple{
     need("name", &Description::name),
     may("version", &Description::version),
@@ -191,6 +261,14 @@ inline constexpr auto fields<Description> = std::tuple{
     may("markings", &Description::markings),
     may("reflectors", &Description::reflectors),
     may("reflection_tables", &Description::reflection_tables),
+    may("switches", &Description::switches),
+    may("liveries", &Description::liveries),
+    may("lights", &Description::lights),
+    may("stations", &Description::stations),
+    may("postures", &Description::postures),
+    may("bones", &Description::bones),
+    may("anchor", &Description::anchor),
+    may("conditions_for", &Description::conditions_for),
 };
 
 template <class Enum>

@@ -51,6 +51,56 @@ double within_limits(const Joint& joint, double value) {
   return std::clamp<double>(value, joint.limits->min, joint.limits->max);
 }
 
+/// The joint runs towards each appearance's goal at a steady rate, for as long as that lasted.
+double followed_value(const Joint& joint, std::span<const AppearanceSpan> appearances) {
+  Range travel{joint.rest, joint.rest};
+  for (const Joint::Goal& goal : joint.goals)
+    travel = {std::min(travel.min, goal.value), std::max(travel.max, goal.value)};
+
+  std::optional<double> value;
+  for (const AppearanceSpan& span : appearances) {
+    const auto found = std::ranges::find_if(
+        joint.goals, [&](const Joint::Goal& goal) { return any_holds(goal.when, span.bits); });
+    const double goal = found != joint.goals.end() ? found->value : joint.rest;
+    if (!value || joint.travel_s <= 0) value = goal;
+    if (*value == goal) continue;
+    const double reach = (travel.max - travel.min) * std::max(span.seconds, 0.0) / joint.travel_s;
+    *value += std::clamp(goal - *value, -reach, reach);
+  }
+  return value.value_or(joint.rest);
+}
+
+double unreported_value(const Joint& joint, const PartInputs& inputs) {
+  if (!joint.goals.empty()) return followed_value(joint, inputs.appearances);
+  return joint.rest + joint.idle_rate * inputs.running_s + joint.per_metre * inputs.driven_m;
+}
+
+double along_curve(std::span<const glm::vec2> curve, double value) {
+  const auto above =
+      std::ranges::find_if(curve, [&](const glm::vec2& point) { return point.x > value; });
+  if (above == curve.begin()) return above->y;
+  const glm::vec2& below = *std::prev(above);
+  if (above == curve.end()) return below.y;
+  return std::lerp(double{below.y}, double{above->y}, (value - below.x) / (above->x - below.x));
+}
+
+glm::mat4 moved(const glm::mat4& pose, const Joint& joint, double value,
+                const Animations* animations) {
+  value = within_limits(joint, value);
+  if (joint.clip) {
+    if (animations == nullptr || !animations->contains(*joint.clip)) return pose;
+    const Animation& clip = *animations->at(*joint.clip);
+    if (joint.track >= clip.tracks().size()) return pose;
+    const double phase = joint.limits ? value : value - std::floor(value);
+    return pose * clip.key_at(joint.track, phase).about(glm::vec3{0});
+  }
+  const double amount =
+      joint.curve.empty() ? (value - joint.rest) * joint.scale : along_curve(joint.curve, value);
+  return joint.kind == Joint::Kind::turn
+             ? glm::rotate(pose, static_cast<float>(std::remainder(amount, full_turn)), joint.axis)
+             : glm::translate(pose, joint.axis * static_cast<float>(amount));
+}
+
 }  // namespace
 
 Joint Joint::standard(Metric metric) noexcept {
@@ -98,24 +148,30 @@ std::vector<Joint> standard_joints(std::uint32_t dis_class) {
 
 void pose_parts(std::span<const Part> parts, std::span<const PartValue> values, double running_s,
                 std::span<glm::mat4> transforms, std::span<const DrivenPart> driven) noexcept {
+  pose_parts(parts, {.driven = driven, .values = values, .running_s = running_s}, transforms);
+}
+
+void pose_parts(std::span<const Part> parts, const PartInputs& inputs,
+                std::span<glm::mat4> transforms) noexcept {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Part& part = parts[i];
     glm::mat4 pose = part.parent ? transforms[at(*part.parent)] : glm::mat4{1};
     pose = glm::translate(pose, part.pivot);
-    const auto drive = std::ranges::find(driven, static_cast<PartIndex>(i), &DrivenPart::part);
+    const auto drive =
+        std::ranges::find(inputs.driven, static_cast<PartIndex>(i), &DrivenPart::part);
     for (const Joint& joint : part.joints) {
-      const bool is_driven = drive != driven.end() && &joint == &part.joints.front();
+      const bool is_driven = drive != inputs.driven.end() && &joint == &part.joints.front();
       const std::optional<float> given =
-          is_driven ? drive->value : reported_value(part, joint, values);
-      const double value = given ? *given : joint.rest + joint.idle_rate * running_s;
-      const double amount = (within_limits(joint, value) - joint.rest) * joint.scale;
+          is_driven ? drive->value : reported_value(part, joint, inputs.values);
       pose =
-          joint.kind == Joint::Kind::turn
-              ? glm::rotate(pose, static_cast<float>(std::remainder(amount, full_turn)), joint.axis)
-              : glm::translate(pose, joint.axis * static_cast<float>(amount));
+          moved(pose, joint, given ? *given : unreported_value(joint, inputs), inputs.animations);
     }
     transforms[i] = glm::translate(pose, -part.pivot);
   }
+}
+
+glm::vec2 uv_offset(const Part& part, double driven_m) noexcept {
+  return glm::fract(glm::dvec2{part.scroll} * driven_m);
 }
 
 }  // namespace repnet

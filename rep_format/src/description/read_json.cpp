@@ -53,6 +53,14 @@ Outcome read(const Json& source, std::string& value) {
   return {};
 }
 
+Outcome read(const Json& source, glm::vec2& value) {
+  if (!source.is_array() || source.size() != 2 || read(source[0], value.x) ||
+      read(source[1], value.y)) {
+    return Fault{"two numbers"};
+  }
+  return {};
+}
+
 Outcome read(const Json& source, glm::vec3& value) {
   if (!source.is_array() || source.size() != 3 || read(source[0], value.x) ||
       read(source[1], value.y) || read(source[2], value.z)) {

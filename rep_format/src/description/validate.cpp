@@ -22,6 +22,8 @@ bool all_finite(const T& value) {
     return std::ranges::all_of(value, [](const auto& item) { return all_finite(item); });
   } else if constexpr (Optional<T>) {
     return !value || all_finite(*value);
+  } else if constexpr (std::is_same_v<T, glm::vec2>) {
+    return all_finite(value.x) && all_finite(value.y);
   } else if constexpr (std::is_same_v<T, glm::vec3>) {
     return all_finite(value.x) && all_finite(value.y) && all_finite(value.z);
   } else if constexpr (std::is_floating_point_v<T>) {
@@ -41,12 +43,24 @@ class Validator {
     const Bounds& bounds = description_.bounds;
     require(glm::min(bounds.min, bounds.max) == bounds.min, "has empty bounds");
     require(!description_.states.empty(), "has no state");
+    // An image generator visits each of these for each entity in each frame.
+    constexpr std::size_t most_of_a_kind = 1024;
+    require(std::max({description_.switches.size(), description_.liveries.size(),
+                      description_.lights.size(), description_.stations.size(),
+                      description_.postures.size()}) <= most_of_a_kind,
+            "has over 1,024 switches, liveries, lights, stations or postures");
+    require(description_.bones <= Animation::max_tracks, "has over 256 bones");
     check_each("state", description_.states);
     check_each("part", description_.parts);
     check_each("channel", description_.channels);
     check_each("zone", description_.zones);
     check_each("sound", description_.sounds);
     check_each("effect", description_.effects);
+    check_each("switch", description_.switches);
+    check_each("livery", description_.liveries);
+    check_each("light", description_.lights);
+    check_each("station", description_.stations);
+    check_each("posture", description_.postures);
     subject_ = "a marking";
     for (const Marking& marking : description_.markings) check_part(marking.place.part);
     subject_ = "a reflector";
@@ -74,13 +88,53 @@ class Validator {
     require(!state.levels.empty(), "has no level");
     require(state.levels.empty() || state.levels.back().images().empty(),
             "needs a texture at its coarsest level");
-    for (const auto* levels : {&state.levels, &state.infrared_levels}) {
-      for (const Level& level : *levels) {
-        check_blob(level.mesh, media_type::mesh);
-        for (const BlobIndex image : level.images()) check_blob(image, media_type::texture);
-        require(level.error_m >= 0, "has a level with a negative error");
-      }
+    check(state.levels);
+    check(state.infrared_levels);
+  }
+
+  void check(const std::vector<Level>& levels) {
+    for (const Level& level : levels) {
+      check_blob(level.mesh, media_type::mesh);
+      for (const BlobIndex image : level.images()) check_blob(image, media_type::texture);
+      require(level.error_m >= 0, "has a level with a negative error");
     }
+  }
+
+  void check(const Switch& one) {
+    for (const Switch::Geometry& geometry : one.geometry) {
+      require(!geometry.levels.empty(), "has geometry with no level");
+      check(geometry.levels);
+      for (const std::uint32_t state : geometry.states)
+        require(state < description_.states.size(), "names a state that does not exist");
+    }
+  }
+
+  void check(const Livery& livery) {
+    check(livery.materials);
+    for (const auto& [from, to] : livery.images) {
+      for (const BlobIndex image : {from, to}) check_blob(image, media_type::texture);
+    }
+  }
+
+  void check(const Light& light) {
+    check_part(light.place.part);
+    require(glm::length(light.place.direction) > 0, "has no direction");
+    require(std::min({light.intensity_cd, light.cone_deg, light.size_m, light.period_s,
+                      light.flash_s, light.colour.r, light.colour.g, light.colour.b}) >= 0,
+            "has a negative size, time, colour or intensity");
+  }
+
+  void check(const Station& station) {
+    check_part(station.place.part);
+    require(description_.station(station.number) == &station, "has the number of another station");
+    require(glm::length(glm::cross(station.up, station.place.direction)) > 0.01F,
+            "has a direction that is not across its up");
+  }
+
+  void check(const Posture& posture) {
+    check_blob(posture.clip, media_type::animation);
+    require(description_.bones > 0, "has no bones to move");
+    require(posture.stride_m >= 0, "has a negative stride");
   }
 
   void check(const Part& part) {
@@ -90,6 +144,10 @@ class Validator {
       require(std::abs(glm::length(joint.axis) - 1) < 0.01F,
               "has an axis that is not a unit vector");
       require(!joint.limits || joint.limits->min <= joint.limits->max, "has reversed limits");
+      require(
+          std::ranges::is_sorted(joint.curve, {}, [](const glm::vec2& point) { return point.x; }),
+          "has a curve whose values do not rise");
+      check_blob(joint.clip, media_type::animation);
     }
   }
 

@@ -47,6 +47,8 @@ class Writer {
       // The shortest digits that read back exactly. Adding 0 turns -0 into 0.
       std::array<char, 32> digits{};
       out_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value + T{}).ptr);
+    } else if constexpr (std::is_same_v<T, glm::vec2>) {
+      write(std::vector{value.x, value.y});
     } else if constexpr (std::is_same_v<T, glm::vec3>) {
       write(std::vector{value.x, value.y, value.z});
     } else if constexpr (std::is_same_v<T, std::string>) {

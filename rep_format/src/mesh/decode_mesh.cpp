@@ -203,6 +203,8 @@ class BlobReader : BlobFields {
     const Json& extras = member(json, "extras");
     if (const auto part = optional_whole(extras, "part")) primitive.part = PartIndex{*part};
     if (const auto zone = optional_whole(extras, "zone")) primitive.zone = ZoneIndex{*zone};
+    if (const auto index = optional_whole(extras, "switch"))
+      primitive.shown_by = SwitchIndex{*index};
     require(optional_whole(json, "mode").value_or(4) == 4, "mode");
 
     const Column indices = column(json, "indices", 1, {gltf::u16, gltf::u32});
@@ -224,8 +226,11 @@ class BlobReader : BlobFields {
     const Column uvs = column(json, "TEXCOORD_0", 2, {gltf::f32});
     const Column second_uvs = column(json, "TEXCOORD_1", 2, {gltf::f32});
     const Column colours = column(json, "COLOR_0", 4, {gltf::u8, gltf::u16});
+    const Column bones = column(json, "JOINTS_0", 4, {gltf::u8});
+    const Column weights = column(json, "WEIGHTS_0", 4, {gltf::u8});
+    require(bones.count == weights.count, "WEIGHTS_0");
     require(last < positions.count, "indices");
-    for (const Column* other : {&normals, &uvs, &second_uvs, &colours}) {
+    for (const Column* other : {&normals, &uvs, &second_uvs, &colours, &bones}) {
       require(other->count == 0 || other->count == positions.count, "count");
     }
     REPNET_CHECK(fields_valid());
@@ -233,10 +238,10 @@ class BlobReader : BlobFields {
     // Rebuilding normals can give every corner a vertex of its own.
     const std::size_t count = last - first + 1;
     const std::size_t most = count + (normals.count == 0 ? out.indices.size() : 0);
-    const std::size_t vertex_size = 2 * sizeof(glm::vec3) +
-                                    (uvs.count > 0 ? sizeof(glm::vec2) : 0) +
-                                    (second_uvs.count > 0 ? sizeof(glm::vec2) : 0) +
-                                    (colours.count > 0 ? sizeof(glm::vec4) : 0);
+    const std::size_t vertex_size =
+        2 * sizeof(glm::vec3) + (uvs.count > 0 ? sizeof(glm::vec2) : 0) +
+        (second_uvs.count > 0 ? sizeof(glm::vec2) : 0) +
+        (colours.count > 0 ? sizeof(glm::vec4) : 0) + (bones.count > 0 ? sizeof(Influence) : 0);
     REPNET_CHECK(spend(most * vertex_size));
 
     const auto fill = [&](auto& attribute, const Column& from, auto value_at) {
@@ -256,6 +261,10 @@ class BlobReader : BlobFields {
     fill(out.second_uvs, second_uvs, uv_at);
     fill(out.normals, normals, normal_at);
     fill(out.colours, colours, colour_at);
+    fill(out.influences, bones, [&](const Column& from, std::size_t row) {
+      using Four = std::array<std::uint8_t, 4>;
+      return Influence{from.get<Four>(row), weights.get<Four>(row)};
+    });
     return {};
   }
 

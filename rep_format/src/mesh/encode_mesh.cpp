@@ -20,6 +20,7 @@ struct VertexLayout {
   bool uvs = false;
   bool colours = false;
   bool second_uvs = false;
+  bool influences = false;
   auto operator<=>(const VertexLayout&) const = default;
 };
 
@@ -79,7 +80,8 @@ class BlobWriter {
       Pool& pool = pools[{.normals = !primitive.normals.empty(),
                           .uvs = !primitive.uvs.empty(),
                           .colours = !primitive.colours.empty(),
-                          .second_uvs = !primitive.second_uvs.empty()}];
+                          .second_uvs = !primitive.second_uvs.empty(),
+                          .influences = !primitive.influences.empty()}];
       runs.push_back({.primitive = &primitive, .pool = &pool, .first_index = pool.indices.size()});
       const PackedPrimitive packed =
           quantise(primitive, grid, quantisation_, uv_magnification(primitive, mesh));
@@ -131,6 +133,12 @@ class BlobWriter {
     if (layout.second_uvs) {
       add_one("TEXCOORD_1", &PackedVertex::second_uv, 8, "EXPONENTIAL",
               {{"componentType", gltf::f32}, {"type", "VEC2"}});
+    }
+    if (layout.influences) {
+      add_one("JOINTS_0", &PackedVertex::bones, 4, nullptr,
+              {{"componentType", gltf::u8}, {"type", "VEC4"}});
+      add_one("WEIGHTS_0", &PackedVertex::weights, 4, nullptr,
+              {{"componentType", gltf::u8}, {"normalized", true}, {"type", "VEC4"}});
     }
     if (layout.colours) {
       const std::size_t stride = stride_for(quantisation_.colour_bits);
@@ -198,6 +206,7 @@ class BlobWriter {
               {"material", run.primitive->material}};
     if (run.primitive->part) json["extras"]["part"] = at(*run.primitive->part);
     if (run.primitive->zone) json["extras"]["zone"] = at(*run.primitive->zone);
+    if (run.primitive->shown_by) json["extras"]["switch"] = at(*run.primitive->shown_by);
     document_["meshes"][0]["primitives"].push_back(std::move(json));
   }
 

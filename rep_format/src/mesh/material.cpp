@@ -47,7 +47,8 @@ const Material::Map* Material::map(Map::Kind kind) const noexcept {
 }
 
 bool Material::reads_uv_set(std::uint32_t set) const noexcept {
-  return (set == 0 && texture) || std::ranges::count(maps, set, &Map::uv_set) > 0;
+  return (set == 0 && texture) || (livery_uv_sets >> set & 1) != 0 ||
+         std::ranges::count(maps, set, &Map::uv_set) > 0;
 }
 
 glm::vec3 Material::value_for(Map::Kind kind) const noexcept {

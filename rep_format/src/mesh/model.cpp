@@ -4,6 +4,9 @@
 
 #include <map>
 
+#include <algorithm>
+#include <set>
+#include <span>
 #include "repnet/mesh_codec.hpp"
 #include "repnet/texture_codec.hpp"
 #include "repnet/try.hpp"
@@ -36,17 +39,28 @@ Result<> check_fit(const Mesh& mesh, const Level& level, const Description& desc
     if (primitive.zone) {
       REPNET_CHECK(check_index("zone", at(*primitive.zone), description.zones.size()));
     }
+    if (primitive.shown_by) {
+      REPNET_CHECK(check_index("switch", at(*primitive.shown_by), description.switches.size()));
+    }
+    for (const Influence& influence : primitive.influences) {
+      REPNET_CHECK(check_index("bone", std::ranges::max(influence.bones), description.bones));
+    }
   }
   return {};
 }
 
 Result<Model> decode_level(const Representation& representation, const Level& level,
                            const Limits& limits) {
+  DecodedImages images;
+  return decode_level(representation, level, limits, images);
+}
+
+Result<Model> decode_level(const Representation& representation, const Level& level,
+                           const Limits& limits, DecodedImages& images) {
   REPNET_TRY(Mesh mesh, decode_mesh(representation.blob(level.mesh).bytes(), limits));
   REPNET_CHECK(check_fit(mesh, level, representation.description()));
   Model model{.mesh = std::make_shared<const Mesh>(std::move(mesh))};
 
-  std::map<BlobIndex, std::shared_ptr<const Image>> images;
   for (const BlobIndex texture : level.images()) {
     std::shared_ptr<const Image>& shared = images[texture];
     if (!shared) {
@@ -56,6 +70,23 @@ Result<Model> decode_level(const Representation& representation, const Level& le
     (model.textures.size() < level.textures.size() ? model.textures : model.maps).push_back(shared);
   }
   return model;
+}
+
+std::uint64_t decoded_bytes(const Model& model) {
+  const auto bytes_in = [](const auto&... arrays) {
+    return (std::span{arrays}.size_bytes() + ...);
+  };
+  std::uint64_t total = 0;
+  for (const Primitive& primitive : model.mesh->primitives) {
+    total += bytes_in(primitive.positions, primitive.normals, primitive.uvs, primitive.colours,
+                      primitive.indices, primitive.second_uvs, primitive.influences);
+  }
+  std::set<const Image*> counted;
+  for (const auto* images : {&model.textures, &model.maps}) {
+    for (const auto& image : *images)
+      total += counted.insert(image.get()).second ? image->rgba.size() : 0;
+  }
+  return total;
 }
 
 }  // namespace repnet

@@ -169,6 +169,7 @@ void assign_normals(Primitive& primitive, std::span<const glm::vec3> corners) {
       append_copy(primitive.uvs, original);
       append_copy(primitive.second_uvs, original);
       append_copy(primitive.colours, original);
+      append_copy(primitive.influences, original);
       primitive.normals.push_back(corners[i]);
       append_copy(next_copy, original);
       next_copy[original] = vertex;

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <map>
 
+#include <glm/gtc/matrix_transform.hpp>
 #include "mesh/gltf.hpp"
 #include "repnet/normals.hpp"
 #include "repnet/text.hpp"
@@ -35,14 +36,26 @@ Json transform_json(const glm::mat3x2& transform) {
           {"scale", gltf::numbers(scale)}};
 }
 
+glm::vec4 xyzw(const glm::quat& turn) {
+  return {turn.x, turn.y, turn.z, turn.w};
+}
+
 class PlainWriter {
  public:
-  Result<Bytes> write(const Model& model, std::span<const Part> parts, std::string_view name) {
+  Result<Bytes> write(const Model& model, std::span<const Part> parts, std::string_view name,
+                      const GlbExtras& extras) {
     document_["asset"] = {{"generator", "repnet"}, {"version", "2.0"}};
     document_["scene"] = 0;
     add("scenes", {{"nodes", {0}}});
     add("nodes", {{"name", to_utf8(name)}});
     for (std::size_t i = 0; i < parts.size(); ++i) REPNET_CHECK(add_node(parts, i));
+    for (const Light& light : extras.lights) REPNET_CHECK(add_light(light, parts));
+    for (const Station& station : extras.stations) {
+      REPNET_CHECK(
+          add_at({{"name", to_utf8(station.name)}, {"extras", {{"station", station.number}}}},
+                 station.place, glm::mat3{station.mounting({})}, parts));
+    }
+    for (const GlbExtras::NamedClip& clip : extras.clips) REPNET_CHECK(add_clip(clip, parts));
 
     Mesh mesh = *model.mesh;
     rebuild_normals(mesh);  // Without them a glTF viewer shades every face flat.
@@ -85,8 +98,97 @@ class PlainWriter {
     Json node{{"name", to_utf8(part.name)},
               {"translation", gltf::numbers(part.pivot - pivot_of(part.parent, parts))}};
     if (part.dis_class != part_class::none) node["extras"]["dis_class"] = part.dis_class;
+    add_under(node_of(part.parent), std::move(node));
+    return {};
+  }
+
+  std::size_t add_under(std::size_t parent, Json node) {
     const std::size_t added = add("nodes", std::move(node));
-    document_["nodes"][node_of(part.parent)]["children"].push_back(added);
+    document_["nodes"][parent]["children"].push_back(added);
+    return added;
+  }
+
+  Result<> add_at(Json node, const Place& place, const glm::mat3& turn,
+                  std::span<const Part> parts) {
+    if (place.part && at(*place.part) >= parts.size()) return missing("part", at(*place.part));
+    node["translation"] = gltf::numbers(place.position - pivot_of(place.part, parts));
+    node["rotation"] = gltf::numbers(xyzw(glm::normalize(glm::quat_cast(turn))));
+    add_under(node_of(place.part), std::move(node));
+    return {};
+  }
+
+  Result<> add_light(const Light& light, std::span<const Part> parts) {
+    constexpr const char* khr_lights = "KHR_lights_punctual";
+    if (light.is_covert) return {};
+    Json json{{"name", to_utf8(light.name)},
+              {"type", light.cone_deg > 0 && light.cone_deg <= 180 ? "spot" : "point"},
+              {"color", gltf::numbers(glm::min(light.colour, 1.0F))},
+              {"intensity", gltf::number(light.intensity_cd)}};
+    if (json["type"] == "spot") json["spot"]["outerConeAngle"] = glm::radians(light.cone_deg / 2.0);
+    gltf::note_extension(document_, khr_lights);
+    Json node{{"name", json["name"]}};
+    node["extensions"][khr_lights]["light"] =
+        gltf::add_row(document_["extensions"][khr_lights], "lights", json);
+    // A glTF light shines along its node's -Z.
+    const glm::vec3 beam = glm::normalize(light.place.direction);
+    const glm::vec3 up = std::abs(beam.y) < 0.9F ? glm::vec3{0, 1, 0} : glm::vec3{0, 0, 1};
+    return add_at(std::move(node), light.place, glm::mat3_cast(glm::quatLookAtRH(beam, up)), parts);
+  }
+
+  void add_skeleton(std::span<const Animation::Track> tracks) {
+    std::vector<glm::mat4> inverse_binds;
+    for (const auto& [parent, pivot] : tracks) {
+      const glm::vec3 offset = pivot - (parent ? tracks[*parent].pivot : glm::vec3{0});
+      bones_.push_back(
+          add_under(parent ? bones_[*parent] : 0, {{"name", fmt::format("bone_{}", bones_.size())},
+                                                   {"translation", gltf::numbers(offset)}}));
+      inverse_binds.push_back(glm::translate(glm::mat4{1}, -pivot));
+    }
+    add("skins",
+        {{"joints", bones_},
+         {"inverseBindMatrices", add_accessor(inverse_binds, gltf::f32, {}, {{"type", "MAT4"}})}});
+    skinned_node_ = add("nodes", {{"name", "skin"}, {"skin", 0}});
+    document_["scenes"][0]["nodes"].push_back(*skinned_node_);
+  }
+
+  Result<> add_clip(const GlbExtras::NamedClip& clip, std::span<const Part> parts) {
+    const Animation& animation = *clip.animation;
+    const std::size_t tracks = animation.tracks().size();
+    if (clip.parts.empty() && bones_.empty()) add_skeleton(animation.tracks());
+    std::vector<std::size_t> nodes = clip.parts.empty() ? bones_ : std::vector<std::size_t>{};
+    for (const PartIndex part : clip.parts) {
+      if (at(part) >= parts.size()) return missing("part", at(part));
+      nodes.push_back(node_of(part));
+    }
+    if (nodes.size() != tracks) return missing("a node for track", std::min(nodes.size(), tracks));
+
+    std::vector<float> times(animation.frames());
+    const float step_s = std::max(animation.duration_s(), 1e-3F) /
+                         std::max(static_cast<float>(times.size() - 1), 1.0F);
+    for (std::size_t i = 0; i < times.size(); ++i) times[i] = step_s * static_cast<float>(i);
+    const std::size_t input =
+        add_accessor(times, gltf::f32, {},
+                     {{"type", "SCALAR"}, {"min", {0}}, {"max", {gltf::number(times.back())}}});
+    Json json{{"name", to_utf8(clip.name)}};
+    for (std::size_t track = 0; track < tracks; ++track) {
+      const auto add_channel = [&](const char* path, auto value_of) {
+        std::vector<decltype(value_of(Animation::Key{}))> values;
+        for (std::size_t i = track; i < animation.keys().size(); i += tracks)
+          values.push_back(value_of(animation.keys()[i]));
+        const Json shape{{"type", fmt::format("VEC{}", values.front().length())}};
+        const std::size_t sampler = gltf::add_row(
+            json, "samplers",
+            {{"input", input}, {"output", add_accessor(values, gltf::f32, {}, shape)}});
+        gltf::add_row(json, "channels",
+                      {{"sampler", sampler}, {"target", {{"node", nodes[track]}, {"path", path}}}});
+      };
+      const Json& given = document_["nodes"][nodes[track]]["translation"];
+      const glm::vec3 rest{given[0].get<float>(), given[1].get<float>(), given[2].get<float>()};
+      add_channel("translation", [&](const Animation::Key& key) { return rest + key.translation; });
+      add_channel("rotation", [](const Animation::Key& key) { return xyzw(key.rotation); });
+      add_channel("scale", [](const Animation::Key& key) { return glm::vec3{key.scale}; });
+    }
+    add("animations", std::move(json));
     return {};
   }
 
@@ -169,9 +271,24 @@ class PlainWriter {
     add_attribute("TEXCOORD_1", primitive.second_uvs, {{"type", "VEC2"}});
     add_attribute("COLOR_0", primitive.colours, {{"type", "VEC4"}});
 
-    Json& node = document_["nodes"][node_of(primitive.part)];
+    const bool is_skinned = skinned_node_ && !primitive.influences.empty();
+    if (is_skinned) add_influences(primitive.influences, json["attributes"]);
+
+    Json& node = document_["nodes"][is_skinned ? *skinned_node_ : node_of(primitive.part)];
     if (!node.contains("mesh")) node["mesh"] = add("meshes", {{"name", node["name"]}});
     document_["meshes"][node["mesh"].get<std::size_t>()]["primitives"].push_back(std::move(json));
+  }
+
+  void add_influences(std::span<const Influence> influences, Json& attributes) {
+    std::vector<std::array<std::uint8_t, 4>> bones;
+    std::vector<std::array<std::uint8_t, 4>> weights;
+    for (const Influence& influence : influences) {
+      bones.push_back(influence.bones);
+      weights.push_back(influence.weights);
+    }
+    attributes["JOINTS_0"] = add_accessor(bones, gltf::u8, vertex_target, {{"type", "VEC4"}});
+    attributes["WEIGHTS_0"] =
+        add_accessor(weights, gltf::u8, vertex_target, {{"type", "VEC4"}, {"normalized", true}});
   }
 
   std::size_t add_indices(const Primitive& primitive) {
@@ -184,10 +301,10 @@ class PlainWriter {
   }
 
   template <class T>
-  std::size_t add_accessor(const std::vector<T>& values, unsigned type, unsigned target,
-                           Json accessor) {
+  std::size_t add_accessor(const std::vector<T>& values, unsigned type,
+                           std::optional<unsigned> target, Json accessor) {
     Json view = store(gltf::bytes_of(values));
-    view["target"] = target;
+    if (target) view["target"] = *target;
     accessor["bufferView"] = add("bufferViews", std::move(view));
     accessor["componentType"] = type;
     accessor["count"] = values.size();
@@ -213,6 +330,8 @@ class PlainWriter {
 
   Json document_;
   Bytes binary_;
+  std::vector<std::size_t> bones_;  ///< Their nodes.
+  std::optional<std::size_t> skinned_node_;
   std::map<const Image*, std::size_t> images_;
   std::map<std::string, std::size_t> shared_rows_;
 };
@@ -220,8 +339,13 @@ class PlainWriter {
 }  // namespace
 
 Result<Bytes> to_plain_glb(const Model& model, std::span<const Part> parts, std::string_view name) {
+  return to_plain_glb(model, parts, name, {});
+}
+
+Result<Bytes> to_plain_glb(const Model& model, std::span<const Part> parts, std::string_view name,
+                           const GlbExtras& extras) {
   if (!model.mesh) return missing("mesh", 0);
-  return PlainWriter{}.write(model, parts, name);
+  return PlainWriter{}.write(model, parts, name, extras);
 }
 
 }  // namespace repnet

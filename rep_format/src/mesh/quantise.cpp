@@ -68,6 +68,10 @@ PackedVertex pack_vertex(const Primitive& from, std::size_t i, const Grid& grid,
   };
   if (!from.uvs.empty()) vertex.uv = pack_uv(from.uvs[i], uv_steps[0]);
   if (!from.second_uvs.empty()) vertex.second_uv = pack_uv(from.second_uvs[i], uv_steps[1]);
+  if (!from.influences.empty()) {
+    std::ranges::copy(from.influences[i].bones, vertex.bones.begin());
+    std::ranges::copy(from.influences[i].weights, vertex.weights.begin());
+  }
   return vertex;
 }
 

@@ -24,6 +24,8 @@ struct PackedVertex {
   std::array<std::uint32_t, 2> uv{};
   std::array<std::uint8_t, 8> colour{};
   std::array<std::uint32_t, 2> second_uv{};
+  std::array<std::uint8_t, 8> bones{};
+  std::array<std::uint8_t, 8> weights{};
 };
 
 struct PackedPrimitive {

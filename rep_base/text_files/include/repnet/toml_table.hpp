@@ -36,6 +36,9 @@ class TomlTable {
   /// A string, or a number as it would be typed in one.
   std::optional<std::string> text(std::string_view key);
 
+  /// As text(), but "true" or "false" for a flag.
+  std::optional<std::string> word(std::string_view key);
+
   /// A list, or a single item without its brackets.
   std::vector<std::string> texts(std::string_view key);
 
@@ -68,6 +71,10 @@ class TomlTable {
 
   /// Calls `read` on the table, or each of the tables, under `key`.
   void each(std::string_view key, const Reader& read);
+
+  /// The same, for a key whose items may also be text. False if the key is not there.
+  bool each(std::string_view key, const Reader& read,
+            const std::function<void(const std::string&)>& read_text);
 
   /// All the table's keys, for one whose keys are the user's own names.
   [[nodiscard]] std::vector<std::string> keys() const;
