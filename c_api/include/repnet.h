@@ -76,6 +76,29 @@ typedef struct repnet_entity {
   char marking[12];
 } repnet_entity;
 
+/* An attached-part record of DIS: a store on a station. */
+typedef struct repnet_attached {
+  uint32_t station;
+  repnet_type type;
+  uint8_t detached; /* It has gone. */
+} repnet_attached;
+
+/* More of an entity's update. */
+typedef struct repnet_extras {
+  const repnet_attached* attached;
+  size_t attached_count;
+  repnet_type alternative_type; /* What other forces see. Zeros mean the real type. */
+} repnet_extras;
+
+/* Sets one field of an appearance word by name, as in "hatch" and "open", or "head_lights" and
+ * "true". The names depend on the type's kind and domain, and the error lists them. */
+int repnet_appearance_set(repnet_type type, const char* field, const char* value,
+                          uint32_t* appearance);
+
+/* Points `value` at the name of the field's value. That lasts as long as the library is loaded. */
+int repnet_appearance_get(repnet_type type, const char* field, uint32_t appearance,
+                          const char** value);
+
 /* A Fire or a Detonation. */
 typedef struct repnet_shot {
   double position[3];
@@ -85,7 +108,8 @@ typedef struct repnet_shot {
   uint8_t result; /* Of a detonation. */
 } repnet_shot;
 
-/* ---- Models: one level of one state, decoded. Any thread may read or release one. ---- */
+/* ---- Models: one level of one state, decoded, with the switches and the livery that the entity
+ * asks for. Any thread may read or release one. ---- */
 
 typedef struct repnet_model repnet_model;
 
@@ -98,7 +122,8 @@ typedef struct repnet_model_info {
   const char* state;
   const char* description; /* The whole description as JSON, with no closing zero. */
   size_t description_bytes;
-  uint32_t level; /* 0 is the finest. With the checksum, state and sensor, it names the model. */
+  uint32_t level; /* 0 is the finest. With the checksum, state, sensor and configuration, it names
+                     the model. */
   uint32_t primitives, textures, parts;
 } repnet_model_info;
 
@@ -166,12 +191,33 @@ typedef struct repnet_map {
   uint8_t wrap_u, wrap_v;
 } repnet_map;
 
+typedef struct repnet_model_features {
+  uint64_t configuration; /* 0 for the default look. It differs when switches or the livery do. */
+  uint32_t bones, lights, stations;
+} repnet_model_features;
+
+/* The bones that move one vertex of a skin, and their shares in 255ths. */
+typedef struct repnet_influence {
+  uint8_t bones[4], weights[4];
+} repnet_influence;
+
 int repnet_model_describe(const repnet_model* model, repnet_model_info* info);
 int repnet_model_primitive(const repnet_model* model, uint32_t index, repnet_primitive* primitive);
 int repnet_model_texture(const repnet_model* model, uint32_t index, repnet_texture* texture);
 int repnet_model_material(const repnet_model* model, uint32_t primitive, repnet_material* material);
 /* REPNET_NOT_FOUND if the primitive has none of this kind, or the client declined maps. */
 int repnet_model_map(const repnet_model* model, uint32_t primitive, int kind, repnet_map* map);
+int repnet_model_describe_features(const repnet_model* model, repnet_model_features* features);
+
+/* Points `influences` at one for each of the primitive's vertices, or at null if it is no skin. */
+int repnet_model_influences(const repnet_model* model, uint32_t primitive,
+                            const repnet_influence** influences);
+
+/* For a renderer that does not skin on its GPU: writes 3 numbers for each vertex to `positions`,
+ * and to `normals` unless that is null. `matrices` is from repnet_client_pose_bones(). */
+int repnet_model_skin(const repnet_model* model, uint32_t primitive, const float* matrices,
+                      size_t matrix_count, float* positions, float* normals);
+
 void repnet_model_release(repnet_model* model);
 
 /* ---- The image generator's side ---- */
@@ -210,6 +256,26 @@ typedef struct repnet_viewpoint {
   int32_t sensor;
 } repnet_viewpoint;
 
+/* A light that is lit at this moment, in the entity's model axes. Draw it at any range. */
+typedef struct repnet_light {
+  float position[3], direction[3];
+  float colour[3]; /* Linear. */
+  float intensity_cd;
+  float cone_deg; /* The whole angle in which it is seen: 360 is all round. */
+  float size_m;
+  uint8_t beam;   /* It lights what it points at. */
+  uint8_t covert; /* Only night-vision devices see it. */
+} repnet_light;
+
+/* A store that is ready to draw. */
+typedef struct repnet_store {
+  repnet_model* model;  /* To be released by the caller. */
+  float to_carrier[16]; /* From its own model axes to the entity's. */
+  uint32_t station;
+  repnet_type type;
+  uint8_t stand_in;
+} repnet_store;
+
 /* `options` is null, or "NAME=VALUE" strings and then a null. The names are those of `repnet
  * watch`, as in {"interface=eth0", "cache=models", NULL}; docs/library.md lists them. */
 int repnet_client_open(const char* const* options, repnet_client** client);
@@ -231,6 +297,25 @@ int repnet_client_pose(const repnet_client* client, repnet_id id, double model_t
 int repnet_client_pose_parts(repnet_client* client, repnet_id id, const repnet_model* model,
                              float* matrices, size_t matrix_count);
 
+/* Writes a joint matrix for each of the model's bones. It takes a vertex from rest to its place, so
+ * there is no inverse bind matrix to apply. */
+int repnet_client_pose_bones(repnet_client* client, repnet_id id, const repnet_model* model,
+                             float* matrices, size_t matrix_count);
+
+/* Writes 2 numbers for each of the model's parts, to add to its UVs: tracks run so. */
+int repnet_client_uv_offsets(const repnet_client* client, repnet_id id, const repnet_model* model,
+                             float* offsets, size_t part_count);
+
+/* For these two, `count` is the room on entry, and then the number written. The model's features
+ * give the most that there can be. */
+int repnet_client_lights(repnet_client* client, repnet_id id, const repnet_model* model,
+                         repnet_light* lights, size_t* count);
+int repnet_client_stores(repnet_client* client, repnet_id id, const repnet_model* model,
+                         repnet_store* stores, size_t* count);
+
+/* The type that the entity is drawn as: with the option "force", another force's guise. */
+int repnet_client_shown_type(const repnet_client* client, repnet_id id, repnet_type* type);
+
 int repnet_client_set_viewpoints(repnet_client* client, const repnet_viewpoint* viewpoints,
                                  size_t count);
 /* Each call ends in one REPNET_EVENT_COMPLETE or REPNET_EVENT_UNAVAILABLE that has this type. */
@@ -240,6 +325,9 @@ int repnet_client_prefetch(repnet_client* client, repnet_type type);
  * checksum among the records is used if the entity has none. */
 int repnet_client_report(repnet_client* client, const repnet_entity* entity,
                          const repnet_record* records, size_t record_count);
+int repnet_client_report_with(repnet_client* client, const repnet_entity* entity,
+                              const repnet_record* records, size_t record_count,
+                              const repnet_extras* extras);
 int repnet_client_remove(repnet_client* client, repnet_id id);
 
 /* ---- The simulation host's side ---- */
@@ -262,6 +350,10 @@ repnet_id repnet_publisher_id(const repnet_publisher* publisher, uint16_t number
 int repnet_publisher_update(repnet_publisher* publisher, const repnet_entity* entity,
                             const repnet_record* parts, size_t part_count,
                             const repnet_channel* channels, size_t channel_count);
+int repnet_publisher_update_with(repnet_publisher* publisher, const repnet_entity* entity,
+                                 const repnet_record* parts, size_t part_count,
+                                 const repnet_channel* channels, size_t channel_count,
+                                 const repnet_extras* extras);
 int repnet_publisher_remove(repnet_publisher* publisher, repnet_id id);
 int repnet_publisher_fire(repnet_publisher* publisher, const repnet_shot* shot);
 int repnet_publisher_detonate(repnet_publisher* publisher, const repnet_shot* shot);

@@ -1,4 +1,6 @@
 #include "boundary.hpp"
+#include "repnet/skin.hpp"
+#include "repnet/try.hpp"
 #include "values.hpp"
 
 using namespace repnet;
@@ -13,6 +15,12 @@ const float* floats_of(const std::vector<Vector>& attribute) {
 
 std::uint32_t count_of(const auto& items) {
   return static_cast<std::uint32_t>(items.size());
+}
+
+Result<const Primitive*> primitive_at(const repnet_model& model, std::uint32_t index) {
+  const std::vector<Primitive>& all = model.drawable->model.mesh->primitives;
+  if (index >= all.size()) return out_of_range(index, all.size());
+  return &all[index];
 }
 
 repnet_primitive flattened(const Primitive& primitive, const Material& material) {
@@ -84,9 +92,8 @@ int repnet_model_describe(const repnet_model* model, repnet_model_info* info) {
 
 int repnet_model_primitive(const repnet_model* model, uint32_t index, repnet_primitive* primitive) {
   return guarded(std::tuple{model, primitive}, [&]() -> Result<> {
-    const Mesh& mesh = *model->drawable->model.mesh;
-    if (index >= mesh.primitives.size()) return out_of_range(index, mesh.primitives.size());
-    *primitive = flattened(mesh.primitives[index], mesh.materials[mesh.primitives[index].material]);
+    REPNET_TRY(const Primitive* faces, primitive_at(*model, index));
+    *primitive = flattened(*faces, model->drawable->model.mesh->materials[faces->material]);
     return {};
   });
 }
@@ -104,9 +111,8 @@ int repnet_model_material(const repnet_model* model, uint32_t primitive,
                           repnet_material* material) {
   return guarded(std::tuple{model, material}, [&]() -> Result<> {
     const Model& drawn = model->drawable->model;
-    const Mesh& mesh = *drawn.mesh;
-    if (primitive >= mesh.primitives.size()) return out_of_range(primitive, mesh.primitives.size());
-    *material = rest_of(mesh.materials[mesh.primitives[primitive].material], !drawn.maps.empty());
+    REPNET_TRY(const Primitive* faces, primitive_at(*model, primitive));
+    *material = rest_of(drawn.mesh->materials[faces->material], !drawn.maps.empty());
     return {};
   });
 }
@@ -114,10 +120,8 @@ int repnet_model_material(const repnet_model* model, uint32_t primitive,
 int repnet_model_map(const repnet_model* model, uint32_t primitive, int kind, repnet_map* map) {
   return guarded(std::tuple{model, map}, [&]() -> Result<> {
     const Model& drawn = model->drawable->model;
-    const Mesh& mesh = *drawn.mesh;
-    if (primitive >= mesh.primitives.size()) return out_of_range(primitive, mesh.primitives.size());
-    const Primitive& faces = mesh.primitives[primitive];
-    const std::vector<Material::Map>& maps = mesh.materials[faces.material].maps;
+    REPNET_TRY(const Primitive* faces, primitive_at(*model, primitive));
+    const std::vector<Material::Map>& maps = drawn.mesh->materials[faces->material].maps;
     const auto found = std::ranges::find(
         maps, kind, [](const Material::Map& one) { return static_cast<int>(one.kind); });
     if (found == maps.end() || drawn.maps.empty()) {
@@ -127,13 +131,51 @@ int repnet_model_map(const repnet_model* model, uint32_t primitive, int kind, re
     }
     const Image& image = *drawn.maps[found->slot];
     *map = {.image = {image.rgba.data(), image.width, image.height},
-            .uvs = floats_of(found->uv_set == 0 ? faces.uvs : faces.second_uvs),
+            .uvs = floats_of(found->uv_set == 0 ? faces->uvs : faces->second_uvs),
             .wrap_u = static_cast<std::uint8_t>(found->wrap_u),
             .wrap_v = static_cast<std::uint8_t>(found->wrap_v)};
     put(found->transform, map->transform);
     put(found->factor, map->factor);
     return {};
   });
+}
+
+int repnet_model_describe_features(const repnet_model* model, repnet_model_features* features) {
+  return guarded(std::tuple{model, features}, [&] {
+    const auto& [bits, fallen] = model->drawable->configuration;
+    const Description& description = model->drawable->description();
+    *features = {.configuration = (bits ? *bits | 1ULL << 32 : 0) | (fallen ? 1ULL << 33 : 0),
+                 .bones = description.bones,
+                 .lights = count_of(description.lights),
+                 .stations = count_of(description.stations)};
+  });
+}
+
+int repnet_model_influences(const repnet_model* model, uint32_t primitive,
+                            const repnet_influence** influences) {
+  static_assert(sizeof(repnet_influence) == sizeof(Influence));
+  return guarded(std::tuple{model, influences}, [&]() -> Result<> {
+    REPNET_TRY(const Primitive* faces, primitive_at(*model, primitive));
+    *influences = faces->influences.empty()
+                      ? nullptr
+                      : reinterpret_cast<const repnet_influence*>(faces->influences.data());
+    return {};
+  });
+}
+
+int repnet_model_skin(const repnet_model* model, uint32_t primitive, const float* matrices,
+                      size_t matrix_count, float* positions, float* normals) {
+  return guarded(
+      std::tuple{model, unless_empty(matrices, matrix_count), positions}, [&]() -> Result<> {
+        REPNET_TRY(const Primitive* faces, primitive_at(*model, primitive));
+        const std::size_t bones = model->drawable->description().bones;
+        if (bones > matrix_count) return too_little_room(matrix_count, bones);
+        const std::size_t count = faces->positions.size();
+        skin_vertices(*faces, {reinterpret_cast<const glm::mat4*>(matrices), bones},
+                      {reinterpret_cast<glm::vec3*>(positions), count},
+                      {reinterpret_cast<glm::vec3*>(normals), normals != nullptr ? count : 0});
+        return {};
+      });
 }
 
 void repnet_model_release(repnet_model* model) {

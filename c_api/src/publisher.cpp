@@ -59,11 +59,20 @@ repnet_id repnet_publisher_id(const repnet_publisher* publisher, uint16_t number
 int repnet_publisher_update(repnet_publisher* publisher, const repnet_entity* entity,
                             const repnet_record* parts, size_t part_count,
                             const repnet_channel* channels, size_t channel_count) {
-  const std::tuple needed{publisher, entity, unless_empty(parts, part_count),
+  const repnet_extras none{};
+  return repnet_publisher_update_with(publisher, entity, parts, part_count, channels, channel_count,
+                                      &none);
+}
+
+int repnet_publisher_update_with(repnet_publisher* publisher, const repnet_entity* entity,
+                                 const repnet_record* parts, size_t part_count,
+                                 const repnet_channel* channels, size_t channel_count,
+                                 const repnet_extras* extras) {
+  const std::tuple needed{publisher, entity, extras, unless_empty(parts, part_count),
                           unless_empty(channels, channel_count)};
   return guarded(needed, [&]() -> Result<> {
     EntityReport report =
-        from_c(*entity, {parts, part_count}, publisher->publisher.network().numbering);
+        from_c(*entity, {parts, part_count}, *extras, publisher->publisher.network().numbering);
     report.channels = values_of({channels, channel_count});
     REPNET_CHECK(publisher->publisher.update(report));
     return {};

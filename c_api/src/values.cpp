@@ -59,7 +59,7 @@ dis::Shot from_c(const repnet_shot& shot) noexcept {
 }
 
 EntityReport from_c(const repnet_entity& entity, std::span<const repnet_record> records,
-                    const dis::Numbering& numbering) {
+                    const repnet_extras& extras, const dis::Numbering& numbering) {
   EntityReport report{
       .id = from_c(entity.id),
       .type = from_c(entity.type),
@@ -75,6 +75,11 @@ EntityReport from_c(const repnet_entity& entity, std::span<const repnet_record> 
   for (const repnet_record& record : records) {
     parts.push_back({record.change, record.attached_to, record.type, record.value});
   }
+  for (const repnet_attached& store :
+       std::span{extras.attached, extras.attached != nullptr ? extras.attached_count : 0})
+    report.attached.push_back({store.station, from_c(store.type), store.detached != 0});
+  if (const EntityType guise = from_c(extras.alternative_type); guise != EntityType{})
+    report.alternative_type = guise;
   report.set_records(parts, numbering);
   if (entity.checksum != 0) report.checksum = Checksum{entity.checksum};
   return report;

@@ -32,6 +32,6 @@ void put(const Value& value, typename Value::value_type* out) {
 [[nodiscard]] dis::Shot from_c(const repnet_shot& shot) noexcept;
 [[nodiscard]] EntityReport from_c(const repnet_entity& entity,
                                   std::span<const repnet_record> records,
-                                  const dis::Numbering& numbering);
+                                  const repnet_extras& extras, const dis::Numbering& numbering);
 
 }  // namespace repnet::c

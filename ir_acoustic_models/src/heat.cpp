@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "repnet/appearance_fields.hpp"
 
 namespace repnet::infrared {
 namespace {
@@ -14,6 +15,7 @@ constexpr Heating engine{.idle_k = 30, .load_k = 45, .sun_k = 6, .time_constant_
 constexpr Heating exhaust{.idle_k = 90, .load_k = 160, .time_constant_s = 40};
 constexpr Heating running_gear{.motion_k = 35, .sun_k = 4, .time_constant_s = 240};
 constexpr Heating barrel{.sun_k = 8, .shot_k = 18, .time_constant_s = 600};
+constexpr Heating clothing{.idle_k = 13, .load_k = 10, .sun_k = 5, .time_constant_s = 600};
 constexpr Heating body{.idle_k = 3, .load_k = 2, .sun_k = 20, .time_constant_s = 900};
 
 // The domains of a DIS platform (SISO-REF-010).
@@ -70,9 +72,20 @@ Activity Activity::of(std::uint32_t appearance_bits, double speed) noexcept {
   return activity;
 }
 
+Activity Activity::of(const EntityType& type, std::uint32_t appearance_bits,
+                      double speed) noexcept {
+  Activity activity = of(appearance::as_platform(appearance_bits, type), speed);
+  if (type.is_life_form()) {
+    activity.alive = (appearance_bits & appearance::damage_mask) != appearance::destroyed;
+    activity.blaze = 0;
+  }
+  return activity;
+}
+
 double steady_temperature_k(const Heating& heating, const Activity& activity,
                             const Weather& weather) noexcept {
-  const double engine_k = activity.running ? heating.idle_k + heating.load_k * activity.load : 0;
+  const double engine_k =
+      activity.running || activity.alive ? heating.idle_k + heating.load_k * activity.load : 0;
   const double rise_k = engine_k + heating.motion_k * activity.speed / 10 +
                         heating.sun_k * weather.sun_w_m2 / 1000 + blaze_k * activity.blaze;
   return std::clamp(weather.air_k + rise_k, 0.0, hottest_k);
@@ -100,6 +113,11 @@ Zone body_zone() {
 std::vector<Zone> zones_of(const Description& description) {
   if (!description.zones.empty()) return description.zones;
   const Bounds& whole = description.bounds;
+  if (description.conditions_type().is_life_form()) {
+    // The box is around the body at rest, with room for a fallen one.
+    const glm::vec3 reach{glm::length(whole.size())};
+    return {derived("skin", clothing, {whole.min - reach, whole.max + reach})};
+  }
   if (const Part* rotor = part_of_class(description, part_class::main_rotor)) {
     const glm::vec3 size = whole.size();
     const Bounds below_and_behind{rotor->pivot - size * glm::vec3{0.08, 0.3, 0.2},

@@ -62,12 +62,16 @@ std::vector<Effect> effects_of(const Description& description) {
   const Bounds& bounds = description.bounds;
   const bool is_on_land =
       description.entity_types.empty() || description.entity_types[0].domain == 1;
+  const bool is_life_form = description.conditions_type().is_life_form();
   std::vector<Effect> effects = description.effects;
   for (const Typical& row : typical) {
     if (std::ranges::count(description.effects, row.trigger, &Effect::trigger) > 0) continue;
     if (row.bits == trailing && !is_on_land) continue;
+    if (row.trigger == Trigger::appearance && is_life_form) continue;
     Effect& effect = effects.emplace_back(make(row));
     effect.derived = true;
+    constexpr float small_arms_share = 0.15F;
+    if (is_life_form) effect.size_m *= small_arms_share;
     if (row.trigger != Trigger::appearance) continue;
     effect.size_m *= std::clamp(bounds.size().x / usual_width_m, 0.2F, 2.5F);
     effect.place.position = row.bits == trailing

@@ -5,7 +5,9 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "repnet/appearance_fields.hpp"
 #include "repnet/reflection/table.hpp"
+#include "repnet/skin.hpp"
 
 namespace repnet {
 namespace {
@@ -16,6 +18,85 @@ double seconds_to_extrapolate(const Entity& entity, Time time) {
 
 bool is_running(const Entity& entity) {
   return (entity.appearance & appearance::frozen) == 0 && entity.activity().running;
+}
+
+/// Some hosts leave a person standing or prone however fast they go.
+std::uint32_t with_gait(std::uint32_t bits, float speed) {
+  enum : std::uint32_t { unspecified, stand, walk, run, prone = 5, crawl };
+  constexpr float least_moving_speed = 0.15F;  // m/s
+  constexpr float least_running_speed = 2.5F;
+  std::uint32_t posture = (bits & appearance::posture_mask) >> 16;
+  if (speed < least_moving_speed) return bits;
+  if (posture == unspecified || posture == stand)
+    posture = speed < least_running_speed ? walk : run;
+  if (posture == prone) posture = crawl;
+  return (bits & ~appearance::posture_mask) | posture << 16;
+}
+
+/// The bit is newer than many hosts, whose 0 then says nothing. Theirs is down unless they fly.
+bool has_gear_down(const Entity& aircraft) {
+  constexpr float least_flying_speed = 40;  // m/s
+  for (const PartValue& part : aircraft.parts) {
+    if (part.dis_class == part_class::landing_gear && part.metric == Metric::position)
+      return part.value > 0;
+  }
+  if ((aircraft.appearance & (appearance::gear_down | appearance::weight_on_wheels)) != 0)
+    return true;
+  return !aircraft.history.has_lowered_gear &&
+         glm::length(aircraft.motion.velocity) < least_flying_speed;
+}
+
+double forward_speed(const dis::Motion& motion) {
+  if (motion.algorithm >= dis::DeadReckoning::fpb) return motion.velocity.x;
+  if (motion.velocity == glm::vec3{0}) return 0;
+  const double psi = motion.pose.orientation.x;
+  const double theta = motion.pose.orientation.y;
+  return std::cos(theta) * (motion.velocity.x * std::cos(psi) + motion.velocity.y * std::sin(psi)) -
+         std::sin(theta) * motion.velocity.z;
+}
+
+/// The entity's appearances up to a time, in the terms of a description.
+class Appearances {
+ public:
+  Appearances(const Entity& entity, const Description& description, Time time) {
+    const EntityType terms = description.conditions_type();
+    Time since = long_ago;
+    const auto add = [&](std::uint32_t bits, Time until) {
+      spans_.at(count_++) = {appearance::translate(bits, entity.type, terms),
+                             to_seconds(until - std::exchange(since, until))};
+    };
+    for (const auto& [until, bits] : entity.history.appearances) {
+      if (until != long_ago) add(bits, until);
+    }
+    add(entity.shown_appearance(), time);
+  }
+
+  [[nodiscard]] std::span<const AppearanceSpan> spans() const {
+    return std::span{spans_}.first(count_);
+  }
+
+ private:
+  std::array<AppearanceSpan, std::tuple_size_v<decltype(EntityHistory::appearances)> + 1> spans_;
+  std::size_t count_ = 0;
+};
+
+/// For a moment after a change of model, the assets are the new one's.
+const Animations* animations_for(const Entity& entity, const Description& description) {
+  if (!entity.assets || entity.assets->animations.empty()) return nullptr;
+  const Description& own = entity.assets->description();
+  return &own == &description || own.blobs == description.blobs ? &entity.assets->animations
+                                                                : nullptr;
+}
+
+/// Each entity keeps a time of its own, or all would flash and breathe together.
+double own_seconds(const Entity& entity, Time time) {
+  constexpr double golden_s = 0.618;
+  const auto [site, application, number] = entity.id;
+  return to_seconds(time.time_since_epoch()) + golden_s * (site + application + number);
+}
+
+glm::mat4 pose_of(std::optional<PartIndex> part, std::span<const glm::mat4> parts) {
+  return part && at(*part) < parts.size() ? parts[at(*part)] : glm::mat4{1};
 }
 
 std::optional<float> reported_value(const Entity& entity, const Channel& channel) {
@@ -43,6 +124,19 @@ glm::dvec3 Entity::velocity_at(Time time) const noexcept {
   return (pose_at(time + from_seconds(moment_s)).position - pose_at(time).position) / moment_s;
 }
 
+std::uint32_t Entity::shown_appearance() const noexcept {
+  if (type.is_life_form()) return with_gait(appearance, glm::length(motion.velocity));
+  if (!type.is_aircraft()) return appearance;
+  return has_gear_down(*this) ? appearance | appearance::gear_down
+                              : appearance & ~appearance::gear_down;
+}
+
+double Entity::driven_m_at(Time time) const noexcept {
+  const double speed = type.is_life_form() ? glm::length(motion.velocity) : forward_speed(motion);
+  const double driven_m = history.driven_m + speed * seconds_to_extrapolate(*this, time);
+  return std::isfinite(driven_m) ? driven_m : 0;
+}
+
 void Entity::pose_parts_at(Time time, const Description& description,
                            std::vector<glm::mat4>& transforms) const {
   // Kept between calls, so that drawing a frame allocates nothing.
@@ -56,8 +150,49 @@ void Entity::pose_parts_at(Time time, const Description& description,
     if (channel.part) driven.push_back({*channel.part, channel_value(channel)});
   }
   transforms.resize(description.parts.size());
-  pose_parts(description.parts, values, is_running(*this) ? to_seconds(time.time_since_epoch()) : 0,
-             transforms, driven);
+  pose_parts(description.parts,
+             {.driven = driven,
+              .values = values,
+              .appearances = Appearances{*this, description, time}.spans(),
+              .running_s = is_running(*this) ? to_seconds(time.time_since_epoch()) : 0,
+              .driven_m = driven_m_at(time),
+              .animations = animations_for(*this, description)},
+             transforms);
+}
+
+void Entity::pose_bones_at(Time time, const Description& description,
+                           std::vector<glm::mat4>& matrices) const {
+  matrices.resize(description.bones);
+  const bool is_frozen = (appearance & appearance::frozen) != 0;
+  pose_bones(description,
+             {.appearances = Appearances{*this, description, time}.spans(),
+              .time_s = own_seconds(*this, is_frozen ? Time{} : time),
+              .walked_m = driven_m_at(time) + own_seconds(*this, {}),
+              .animations = animations_for(*this, description)},
+             matrices);
+}
+
+void Entity::lights_at(Time time, const Description& description,
+                       std::span<const glm::mat4> part_poses, std::vector<LitLight>& lit) const {
+  lit.clear();
+  if (description.lights.empty() || (appearance & appearance::damage_mask) == appearance::destroyed)
+    return;
+  const std::uint32_t bits =
+      appearance::translate(shown_appearance(), type, description.conditions_type());
+  for (const Light& light : description.lights) {
+    if (!light.is_lit(bits, own_seconds(*this, time))) continue;
+    const glm::mat4 pose = pose_of(light.place.part, part_poses);
+    lit.push_back({&light, pose * glm::vec4{light.place.position, 1},
+                   glm::normalize(glm::mat3{pose} * light.place.direction)});
+  }
+}
+
+std::optional<glm::mat4> place_store(const CarriedStore& store, const Description& carrier,
+                                     std::span<const glm::mat4> parts) noexcept {
+  const Station* station = carrier.station(store.station);
+  if (station == nullptr || !store.drawable) return std::nullopt;
+  return pose_of(station->place.part, parts) *
+         station->mounting(store.drawable->description().anchor);
 }
 
 float Entity::channel_value(const Channel& channel) const noexcept {
@@ -65,14 +200,14 @@ float Entity::channel_value(const Channel& channel) const noexcept {
 }
 
 infrared::Activity Entity::activity() const noexcept {
-  return infrared::Activity::of(appearance, glm::length(motion.velocity));
+  return infrared::Activity::of(type, appearance, glm::length(motion.velocity));
 }
 
 ZoneTemperature Entity::temperature_of(const Zone& zone, const Description& description,
                                        const infrared::Weather& weather) const noexcept {
   const auto channel = std::ranges::find(description.channels, zone.channel, &Channel::number);
   // A stand-in's channels need not mean what those of the entity's own model do.
-  if (channel != description.channels.end() && !stand_in) {
+  if (channel != description.channels.end() && !stand_in && !guise) {
     if (const std::optional<float> kelvin = reported_value(*this, *channel)) return {*kelvin};
   }
   return {infrared::steady_temperature_k(zone.heating, activity(), weather), true};

@@ -83,6 +83,8 @@ OptionTable option_table(ClientOptions& client, Replay& replay) {
        "Fetch every state, level and sound of each vehicle"},
       {"maps", "BOOL", into(client.senses.maps),
        "Fetch normal maps and the like, and not only colour (default: true)"},
+      {"force", "N", into(client.force),
+       "Show other forces in their guises: 1 friendly, 2 opposing, 3 neutral"},
       {"timeout", "SECONDS", into_seconds(client.timeout),
        "Remove a moving entity after this much silence (default: 12)"},
       {"replay", "FILE.pcap", into(replay.file),

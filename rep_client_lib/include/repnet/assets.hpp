@@ -16,7 +16,8 @@ struct Assets {
   /// With nothing decoded yet.
   explicit Assets(Root of);
 
-  /// Decodes one of the representation's masks, effect textures, sounds or tables, and keeps it.
+  /// Decodes one of the representation's masks, effect textures, sounds, clips or tables, and keeps
+  /// it.
   Result<> add(BlobIndex index, const Blob& blob, const Limits& limits = {});
 
   /// Decodes all of them.
@@ -35,6 +36,7 @@ struct Assets {
   std::map<BlobIndex, std::shared_ptr<const Clip>> clips;
   std::map<BlobIndex, Blob> tables;
   std::uint64_t decoded_bytes = 0;
+  Animations animations;
 };
 
 }  // namespace repnet

@@ -69,6 +69,9 @@ struct ClientOptions {
   std::vector<std::filesystem::path> trust;
 
   Senses senses;
+  /// The force that this viewer belongs to. If it is set, entities of other forces are shown as
+  /// their alternative types.
+  std::optional<std::uint8_t> force;
 };
 
 }  // namespace repnet

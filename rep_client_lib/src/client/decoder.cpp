@@ -32,10 +32,19 @@ std::shared_ptr<const T> Decoder::share(Living<T>& living, const Digest& digest,
   return shared;
 }
 
-Decoder::Outcome Decoder::decode(const Description& description, const Level& level,
+Decoder::Outcome Decoder::decode(const Description& description, const Composition& composition,
                                  const Room& room) {
   Outcome outcome{Model{}};
-  outcome.model = catching([&] { return model(description, level, room, outcome); });
+  std::uint64_t taken = 0;
+  const auto decode_one = [&](const Level& level) {
+    const Room left{room.free - std::min(room.free, taken),
+                    room.at_most - std::min(room.at_most, taken)};
+    Result<Model> decoded = model(description, level, left, outcome);
+    if (outcome.needed_bytes > 0) outcome.needed_bytes += taken;
+    if (decoded) taken += decoded_bytes({decoded->mesh});
+    return decoded;
+  };
+  outcome.model = catching([&] { return composition.build(decode_one, limits_); });
   outcome.is_malformed =
       !outcome.model && !outcome.unreadable && outcome.model.error().code == Errc::malformed;
   return outcome;
@@ -106,20 +115,6 @@ Error no_room(std::uint64_t needed_bytes) {
                                "of the client's memory, so a coarser one is drawn",
                                format_bytes(needed_bytes)),
           .remedy = "give the client more with " + option_name("memory")};
-}
-
-std::uint64_t decoded_bytes(const Model& model) noexcept {
-  const auto bytes_in = [](const auto&... arrays) {
-    return (std::span{arrays}.size_bytes() + ...);
-  };
-  std::uint64_t total = 0;
-  for (const Primitive& primitive : model.mesh->primitives) {
-    total += bytes_in(primitive.positions, primitive.normals, primitive.uvs, primitive.colours,
-                      primitive.indices, primitive.second_uvs);
-  }
-  for (const auto& image : model.textures) total += image->rgba.size();
-  for (const auto& image : model.maps) total += image->rgba.size();
-  return total;
 }
 
 }  // namespace repnet::client

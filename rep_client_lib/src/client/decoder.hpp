@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "repnet/composition.hpp"
 #include "repnet/entity.hpp"
 #include "repnet/lan/blob_cache.hpp"
 
@@ -32,7 +33,7 @@ class Decoder {
       : cache_{cache}, limits_{limits}, takes_maps_{takes_maps} {}
 
   /// It measures before it takes memory, and running out of that is an outcome like any other.
-  [[nodiscard]] Outcome decode(const Description& description, const Level& level,
+  [[nodiscard]] Outcome decode(const Description& description, const Composition& composition,
                                const Room& room);
 
  private:
@@ -60,8 +61,5 @@ class Decoder {
 };
 
 [[nodiscard]] Error no_room(std::uint64_t needed_bytes);
-
-/// The memory that a model takes, counting what it shares with others.
-[[nodiscard]] std::uint64_t decoded_bytes(const Model& model) noexcept;
 
 }  // namespace repnet::client

@@ -57,11 +57,11 @@ void DrawableCache::decode(const Root& root, const DrawableKey& key) {
     if (fits(entry)) make_room(entry.bytes);
     room.free = std::min(room.at_most, budget_bytes_ - std::min(budget_bytes_, held_bytes_));
   }
-  const Level& level = levels_of(root.description(), key.state, key.sensor)[key.level];
   node_.defer(entry.is_first_picture ? lan::WorkQueue::urgent : lan::WorkQueue::bulk,
-              [this, root, key, room, &level]() -> lan::Continuation {
-                return std::bind_front(&DrawableCache::finish, this, root, key,
-                                       decoder_.decode(root.description(), level, room));
+              [this, root, key, room]() -> lan::Continuation {
+                return std::bind_front(
+                    &DrawableCache::finish, this, root, key,
+                    decoder_.decode(root.description(), key.composition(root.description()), room));
               });
 }
 
@@ -74,12 +74,12 @@ void DrawableCache::finish(const Root& root, const DrawableKey& key, Decoder::Ou
     entry.bytes = outcome.model ? decoded_bytes(*outcome.model) : outcome.needed_bytes;
   if (outcome.needed_bytes > 0 && fits(entry)) return decode(root, key);  // Now making room first.
   entry.is_decoding = false;
+  entry.last_used = now;
   entry.is_broken = !is_measured && !outcome.unreadable;
   if (outcome.model && fits(entry)) {
     make_room(entry.bytes);
     entry.drawable = std::make_shared<const Drawable>(
-        Drawable{root, key.state, key.level, key.sensor, *outcome.model});
-    entry.last_used = now;
+        Drawable{root, key.state, key.level, key.sensor, *outcome.model, key.configuration});
     held_bytes_ += entry.bytes;
   } else if (is_measured) {
     const bool is_known = std::exchange(entry.has_lacked_room, true);
@@ -126,8 +126,12 @@ void DrawableCache::expire(Time now) {
     Entry& value = entry->second;
     if (value.users == 0 && (value.is_forgotten || now - value.last_used > unused_lifetime))
       evict(value);
-    entry = value.is_forgotten && value.users == 0 && !value.is_decoding ? entries_.erase(entry)
-                                                                         : std::next(entry);
+    // Appearances come off the network, so their configurations must not pile up.
+    const bool is_spent =
+        value.is_forgotten || (entry->first.configuration.appearance && !value.drawable &&
+                               now - value.last_used > unused_lifetime);
+    entry = is_spent && value.users == 0 && !value.is_decoding ? entries_.erase(entry)
+                                                               : std::next(entry);
   }
 }
 

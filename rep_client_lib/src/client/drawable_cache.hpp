@@ -16,9 +16,16 @@ struct DrawableKey {
   std::size_t state = 0;
   Sensor sensor = Sensor::visual;
   std::size_t level = 0;
+  Configuration configuration;
 
   [[nodiscard]] static DrawableKey of(const Drawable& drawable) noexcept {
-    return {drawable.root.checksum(), drawable.state, drawable.sensor, drawable.level};
+    return {drawable.root.checksum(), drawable.state, drawable.sensor, drawable.level,
+            drawable.configuration};
+  }
+
+  [[nodiscard]] Composition composition(const Description& description) const {
+    if (sensor == Sensor::visual) return {description, {state, configuration}, level};
+    return {description, description.states[state].infrared_levels[level]};
   }
   auto operator<=>(const DrawableKey&) const = default;
 };

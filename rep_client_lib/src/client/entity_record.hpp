@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include "repnet/entity.hpp"
 #include "repnet/network.hpp"
 
@@ -16,11 +17,20 @@ struct EntityRecord {
   std::optional<Checksum> representation;  ///< Announced, or found by type.
   std::optional<EntityType> resolving;
   bool is_stand_in = false;  ///< Of `representation`, which may not be on show yet.
+  /// One record for each type of store that it carries, which gets a model as an entity would.
+  /// Such a record has a carrier, and no stores of its own.
+  std::list<EntityRecord> stores;
+  EntityRecord* carrier = nullptr;
 
   // Kept by the Mailbox.
   std::uint64_t delivery = 0;  ///< The last one that carries a copy of the entity,
   std::size_t place = 0;       ///< and where in it.
   bool is_changed = false;
+
+  /// The entity whose place decides how much of this is seen.
+  [[nodiscard]] const Entity& located() const {
+    return carrier != nullptr ? carrier->entity : entity;
+  }
 };
 
 }  // namespace repnet::client

@@ -1,7 +1,9 @@
 #include "client/entity_table.hpp"
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
 #include <cmath>
+#include "repnet/appearance_fields.hpp"
 
 namespace repnet::client {
 namespace {
@@ -13,11 +15,12 @@ Duration stretched(Duration timeout, const ClientOptions& options) {
              : timeout;
 }
 
+constexpr std::size_t max_values = 255;  ///< Of one sort, as many as one PDU can hold.
+
 /// Replaces each of `values` that has the key of one of `news`, and adds the rest while there is
 /// room.
 template <class T, class Key>
 void merge(std::vector<T>& values, const std::vector<T>& news, Key key) {
-  constexpr std::size_t max_values = 255;
   for (const T& value : news) {
     const auto known = std::ranges::find(values, key(value), key);
     if (known != values.end()) {
@@ -33,8 +36,30 @@ void apply(const dis::Tag& tag, Entity& entity) {
   entity.channels = tag.channels;
 }
 
+/// Each record replaces what was known of its station. An empty station has a number or a type of
+/// 0.
+void take_store(std::vector<dis::AttachedPart>& stores, const dis::AttachedPart& record) {
+  std::erase_if(stores,
+                [&](const dis::AttachedPart& known) { return known.station == record.station; });
+  const bool is_empty = record.detached || record.station == 0 || record.type == EntityType{};
+  if (!is_empty && stores.size() < max_values) stores.push_back(record);
+}
+
+void take_stores(std::vector<dis::AttachedPart>& stores, dis::Parameters records,
+                 std::uint8_t version) {
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    if (const auto record = records.attached(i, version)) take_store(stores, *record);
+  }
+}
+
+/// Call before the entity takes a new motion.
+void bring_forward(Entity& entity, Time now) {
+  entity.history.driven_m = entity.driven_m_at(now);
+  entity.updated = now;
+}
+
 std::size_t count_clamped(const Entity& entity) {
-  if (!entity.assets) return 0;
+  if (!entity.assets || entity.guise) return 0;
   return std::ranges::count_if(entity.assets->description().channels, [&](const Channel& channel) {
     const auto sent =
         std::ranges::find(entity.channels, channel.number, &dis::ChannelValue::number);
@@ -50,6 +75,7 @@ EntityTable::EntityTable(lan::Node& node, const ClientOptions& options, Mailbox&
       timeout_{stretched(options.timeout, options)},
       stationary_timeout_{
           stretched(std::max(options.timeout, options.stationary_timeout), options)},
+      force_{options.force},
       mailbox_{mailbox},
       model_manager_{model_manager},
       late_filter_{node.network().numbering, node.limits().entities} {}
@@ -78,12 +104,15 @@ void EntityTable::on_entity_state(const dis::EntityState& state, std::uint8_t ve
   const auto [record, before] = admit(state.id, source, now);
   if (record == nullptr) return;
   Entity& entity = record->entity;
+  bring_forward(entity, now);
   entity.type = state.type;
+  entity.alternative_type = state.alternative_type;
+  entity.attached.clear();
+  take_stores(entity.attached, state.parameters, version);
   entity.force = state.force;
   entity.marking = state.marking;
   entity.appearance = state.appearance;
   entity.motion = state.motion;
-  entity.updated = now;
   node_.traffic().dropped_values +=
       dis::read_records(state.parameters, node_.network().numbering, tag_, entity.parts);
   if (tag_.checksum) record->tagged_by_data = false;
@@ -99,13 +128,14 @@ void EntityTable::on_update(const dis::EntityStateUpdate& update, std::uint8_t v
   EntityRecord& record = found->second;
   const Identity before = identity_of(record);
   Entity& entity = record.entity;
-  entity.motion.velocity = update.velocity;
-  entity.motion.pose = update.pose;
-  entity.appearance = update.appearance;
   // This PDU may carry only the records that have changed, so the others must be brought forward.
   for (PartValue& part : entity.parts)
     part.value += part.rate * static_cast<float>(to_seconds(now - entity.updated));
-  entity.updated = now;
+  bring_forward(entity, now);
+  entity.motion.velocity = update.velocity;
+  entity.motion.pose = update.pose;
+  entity.appearance = update.appearance;
+  take_stores(entity.attached, update.parameters, version);
   node_.traffic().dropped_values +=
       dis::read_records(update.parameters, node_.network().numbering, tag_, parts_);
   merge(entity.parts, parts_,
@@ -146,13 +176,15 @@ void EntityTable::on_report(EntityReport report, Time now) {
   }
   const auto [record, before] = admit(report.id, {}, now);
   if (record == nullptr) return;
+  bring_forward(record->entity, now);
+  for (const dis::AttachedPart& store : std::exchange(report.attached, {}))
+    take_store(report.attached, store);
   static_cast<EntityReport&>(record->entity) = std::move(report);
   node_.traffic().dropped_values += std::erase_if(
       record->entity.channels, [](const auto& one) { return !std::isfinite(one.value); });
   node_.traffic().dropped_values += std::erase_if(record->entity.parts, [](const PartValue& part) {
     return !std::isfinite(part.value) || !std::isfinite(part.rate);
   });
-  record->entity.updated = now;
   record->expires = never;
   settle(*record, before, now);
 }
@@ -193,7 +225,13 @@ void EntityTable::make_room_for(const Endpoint& newcomer, Time now) {
 }
 
 EntityTable::Identity EntityTable::identity_of(const EntityRecord& record) {
-  return {record.entity.type, record.entity.checksum, record.entity.appearance};
+  const Entity& entity = record.entity;
+  std::size_t stores = 0;
+  for (const dis::AttachedPart& store : entity.attached) {
+    boost::hash_combine(stores, store.station);
+    boost::hash_combine(stores, store.type.packed());
+  }
+  return {entity.type, entity.checksum, entity.shown_appearance(), entity.guise, stores};
 }
 
 /// A program that has stopped polling must not run out of memory for it.
@@ -208,14 +246,24 @@ void EntityTable::set_expiry(EntityRecord& record, std::uint8_t version, Time no
 }
 
 void EntityTable::settle(EntityRecord& record, const std::optional<Identity>& before, Time now) {
-  const Entity& entity = record.entity;
+  Entity& entity = record.entity;
+  if (entity.alternative_type == entity.type || entity.alternative_type == EntityType{})
+    entity.alternative_type.reset();
+  entity.guise = force_ && force_ != entity.force ? entity.alternative_type : std::nullopt;
+  entity.history.has_lowered_gear |= (entity.appearance & appearance::gear_down) != 0;
+
+  const Identity after = identity_of(record);
+  if (before && before->appearance != after.appearance) {
+    auto& past = entity.history.appearances;
+    std::shift_left(past.begin(), past.end(), 1);
+    past.back() = {now, before->appearance};
+  }
   mailbox_.note_change(record);
   const bool is_announcement =
       !before || before->type != entity.type || before->checksum != entity.checksum;
   if (is_announcement)
     mailbox_.add({now, EntityAnnounced{entity.id, entity.type, entity.checksum}});
-  if (is_announcement || before->appearance != entity.appearance)
-    model_manager_.review(record, now);
+  if (before != after) model_manager_.review(record, now);
   node_.traffic().clamped_values += count_clamped(entity);
 }
 

@@ -30,7 +30,11 @@ class EntityTable {
   struct Identity {
     EntityType type;
     std::optional<Checksum> checksum;
-    std::uint32_t appearance = 0;
+    std::uint32_t appearance = 0;  ///< As shown.
+    std::optional<EntityType> guise;
+    std::size_t stores = 0;  ///< A hash of the stations and their types.
+
+    bool operator==(const Identity&) const = default;
   };
   struct EarlyTag {
     dis::Tag tag;
@@ -54,6 +58,7 @@ class EntityTable {
   lan::Node& node_;
   Duration timeout_;
   Duration stationary_timeout_;
+  std::optional<std::uint8_t> force_;
   Mailbox& mailbox_;
   ModelManager& model_manager_;
   dis::LateFilter late_filter_;

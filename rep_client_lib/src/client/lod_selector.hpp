@@ -18,6 +18,9 @@ class LodSelector {
               std::span<const Viewpoint> viewpoints, lan::BlobSet& wanted, Time now);
   void clear(EntityRecord& record, Time now);
 
+  /// Gives each of the entity's stores the drawable that its type's record has.
+  void list_stores(EntityRecord& carrier);
+
  private:
   void approach(EntityRecord& record, const lan::PartialRepresentation& partial,
                 const DrawableKey& target, Time now);

@@ -62,6 +62,7 @@ std::span<const Event> Mailbox::collect() {
     }
     change.drawable.reset();
     change.infrared.reset();
+    change.stores.clear();
   }
   if (std::exchange(taken_.has_status, false)) std::swap(status_, taken_.status);
   taken_.removed.clear();

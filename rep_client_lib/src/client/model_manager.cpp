@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
 #include "client/interest.hpp"
+#include "repnet/appearance_fields.hpp"
 
 namespace repnet::client {
 namespace {
@@ -14,6 +16,13 @@ constexpr Duration memory_span = std::chrono::seconds{30};
 constexpr Duration fruitless_memory_span = std::chrono::seconds{1};
 /// In the status, which is copied often.
 constexpr std::size_t max_nameless_fetches = 64;
+/// On one entity. Each costs a search, and one PDU could name 255.
+constexpr std::size_t max_store_types = 16;
+
+/// What the first picture is asked for by, since a responder does not know the entity's type.
+std::uint32_t state_bits(const Entity& entity) {
+  return appearance::as_platform(entity.appearance, entity.type);
+}
 
 }  // namespace
 
@@ -30,6 +39,7 @@ bool ModelManager::Group::is_abandoned(bool has_model, Time now) const {
 ModelManager::ModelManager(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
                            const Sources& sources, Mailbox& mailbox)
     : fetch_everything_{options.fetch_everything},
+      stores_left_{options.limits.entities},
       mailbox_{mailbox},
       coordinator_{node, cache, *this, sources},
       matcher_{node, cache.store(), sources, std::bind_front(&ModelManager::on_type_matched, this)},
@@ -40,28 +50,84 @@ ModelManager::ModelManager(lan::Node& node, const ClientOptions& options, lan::B
 
 void ModelManager::review(EntityRecord& record, Time now) {
   choose_representation(record, now);
-  if (!record.representation) return lod_selector_.clear(record, now);
+  if (!record.representation) {
+    carry_stores(record, nullptr, now);
+    return lod_selector_.clear(record, now);
+  }
   ModelRecord& model = models_.at(*record.representation);
   if (const lan::PartialRepresentation* partial = coordinator_.partial(*record.representation)) {
     lod_selector_.select(record, *partial, viewpoints_, model.wanted, now);
+    carry_stores(record, &partial->root.description(), now);
     want_blobs(*partial, model);
   }
 }
 
+void ModelManager::carry_stores(EntityRecord& carrier, const Description* description, Time now) {
+  Entity& entity = carrier.entity;
+  if (entity.attached.empty() && entity.stores.empty()) return;
+
+  std::vector<CarriedStore> stores;
+  for (const dis::AttachedPart& part : entity.attached) {
+    if (description == nullptr) break;
+    if (description->station(part.station) != nullptr) {
+      stores.push_back({part.station, part.type});
+    } else {
+      warn_of_station(carrier, part.station, now);
+    }
+  }
+  const auto place = [](const CarriedStore& store) { return std::pair{store.station, store.type}; };
+  if (std::ranges::equal(stores, entity.stores, {}, place, place)) return;
+  entity.stores = std::move(stores);
+  mailbox_.note_change(carrier);
+
+  const auto type_of = [](const EntityRecord& record) { return record.entity.type; };
+  stores_left_ += carrier.stores.remove_if([&](EntityRecord& record) {
+    if (std::ranges::count(entity.stores, type_of(record), &CarriedStore::type) > 0) return false;
+    release(record, now);
+    return true;
+  });
+  for (const CarriedStore& store : entity.stores) {
+    if (carrier.stores.size() == max_store_types || stores_left_ == 0) break;
+    if (std::ranges::count(carrier.stores, store.type, type_of) > 0) continue;
+    --stores_left_;
+    review(
+        carrier.stores.emplace_back(EntityRecord{.entity = {{.id = entity.id, .type = store.type}},
+                                                 .source = carrier.source,
+                                                 .carrier = &carrier}),
+        now);
+  }
+  lod_selector_.list_stores(carrier);
+}
+
+void ModelManager::warn_of_station(const EntityRecord& carrier, std::uint32_t station, Time now) {
+  if (carrier.is_stand_in || carrier.entity.guise ||
+      std::exchange(models_.at(*carrier.representation).has_lacked_a_station, true)) {
+    return;
+  }
+  on_fault(
+      {Errc::not_found, to_string(*carrier.representation),
+       fmt::format("{} carries a store on station {}, which its model lacks, so that is not drawn",
+                   to_string(carrier.entity.id), station),
+       "give the model a [[station]] of that number"},
+      now);
+}
+
 void ModelManager::choose_representation(EntityRecord& record, Time now) {
   const Entity& entity = record.entity;
-  if (entity.checksum || record.resolving != entity.type) leave_type(record, now);
-  if (entity.checksum) {
+  const EntityType type = entity.guise.value_or(entity.type);
+  const bool is_announced = entity.checksum && !entity.guise;
+  if (is_announced || record.resolving != type) leave_type(record, now);
+  if (is_announced) {
     record.is_stand_in = false;
     return use(record, entity.checksum, now);
   }
-  record.resolving = entity.type;
-  types_[entity.type].members.insert(&record);
-  const auto match = matcher_.match(entity.type);
-  if (!match && (fetch_everything_ || is_in_range(entity, viewpoints_, now))) {
-    matcher_.want(entity.type, {.appearance = entity.appearance, .source = record.source}, now);
+  record.resolving = type;
+  types_[type].members.insert(&record);
+  const auto match = matcher_.match(type);
+  if (!match && (fetch_everything_ || is_in_range(record.located(), viewpoints_, now))) {
+    matcher_.want(type, {.appearance = state_bits(entity), .source = record.source}, now);
   }
-  record.is_stand_in = match && match->type != entity.type;
+  record.is_stand_in = match && match->type != type;
   use(record, match ? std::optional{match->checksum} : std::nullopt, now);
 }
 
@@ -84,6 +150,7 @@ void ModelManager::leave_type(EntityRecord& record, Time now) {
 }
 
 void ModelManager::release(EntityRecord& record, Time now) {
+  carry_stores(record, nullptr, now);
   leave_type(record, now);
   use(record, std::nullopt, now);
   lod_selector_.clear(record, now);
@@ -95,12 +162,12 @@ void ModelManager::ask_for(const EntityRecord& record, Checksum checksum, ModelR
   // one of the many hosts that may have this model answers.
   if (model.asked_for || model.is_prefetched) return;
   const Entity& entity = record.entity;
-  const bool is_wanted = fetch_everything_ || is_in_range(entity, viewpoints_, now);
+  const bool is_wanted = fetch_everything_ || is_in_range(record.located(), viewpoints_, now);
   if (std::exchange(model.is_collected, true) && !is_wanted) return;
   if (is_wanted) model.asked_for = entity.id;
   coordinator_.want(checksum,
-                    {entity.checksum ? entity.id : dis::EntityId::everyone(),
-                     is_wanted ? std::optional{entity.appearance} : std::nullopt, record.source});
+                    {record.resolving ? dis::EntityId::everyone() : entity.id,
+                     is_wanted ? std::optional{state_bits(entity)} : std::nullopt, record.source});
 }
 
 void ModelManager::review(Checksum checksum, Time now) {
@@ -111,7 +178,9 @@ void ModelManager::review(Checksum checksum, Time now) {
   model.wanted = {};
   for (EntityRecord* member : model.members) {
     ask_for(*member, checksum, model, now);
-    if (partial != nullptr) lod_selector_.select(*member, *partial, viewpoints_, model.wanted, now);
+    if (partial == nullptr) continue;
+    lod_selector_.select(*member, *partial, viewpoints_, model.wanted, now);
+    carry_stores(*member, &partial->root.description(), now);
   }
   if (partial != nullptr) want_blobs(*partial, model);
   if (!drawables_.is_decoding(checksum)) report_outcome(checksum, model, now);

@@ -23,7 +23,7 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   ModelManager(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
                const Sources& sources, Mailbox& mailbox);
 
-  /// The entity is new, or its type, checksum or appearance has changed.
+  /// The entity is new, or its type, guise, checksum, appearance or stores have changed.
   void review(EntityRecord& record, Time now);
   /// The entity is about to be destroyed.
   void release(EntityRecord& record, Time now);
@@ -49,7 +49,11 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
  private:
   struct ById {
     bool operator()(const EntityRecord* left, const EntityRecord* right) const {
-      return left->entity.id < right->entity.id;
+      // A store's record has its carrier's ID, and a type that no other store of that carrier has.
+      const auto rank = [](const EntityRecord& one) {
+        return std::pair{one.entity.id, one.carrier != nullptr ? one.entity.type.packed() : 0};
+      };
+      return rank(*left) < rank(*right);
     }
   };
 
@@ -67,12 +71,16 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   struct ModelRecord : Group {
     std::optional<dis::EntityId> asked_for;  ///< The entity whose host we ask.
     bool is_collected = false;               ///< The coordinator keeps what it overhears of it.
+    bool has_lacked_a_station = false;       ///< Which has been said.
     lan::BlobSet wanted;
     std::optional<RepresentationComplete> completion;  ///< Held back until decoding is done.
   };
 
   void choose_representation(EntityRecord& record, Time now);
   void use(EntityRecord& record, std::optional<Checksum> checksum, Time now);
+  /// Keeps a record for each type of store that is on one of the model's stations.
+  void carry_stores(EntityRecord& carrier, const Description* description, Time now);
+  void warn_of_station(const EntityRecord& carrier, std::uint32_t station, Time now);
   void leave_type(EntityRecord& record, Time now);
   void ask_for(const EntityRecord& record, Checksum checksum, ModelRecord& model, Time now);
   void review(Checksum checksum, Time now);
@@ -91,6 +99,7 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   void on_decoded(Checksum checksum, const Decoder::Outcome& outcome, Time now) override;
 
   bool fetch_everything_;
+  std::uint64_t stores_left_;  ///< How many more records of stores there may be.
   Mailbox& mailbox_;
   lan::FetchCoordinator coordinator_;
   TypeMatcher matcher_;

@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 #include <numbers>
+#include "repnet/byte_io.hpp"
 
 namespace repnet::publisher {
 namespace {
@@ -97,13 +98,13 @@ Result<std::vector<Bytes>> Announcer::update(const EntityReport& entity,
   Sent sent{{entity, now}, part_records(entity.parts, description)};
   if (options_.tagging == Tagging::records)
     std::ranges::copy(tag_records(tag, numbering), std::back_inserter(sent.records));
-  if (sent.records.size() > dis::Parameters::max_to_send) {
-    return Error{
-        Errc::limit_exceeded, to_string(entity.id),
-        fmt::format(
-            "its parts, rates and channels take {} records, and other simulators read at most {}",
-            sent.records.size(), dis::Parameters::max_to_send),
-        "send fewer, or move the channels out with Tagging::data_pdu"};
+  const std::size_t record_count = sent.records.size() + entity.attached.size();
+  if (record_count > dis::Parameters::max_to_send) {
+    return Error{Errc::limit_exceeded, to_string(entity.id),
+                 fmt::format("its parts, rates, stores and channels take {} records, and other "
+                             "simulators read at most {}",
+                             record_count, dis::Parameters::max_to_send),
+                 "send fewer, or move the channels out with Tagging::data_pdu"};
   }
   if (known != sent_.end()) count_changes(sent.records, known->second.records);
 
@@ -138,7 +139,7 @@ bool Announcer::is_due(const Sent& last, const EntityReport& entity, const Descr
     return true;
   const auto discrete = [](const EntityReport& report) {
     return std::tie(report.type, report.checksum, report.force, report.marking, report.appearance,
-                    report.motion.algorithm);
+                    report.motion.algorithm, report.attached, report.alternative_type);
   };
   if (now - sent.updated >= options_.heartbeat || discrete(sent) != discrete(entity)) return true;
 
@@ -192,11 +193,12 @@ Bytes Announcer::encode(const dis::Body& body, Time now) const {
 
 Bytes Announcer::encode_state(const Sent& sent, Time now) const {
   const Entity& entity = sent.entity;
-  const Bytes records = dis::encode(sent.records);
+  Bytes records = dis::encode(sent.records);
+  ByteWriter{records}.append(dis::encode_attached(entity.attached, options_.network.dis_version));
   return encode(dis::EntityState{.id = entity.id,
                                  .force = entity.force,
                                  .type = entity.type,
-                                 .alternative_type = entity.type,
+                                 .alternative_type = entity.alternative_type.value_or(entity.type),
                                  .motion = entity.motion,
                                  .appearance = entity.appearance,
                                  .marking = entity.marking,

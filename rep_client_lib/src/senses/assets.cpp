@@ -21,6 +21,10 @@ Result<> Assets::add(BlobIndex index, const Blob& blob, const Limits& limits) {
     REPNET_TRY(Clip sound, decode_sound(blob.bytes(), limits));
     decoded_bytes += std::span{sound.samples}.size_bytes();
     clips[index] = std::make_shared<const Clip>(std::move(sound));
+  } else if (type == media_type::animation) {
+    REPNET_TRY(Animation animation, decode_animation(blob.bytes(), limits));
+    decoded_bytes += animation.decoded_bytes();
+    animations[index] = std::make_shared<const Animation>(std::move(animation));
   } else if (blob.size() == description().blobs[at(index)].size) {
     decoded_bytes += blob.size();
     tables.insert_or_assign(index, blob);
@@ -37,6 +41,8 @@ Result<Assets> Assets::of(const Representation& representation, const Limits& li
   for (const Sound& sound : description.sounds) {
     for (const Recording& recording : sound.recordings) indices.insert(recording.blob);
   }
+  for (const BlobIndex clip : description.part_clips()) indices.insert(clip);
+  for (const Posture& posture : description.postures) indices.insert(posture.clip);
   indices.erase(std::nullopt);
 
   Assets assets{representation.root};

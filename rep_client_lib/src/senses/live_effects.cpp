@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "repnet/appearance_fields.hpp"
 #include "repnet/typical_effects.hpp"
 #include "senses/placing.hpp"
 
@@ -40,14 +41,18 @@ std::array<int, 7> fields_of(const EntityType& type) {
 /// How many things the effect asks of the happening, or nothing if one of them does not hold.
 std::optional<int> closeness(const Effect& effect, const ShotEvent& shot_event) {
   if (effect.trigger != shot_event.trigger) return std::nullopt;
+  // Chaff and flares get only the effects that are meant for them.
+  const EntityType meant = effect.munition.value_or(EntityType{});
+  const dis::Munition& fired = shot_event.shot.munition;
+  if (fired.is_expendable() && !dis::Munition{meant}.is_expendable()) return std::nullopt;
   int asked = 0;
   if (shot_event.trigger == Trigger::detonation && !effect.results.empty()) {
     if (std::ranges::count(effect.results, shot_event.result) == 0) return std::nullopt;
     ++asked;
   }
   if (shot_event.result == dud && asked == 0) return std::nullopt;
-  const std::array<int, 7> pattern = fields_of(effect.munition.value_or(EntityType{}));
-  const std::array<int, 7> munition = fields_of(shot_event.shot.munition.type);
+  const std::array<int, 7> pattern = fields_of(meant);
+  const std::array<int, 7> munition = fields_of(fired.type);
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] == 0) continue;
     if (pattern[i] != munition[i]) return std::nullopt;
@@ -96,9 +101,9 @@ double lifetime_s(const LiveEffect& live, const ShotEvent& shot_event) {
 }
 
 void add_lasting(const Entity& entity, Time time, std::vector<LiveEffect>& live) {
+  const std::uint32_t bits = appearance::as_platform(entity.appearance, entity.type);
   for (const Effect& effect : entity.assets->effects) {
-    if (effect.trigger != Trigger::appearance || !any_holds(effect.when, entity.appearance))
-      continue;
+    if (effect.trigger != Trigger::appearance || !any_holds(effect.when, bits)) continue;
     if (effect.kind == "dust" && entity.activity().speed < least_dusty_speed) continue;
     const auto [position, direction, velocity] = locate(effect.place, entity, time);
     live.push_back(

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "repnet/appearance_fields.hpp"
 #include "senses/placing.hpp"
 
 namespace repnet {
@@ -40,7 +41,8 @@ void Soundscape::update(const Scene& scene, const sound::Listener& listener, Tim
     cue_entity(entity, "always", now);
     if (activity.running) cue_entity(entity, "running", now);
     if (activity.speed >= least_moving_speed) cue_entity(entity, "moving", now);
-    if ((entity.appearance & appearance::flaming) != 0) cue_entity(entity, "flaming", now);
+    if ((appearance::as_platform(entity.appearance, entity.type) & appearance::flaming) != 0)
+      cue_entity(entity, "flaming", now);
   }
   for (const Event& event : scene.events) {
     const auto* fire = event.as<dis::Fire>();
@@ -48,7 +50,7 @@ void Soundscape::update(const Scene& scene, const sound::Listener& listener, Tim
     if (fire == nullptr && detonation == nullptr) continue;
     const dis::Shot& shot = fire != nullptr ? fire->shot : detonation->shot;
     const Entity* shooter = find_shooter(shot.shooter, scene.entities);
-    if (shooter != nullptr)
+    if (shooter != nullptr && !shot.munition.is_expendable())
       cue_entity(*shooter, fire != nullptr ? "fire" : "detonation", now, &shot.position);
   }
   for (const LiveEffect& live : scene.effects) {

@@ -64,7 +64,10 @@ bool mend(T& pdu, std::uint8_t status) {
     return finite(pdu.pose.position, pdu.pose.orientation, pdu.velocity);
   } else if constexpr (Is<T, Fire> || Is<T, Detonation>) {
     constexpr std::uint8_t descriptor_bits = Is<T, Fire> ? 0x10 : 0x30;
-    if ((status & descriptor_bits) != 0) pdu.shot.munition = {.type = pdu.shot.munition.type};
+    if (const int descriptor = status & descriptor_bits; descriptor != 0) {
+      pdu.shot.munition = {.type = pdu.shot.munition.type,
+                           .has_expendable_descriptor = descriptor == expendable_descriptor};
+    }
     return finite(pdu.shot.position, pdu.shot.velocity);
   } else {
     return true;
@@ -125,6 +128,18 @@ std::optional<PartRecord> Parameters::part(std::size_t i) const noexcept {
   Decoder{records_.subspan(i * record_bytes)}(record_type, record.change, record.attached_to,
                                               record.type, record.value);
   return record_type == 0 ? std::optional{record} : std::nullopt;
+}
+
+std::optional<AttachedPart> Parameters::attached(std::size_t i,
+                                                 std::uint8_t version) const noexcept {
+  if (records_[i * record_bytes] != attached_part_record) return std::nullopt;
+  std::uint8_t detached = 0;  // Before version 7 it counts changes.
+  std::uint16_t attached_to = 0;
+  AttachedPart record;
+  Decoder{records_.subspan(i * record_bytes + 1)}(detached, attached_to, record.station,
+                                                  record.type);
+  record.detached = version >= 7 && detached != 0;
+  return record;
 }
 
 std::optional<ByteView> Datums::find(std::uint32_t id) const noexcept {

@@ -41,6 +41,15 @@ class Encoder {
   ByteWriter out_;
 };
 
+std::uint8_t status_of(const Pdu& pdu) {
+  const Shot* shot = nullptr;
+  if (const auto* fire = std::get_if<Fire>(&pdu.body)) shot = &fire->shot;
+  if (const auto* detonation = std::get_if<Detonation>(&pdu.body)) shot = &detonation->shot;
+  const bool says_so =
+      shot != nullptr && shot->munition.has_expendable_descriptor && pdu.header.version >= 7;
+  return says_so ? pdu.header.status | expendable_descriptor : pdu.header.status;
+}
+
 }  // namespace
 
 Bytes encode(const Pdu& pdu) {
@@ -53,7 +62,7 @@ Bytes encode(const Pdu& pdu) {
   Bytes bytes;
   Encoder out{bytes};
   out(header.version, header.exercise, kind.type, kind.family, header.timestamp,
-      static_cast<std::uint16_t>(header_bytes + body.size()), header.status);
+      static_cast<std::uint16_t>(header_bytes + body.size()), status_of(pdu));
   out.pad(1);
   out.rest(body);
   return bytes;
@@ -66,6 +75,17 @@ Bytes encode(std::span<const PartRecord> records) {
   for (const PartRecord& record : records) {
     out(articulated_part, record.change, record.attached_to, record.type, record.value);
     out.pad(4);
+  }
+  return bytes;
+}
+
+Bytes encode_attached(std::span<const AttachedPart> records, std::uint8_t version) {
+  constexpr std::uint16_t on_the_entity = 0;
+  Bytes bytes;
+  Encoder out{bytes};
+  for (const auto& [station, type, detached] : records) {
+    if (detached && version < 7) continue;
+    out(attached_part_record, static_cast<std::uint8_t>(detached), on_the_entity, station, type);
   }
   return bytes;
 }

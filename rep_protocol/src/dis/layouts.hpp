@@ -11,6 +11,9 @@
 namespace repnet::dis {
 
 inline constexpr std::size_t header_bytes = 12;
+inline constexpr std::uint8_t attached_part_record = 1;
+/// In the status of a Fire or a Detonation.
+inline constexpr std::uint8_t expendable_descriptor = 0x10;
 
 constexpr bool is_known_version(std::uint8_t version) {
   return version >= 5 && version <= 7;

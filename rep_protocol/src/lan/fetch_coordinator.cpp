@@ -45,13 +45,12 @@ BlobSet first_picture_meshes(const Description& description) {
 BlobSet only_maps(const Description& description) {
   BlobSet maps;
   BlobSet others;
-  for (const State& state : description.states) {
-    for (const auto* levels : {&state.levels, &state.infrared_levels}) {
-      for (const Level& level : *levels) {
-        for (const BlobIndex map : level.maps) maps.insert(map);
-        for (const BlobIndex texture : level.textures) others.insert(texture);
-      }
-    }
+  for (const Level* level : description.all_levels()) {
+    for (const BlobIndex map : level->maps) maps.insert(map);
+    for (const BlobIndex texture : level->textures) others.insert(texture);
+  }
+  for (const Livery& livery : description.liveries) {
+    for (const auto& [from, to] : livery.images) (others.contains(from) ? others : maps).insert(to);
   }
   for (const Zone& zone : description.zones) {
     if (zone.mask) others.insert(*zone.mask);

@@ -19,13 +19,18 @@ struct Weather {
 /// What a vehicle is doing.
 struct Activity {
   bool running = false;
-  double load = 0;   ///< Of the engine, from 0 to 1.
-  double speed = 0;  ///< m/s
-  double blaze = 0;  ///< 1 while it is in flames, and less while it smoulders.
+  double load = 0;     ///< Of the engine, from 0 to 1.
+  double speed = 0;    ///< m/s
+  double blaze = 0;    ///< 1 while it is in flames, and less while it smoulders.
+  bool alive = false;  ///< A living body is as warm as an idling engine of its `idle_k`.
 
   /// What can be told from outside. Many simulators never set the power-plant bit, so movement
   /// counts as running. The load is full at 12 m/s.
   [[nodiscard]] static Activity of(std::uint32_t appearance_bits, double speed) noexcept;
+
+  /// The same, with the bits read as this type's and not as a land platform's.
+  [[nodiscard]] static Activity of(const EntityType& type, std::uint32_t appearance_bits,
+                                   double speed) noexcept;
 };
 
 /// Where a zone settles if the activity goes on.
@@ -46,7 +51,7 @@ struct Activity {
 [[nodiscard]] Zone body_zone();
 
 /// The description's zones. If it has none, derived ones: an engine and running gear, placed by
-/// its parts, its bounds and the domain of its entity type.
+/// its parts, its bounds and the domain of its entity type. A life form is warm all over.
 [[nodiscard]] std::vector<Zone> zones_of(const Description& description);
 
 /// The zone of a whole primitive, if any. Boxes and masks then paint over it.

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "repnet/bytes.hpp"
+#include "repnet/entity_type.hpp"
 
 namespace repnet::dis {
 
@@ -15,6 +16,15 @@ struct PartRecord {
   std::uint32_t type = 0;         ///< The part's class plus the metric.
   float value = 0;
   bool operator==(const PartRecord&) const = default;
+};
+
+/// The Attached Part record of DIS: a store on a station.
+struct AttachedPart {
+  std::uint32_t station = 0;
+  EntityType type;
+  bool detached = false;  ///< It has gone. Only DIS 7 can say so: before that, it is left out.
+
+  bool operator==(const AttachedPart&) const = default;
 };
 
 /// A view of a PDU's variable-parameter records, of which some are articulated parts.
@@ -33,11 +43,16 @@ class Parameters {
   /// Record `i`, unless it is of another kind, such as an attached part.
   [[nodiscard]] std::optional<PartRecord> part(std::size_t i) const noexcept;
 
+  /// Record `i`, if it is an attached part. `version` is the PDU's.
+  [[nodiscard]] std::optional<AttachedPart> attached(std::size_t i,
+                                                     std::uint8_t version) const noexcept;
+
  private:
   ByteView records_;
 };
 
 /// The records as they are on the wire.
 [[nodiscard]] Bytes encode(std::span<const PartRecord> records);
+[[nodiscard]] Bytes encode_attached(std::span<const AttachedPart> records, std::uint8_t version);
 
 }  // namespace repnet::dis

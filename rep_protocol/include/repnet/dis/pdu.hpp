@@ -58,6 +58,12 @@ struct Munition {
   std::uint16_t fuse = 0;
   std::uint16_t quantity = 0;
   std::uint16_t rate = 0;  ///< Rounds a minute.
+  bool has_expendable_descriptor = false;
+
+  /// Chaff or a flare, which no gun fires.
+  [[nodiscard]] bool is_expendable() const noexcept {
+    return has_expendable_descriptor || type.kind == 8;
+  }
   bool operator==(const Munition&) const = default;
 };
 
