@@ -4,8 +4,10 @@
 #include <map>
 #include <set>
 
+#include "assemble/additions.hpp"
 #include "assemble/attachments.hpp"
 #include "assemble/code_mesh.hpp"
+#include "assemble/level_coder.hpp"
 #include "assemble/parallel.hpp"
 #include "assemble/state_table.hpp"
 #include "assemble/texture_sizes.hpp"
@@ -17,49 +19,15 @@
 namespace repnet::convert {
 namespace {
 
-/// A quarter of a second at 256 kbit/s, with room for a signature.
-constexpr std::size_t first_picture_bytes = 8000 - sizeof(Signature);
+constexpr std::size_t first_picture_bytes = first_picture_goal - sizeof(Signature);
 /// Fewer would not show what the vehicle is, so the first picture is left over its size.
 constexpr std::size_t fewest_first_triangles = 120;
-
-/// A level that keeps its textures, and so serves every look of its geometry.
-struct SharedLevel {
-  struct Slots {
-    std::vector<std::uint32_t> of_geometry;  ///< For each of its own slots, the geometry's.
-    std::vector<float> metres_per_uv;
-  };
-  CodedMesh mesh;
-  Slots textures;
-  Slots maps;
-  std::set<std::size_t> colour_maps;  ///< The slots of those whose texels are sRGB.
-};
 
 struct Chain {
   std::vector<SharedLevel> shared;
   Mesh finest;
   lod::ChainLevel coarsest;  ///< Baked anew for each look.
 };
-
-struct TextureSize {
-  std::uint32_t image = 0;
-  bool is_colour = true;
-  int halvings = 0;
-  auto operator<=>(const TextureSize&) const = default;
-};
-
-SharedLevel code_shared(lod::ChainLevel level) {
-  SharedLevel shared;
-  renumber_slots(level.mesh, shared.textures.of_geometry, shared.maps.of_geometry);
-  shared.textures.metres_per_uv = metres_per_uv(level.mesh);
-  shared.maps.metres_per_uv = metres_per_map_uv(level.mesh);
-  for (const Material& material : level.mesh.materials) {
-    for (const Material::Map& map : material.maps) {
-      if (is_colour(map.kind)) shared.colour_maps.insert(map.slot);
-    }
-  }
-  shared.mesh = code_mesh(std::move(level.mesh), level.error_m);
-  return shared;
-}
 
 Result<Chain> make_chain(const Geometry& geometry, const Vehicle& vehicle,
                          const AssembleOptions& options, std::size_t coarsest) {
@@ -72,7 +40,8 @@ Result<Chain> make_chain(const Geometry& geometry, const Vehicle& vehicle,
   }
   Chain chain{.finest = levels->front().mesh, .coarsest = std::move(levels->back())};
   levels->pop_back();
-  for (lod::ChainLevel& level : *levels) chain.shared.push_back(code_shared(std::move(level)));
+  for (lod::ChainLevel& level : *levels)
+    chain.shared.push_back(SharedLevel::code(std::move(level)));
   chain.shared.front().mesh.error_m = 0;  // Errors are measured from level 0.
   return chain;
 }
@@ -81,7 +50,7 @@ Result<Chain> make_chain(const Geometry& geometry, const Vehicle& vehicle,
 class Assembly {
  public:
   Assembly(const Vehicle& vehicle, const AssembleOptions& options)
-      : vehicle_{vehicle}, options_{options} {}
+      : vehicle_{vehicle}, options_{options}, coder_{vehicle, options} {}
 
   /// May be called again, and then codes only the textures that are new.
   Result<Representation> build(const StateTable& table, std::size_t coarsest) {
@@ -90,7 +59,7 @@ class Assembly {
     };
     REPNET_TRY(chains_,
                map_in_parallel<Chain>(table.geometries.size(), options_.threads, chain_of));
-    builder_ = {};
+    coder_.restart();
     const std::vector<Look>& looks = table.looks;
     REPNET_CHECK(code_textures(looks));
     REPNET_TRY(const std::vector<CodedMesh> baked,
@@ -109,9 +78,11 @@ class Assembly {
       state.levels = levels[visual];
       state.infrared_levels = infrared ? levels[*infrared] : std::vector<Level>{};
     }
+    REPNET_CHECK(add_switch_geometry(vehicle_, options_, coder_, description));
+    REPNET_CHECK(add_liveries(vehicle_, options_, coder_, description));
     REPNET_CHECK(add_attachments(vehicle_, chains_.front().shared.front().mesh.blob, options_,
-                                 builder_, description));
-    return builder_.build(std::move(description), options_.limits);
+                                 coder_.builder(), description));
+    return coder_.builder().build(std::move(description), options_.limits);
   }
 
  private:
@@ -135,32 +106,10 @@ class Assembly {
     std::vector<TextureSize> sizes;
     for (const Look& look : looks) {
       for (const SharedLevel& level : chains_[look.geometry].shared) {
-        for (const TextureSize& size : sizes_for(look, level)) {
-          if (!textures_.contains(size)) place_of(size, sizes);
-        }
+        std::ranges::copy(sizes_for(look, level), std::back_inserter(sizes));
       }
     }
-    const auto code = [&](std::size_t i) {
-      const auto& [name, image] = vehicle_.images[sizes[i].image];
-      const TextureQuality& quality = options_.texture_quality;
-      if (sizes[i].halvings == 0) return encode_texture(image, quality).in(name);
-      const auto reduce = sizes[i].is_colour ? shrink : shrink_numbers;
-      return encode_texture(reduce(image, sizes[i].halvings), quality).in(name);
-    };
-    REPNET_TRY(std::vector<Bytes> blobs,
-               map_in_parallel<Bytes>(sizes.size(), options_.threads, code));
-    for (std::size_t i = 0; i < sizes.size(); ++i) textures_[sizes[i]] = std::move(blobs[i]);
-    return {};
-  }
-
-  /// A small image can be nearly as dear as a larger, which then serves for both.
-  [[nodiscard]] const Bytes& texture_for(const TextureSize& size) const {
-    const auto own = textures_.find(size);
-    if (own == textures_.begin()) return own->second;
-    const TextureSize& larger = std::prev(own)->first;
-    if (larger.image != size.image || larger.is_colour != size.is_colour) return own->second;
-    const Bytes& other = texture_for(larger);
-    return 2 * own->second.size() > other.size() ? other : own->second;
+    return coder_.code(sizes);
   }
 
   [[nodiscard]] CodedMesh bake(const Look& look) const {
@@ -175,29 +124,18 @@ class Assembly {
 
   std::vector<Level> add_levels(const Look& look, const CodedMesh& baked) {
     std::vector<Level> levels;
-    const auto add = [&](const CodedMesh& mesh) -> Level& {
-      const float error_m = std::max(mesh.error_m, levels.empty() ? 0 : levels.back().error_m);
-      return levels.emplace_back(Level{.mesh = builder_.add(mesh.blob, media_type::mesh),
-                                       .triangles = mesh.triangles,
-                                       .error_m = error_m});
-    };
-    for (const SharedLevel& shared : chains_[look.geometry].shared) {
-      Level& level = add(shared.mesh);
-      for (const TextureSize& size : sizes_for(look, shared)) {
-        const bool is_texture = level.textures.size() < shared.textures.of_geometry.size();
-        (is_texture ? level.textures : level.maps)
-            .push_back(builder_.add(texture_for(size), media_type::texture));
-      }
-    }
-    add(baked);
+    for (const SharedLevel& shared : chains_[look.geometry].shared)
+      levels.push_back(coder_.add(shared, sizes_for(look, shared)));
+    levels.push_back(coder_.add(SharedLevel{baked}, {}));
+    for (std::size_t i = 1; i < levels.size(); ++i)
+      levels[i].error_m = std::max(levels[i].error_m, levels[i - 1].error_m);
     return levels;
   }
 
   const Vehicle& vehicle_;
   const AssembleOptions& options_;
   std::vector<Chain> chains_;
-  std::map<TextureSize, Bytes> textures_;
-  RepresentationBuilder builder_;
+  LevelCoder coder_;
 };
 
 /// The triangles at which every first picture should fit, unless all do or one never could. A long

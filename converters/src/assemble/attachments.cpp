@@ -38,10 +38,18 @@ Result<> add_attachments(const Vehicle& vehicle, ByteView finest_mesh,
   for (Sound& sound : description.sounds) {
     for (Recording& recording : sound.recordings) references.push_back(&recording.blob);
   }
+  for (Posture& posture : description.postures) references.push_back(&posture.clip);
+  for (Part& part : description.parts) {
+    for (Joint& joint : part.joints) {
+      if (joint.clip) references.push_back(&*joint.clip);
+    }
+  }
   for (BlobIndex* reference : references) {
     if (at(*reference) >= vehicle.attachments.size()) {
       return Error{.code = Errc::malformed,
-                   .cause = "a zone, an effect or a sound names an attachment that is not there",
+                   .cause =
+                       "a zone, an effect, a sound, a joint or a posture names an attachment that "
+                       "is not there",
                    .remedy = "add it to the vehicle"};
     }
     const Attachment& attachment = vehicle.attachments[at(*reference)];

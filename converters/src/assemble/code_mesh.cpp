@@ -67,8 +67,8 @@ void drop_rebuildable_normals(Mesh& mesh) {
   }
 }
 
-Quantisation quantisation_for(const Mesh& mesh, float error_m) {
-  const glm::vec3 size = mesh.bounds().size();
+Quantisation quantisation_for(const Mesh& mesh, float error_m, const Bounds& whole) {
+  const glm::vec3 size = glm::max(mesh.bounds().size(), whole.size());
   const float finest_step = std::max({size.x, size.y, size.z}) / finest_steps_across;
   Quantisation quantisation{
       .position_step_m = power_of_two_under(std::max(finest_step, error_m / steps_within_error)),
@@ -126,14 +126,22 @@ float round_up(float value) {
   return static_cast<float>(std::ceil(value / unit) * unit);
 }
 
-}  // namespace
-
-CodedMesh code_mesh(Mesh mesh, float error_m, float least_error_m) {
+CodedMesh code(Mesh mesh, float error_m, float least_error_m, const Bounds& whole) {
   drop_rebuildable_normals(mesh);
-  const Quantisation quantisation = quantisation_for(mesh, error_m);
+  const Quantisation quantisation = quantisation_for(mesh, error_m, whole);
   const float half_diagonal = quantisation.position_step_m * std::numbers::sqrt3_v<float> / 2;
   return {encode_mesh(mesh, quantisation), static_cast<std::uint32_t>(mesh.triangle_count()),
           round_up(std::max(error_m + half_diagonal, least_error_m))};
+}
+
+}  // namespace
+
+CodedMesh code_mesh(Mesh mesh, float error_m, float least_error_m) {
+  return code(std::move(mesh), error_m, least_error_m, {});
+}
+
+CodedMesh code_piece(Mesh mesh, float error_m, const Bounds& whole) {
+  return code(std::move(mesh), error_m, 0, whole);
 }
 
 std::vector<float> metres_per_uv(const Mesh& mesh) {

@@ -15,6 +15,9 @@ struct CodedMesh {
 /// rebuilds. Level 0 has an error of 0. The result states an error of at least `least_error_m`.
 [[nodiscard]] CodedMesh code_mesh(Mesh mesh, float error_m, float least_error_m = 0);
 
+/// The same for a piece of a vehicle of these bounds, which needs no finer a grid than the whole.
+[[nodiscard]] CodedMesh code_piece(Mesh mesh, float error_m, const Bounds& whole);
+
 /// For each texture slot, the metres of surface that one unit of UV spans, on average over the
 /// surface. Infinite if the UVs span nothing.
 [[nodiscard]] std::vector<float> metres_per_uv(const Mesh& mesh);

@@ -7,7 +7,6 @@
 #include "repnet/try.hpp"
 
 namespace repnet::convert {
-namespace {
 
 Result<> check_image(std::uint32_t index, const Vehicle& vehicle, const Limits& limits) {
   if (index >= vehicle.images.size()) {
@@ -28,6 +27,8 @@ Result<> check_image(std::uint32_t index, const Vehicle& vehicle, const Limits& 
       .check(&Limits::texture_side, std::max(image.width, image.height), "the side of a texture")
       .in(name);
 }
+
+namespace {
 
 /// The first image with the same pixels.
 std::uint32_t first_alike(std::uint32_t index, const std::vector<SourceImage>& images) {

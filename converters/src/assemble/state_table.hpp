@@ -38,6 +38,9 @@ struct StateTable {
 /// Fails if a state has no mesh, or a material names an image that is missing or unusable.
 Result<StateTable> make_state_table(const Vehicle& vehicle, const Limits& limits);
 
+/// Fails if the vehicle lacks this image, or it cannot be used.
+Result<> check_image(std::uint32_t index, const Vehicle& vehicle, const Limits& limits);
+
 /// Renumbers the mesh's texture slots and map slots by their places in these lists, adding those
 /// that are new.
 void renumber_slots(Mesh& mesh, std::vector<std::uint32_t>& slots,

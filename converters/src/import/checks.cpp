@@ -120,10 +120,11 @@ void check_hidden_nodes(const Scene& scene, const NodeSet& shown, const NodeSet&
   }
   for (const auto& [parent, names] : hidden) {
     const bool is_switch = scene.nodes[parent].kind == Node::Kind::choice;
-    workspace.warn(loss::dropped_node, scene.file,
-                   fmt::format("no state shows {}, under {} '{}'", quoted_list(names),
-                               is_switch ? "the switch" : "the node", scene.label(parent)),
-                   "show each in a [[state]] of vehicle.toml, or leave it out with --exclude");
+    workspace.warn(
+        loss::dropped_node, scene.file,
+        fmt::format("no state shows {}, under {} '{}'", quoted_list(names),
+                    is_switch ? "the switch" : "the node", scene.label(parent)),
+        "show each in a [[switch]] or a [[state]] of vehicle.toml, or leave it out with --exclude");
   }
   if (frames.empty()) return;
   workspace.warn(
@@ -247,6 +248,32 @@ void check_losses(const Scene& scene, const NodeSet& shown, const NodeSet& movin
                                bad, quoted_list(with_bad_numbers)),
                    "export the model again, or leave them out with --exclude");
   }
+}
+
+void check_clips(const Scene& scene, const std::set<const SourceClip*>& played, bool is_rigged,
+                 Workspace& workspace) {
+  if (scene.has_bending_skin && !is_rigged)
+    workspace.note("a skin that bends is drawn in its default pose");
+  Words unplayed;
+  for (const SourceClip& clip : scene.clips) {
+    if (!played.contains(&clip)) {
+      unplayed.push_back(clip.name);
+    } else if (clip.changes_more) {
+      workspace.warn(
+          loss::dropped_feature, scene.file,
+          fmt::format("the clip '{}' also changes morph weights or materials, which is not carried",
+                      clip.name),
+          "animate only nodes, or give --accept dropped_feature");
+    }
+  }
+  if (unplayed.empty()) return;
+  // An Entity State has no way to ask for most of a character's clips.
+  if (is_rigged) return workspace.note(fmt::format("no posture plays {}", quoted_list(unplayed)));
+  workspace.warn(
+      loss::dropped_feature, scene.file,
+      fmt::format("keyframe animations are not carried: {}", quoted_list(unplayed)),
+      "give each a [[clip]] in vehicle.toml, or a person an entity type of kind 3, or give "
+      "--accept dropped_feature");
 }
 
 void check_joints(std::span<const FoundPart> parts, const std::filesystem::path& model,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "import/frame.hpp"
 #include "import/parts.hpp"
 
@@ -18,6 +19,10 @@ void check_heading(const View& view, const Frame& frame, std::span<const EntityT
 /// @param moving The nodes that are parts, or lie in one that spins.
 void check_losses(const Scene& scene, const NodeSet& shown, const NodeSet& moving,
                   Workspace& workspace);
+
+/// Says which of the scene's clips nothing plays, and what is lost of those that are.
+void check_clips(const Scene& scene, const std::set<const SourceClip*>& played, bool is_rigged,
+                 Workspace& workspace);
 
 /// Warns of joints that contradict their part's class, and of landing gear that no position moves.
 void check_joints(std::span<const FoundPart> parts, const std::filesystem::path& model,

@@ -39,7 +39,16 @@ void read_directive(std::string_view line, Annotation& annotation) {
   const std::vector<std::string_view> words = split(line, " \t=:");
   if (words.size() < 2 || words[0] != "dis") return;
   const std::string_view rest = line.substr(words[1].end() - line.begin());
-  if (words[1] == "state") annotation.damage |= damage_in(rest);
+  if (words[1] == "state") {
+    annotation.damage |= damage_in(rest);
+    for (const std::string_view item : split(rest, ",; \t=:")) {
+      const std::optional<unsigned> first = whole_number(item.substr(0, item.find('-')));
+      const std::optional<unsigned> last = whole_number(item.substr(item.find('-') + 1));
+      for (unsigned value = first.value_or(0); first && value <= last && value < 16; ++value)
+        annotation.state_values.push_back(value);
+    }
+  }
+  if (words[1] == "switch") annotation.switch_name = rest;
   if (words[1] == "switch") annotation.switches_damage = rest.find("damage") != std::string::npos;
   if (words[1].starts_with("articulated")) {
     annotation.is_part = true;
@@ -77,10 +86,10 @@ void read_cdb(std::string_view xml, Annotation& annotation) {
       annotation.has_other_rates = annotation.has_other_rates || rates != glm::dvec3{0};
     }
   }
-  annotation.is_dis_origin = trim(element("point").attribute("name").value()) == "dis_origin";
+  annotation.point = trim(element("point").attribute("name").value());
   if (const pugi::xml_node choice = element("switch")) {
-    annotation.switches_damage =
-        std::string_view{choice.attribute("name").value()} == "damage_state";
+    annotation.switch_name = choice.attribute("name").value();
+    annotation.switches_damage = annotation.switch_name == "damage_state";
   }
   for (const std::string_view level : split(element("damage_level").child_value(), ", \t\r\n")) {
     std::from_chars(level.begin(), level.end(), annotation.damage_percentages.emplace_back());

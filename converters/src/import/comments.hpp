@@ -19,7 +19,9 @@ struct Annotation {
   std::optional<bool> switches_damage;  ///< False if it names another purpose.
   DamageSet damage = 0;                 ///< The values for which this child of a switch is shown.
   std::vector<double> damage_percentages;  ///< Where each child after the first begins.
-  bool is_dis_origin = false;
+  std::string switch_name;                 ///< What a switch says that it is for.
+  std::vector<unsigned> state_values;      ///< As `damage`, for a switch of any purpose.
+  std::string point;                       ///< The name of the CDB point that it is, in lower case.
   std::optional<glm::dvec3> turn_rates_deg;  ///< A second, about the x, y and z of a DOF.
   bool has_other_rates = false;              ///< Of sliding or of scaling.
 };

@@ -27,7 +27,8 @@ std::optional<glm::dmat3> trim_of(const Node& point, const Frame& frame) {
 Datum choose_datum(const Scene& scene, const Frame& frame, const std::optional<glm::dvec3>& origin,
                    Workspace& workspace) {
   const auto point = std::ranges::find_if(scene.nodes, [](const Node& node) {
-    return !node.excluded && !node.comment.empty() && read_annotation(node.comment).is_dis_origin &&
+    return !node.excluded && !node.comment.empty() &&
+           read_annotation(node.comment).point == "dis_origin" &&
            std::isfinite(glm::length(node.to_file[3]));
   });
   Datum datum;

@@ -108,7 +108,7 @@ void place_motion(Motion& motion, const Frame& frame) {
     joint.axis = frame.direction(joint.axis);
     if (joint.kind == Joint::Kind::turn) continue;
     if (joint.metric == Metric::position) {
-      joint.scale *= unit;
+      stretch(joint, unit);
       continue;
     }
     joint.rest *= unit;
@@ -175,7 +175,17 @@ glm::vec3 Frame::direction(const glm::dvec3& in_file) const {
 void place_in_model_axes(Scene& scene, const Frame& frame) {
   glm::dmat4 to_model{frame.rotation() * frame.metres_per_unit};
   to_model[3] -= glm::dvec4{frame.datum.origin_m, 0};
+  scene.to_model = to_model;
   for (Node& node : scene.nodes) {
+    for (auto& [light, hint] : node.lights) {
+      Place& place = light.place;
+      place.position = to_model * node.to_file * glm::dvec4{place.position, 1};
+      place.direction =
+          glm::normalize(glm::dmat3{to_model * node.to_file} * glm::dvec3{place.direction});
+      if (light.cone_deg >= 360 || !is_finite(place.direction)) place.direction = Place{}.direction;
+    }
+    std::erase_if(node.lights,
+                  [](const SourceLight& one) { return !is_finite(one.light.place.position); });
     for (Surface& surface : node.surfaces) {
       Primitive& geometry = surface.geometry;
       node.non_finite_triangles += place_surface(geometry, to_model * node.to_file);

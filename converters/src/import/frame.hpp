@@ -38,7 +38,8 @@ Result<Frame> choose_frame(const Scene& scene, const PackOptions& options, Works
 [[nodiscard]] Datum choose_datum(const Scene& scene, const Frame& frame,
                                  const std::optional<glm::dvec3>& origin, Workspace& workspace);
 
-/// Moves every surface, origin and motion to model axes, and drops triangles that are not finite.
+/// Moves every surface, light, origin and motion to model axes, and drops triangles that are not
+/// finite.
 void place_in_model_axes(Scene& scene, const Frame& frame);
 
 /// "m", "cm", "ft" and so on, if the unit has a name.

@@ -7,9 +7,14 @@
 
 #include "import/charred.hpp"
 #include "import/checks.hpp"
+#include "import/fallen.hpp"
+#include "import/field_switches.hpp"
 #include "import/flatten.hpp"
+#include "import/followers.hpp"
+#include "import/part_clips.hpp"
 #include "import/signatures.hpp"
 #include "import/states.hpp"
+#include "import/stations.hpp"
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
@@ -53,7 +58,10 @@ class Importer {
   Importer(const Settings& settings, Workspace& workspace)
       : settings_{&settings},
         workspace_{&workspace},
-        scenes_{settings.options, settings.origin, workspace} {}
+        scenes_{settings.options, settings.origin, workspace,
+                std::bind_front(&Importer::prepare, this)},
+        painter_{settings.features.liveries, result_.vehicle.images, workspace},
+        lights_{settings.features.lights, workspace} {}
 
   Result<Import> run(const fs::path& model) {
     REPNET_TRY(looks_, gather_states(model, *settings_, scenes_, *workspace_));
@@ -66,12 +74,14 @@ class Importer {
       REPNET_CHECK(find_parts(look.visual, finder, state.visual));
       if (look.infrared) REPNET_CHECK(find_parts(*look.infrared, finder, state.infrared));
     }
-    check_patterns();
-    REPNET_TRY(const std::vector<FoundPart> parts, finder.finish());
+    REPNET_CHECK(check_patterns());
+    REPNET_TRY(std::vector<FoundPart> parts, finder.finish());
+    add_followers(parts, type_, *workspace_);
     record_parts(parts);
     check_joints(parts, model, *workspace_);
     REPNET_CHECK(describe(parts));
-    build_states();
+    REPNET_CHECK(build_states());
+    REPNET_CHECK(add_features(parts));
     ImportedModel imported{.parts = parts, .frame = scenes_.frame()};
     for (const Scene& scene : scenes_.scenes()) imported.scenes.push_back(&scene);
     REPNET_CHECK(add_signatures(settings_->signatures, imported, *workspace_, result_.vehicle));
@@ -81,10 +91,38 @@ class Importer {
   }
 
  private:
+  /// What must be done to each model file before its nodes are sorted into states and parts. Only
+  /// the first file's clips are played.
+  Result<> prepare(Scene& scene) {
+    const FeatureSettings& features = settings_->features;
+    std::set<const SourceClip*> played;
+    const bool is_first = scenes_.scenes().empty();
+    if (is_first) {
+      const std::vector<EntityType>& types = settings_->options.entity_types;
+      type_ = types.empty() ? settings_->type.value_or(presumed_type(scene)) : types.front();
+      if (type_.is_life_form()) {
+        REPNET_TRY(rig_, rig_scene(scene, features.postures, *workspace_, result_.vehicle));
+      }
+      REPNET_TRY(played,
+                 rig_ ? rig_->clips
+                      : add_part_clips(scene, features.clips, type_, *workspace_, result_.vehicle));
+    }
+    if (!is_first || !rig_) {
+      for (Node& node : scene.nodes) {
+        for (Surface& surface : node.surfaces) surface.geometry.influences.clear();
+      }
+    }
+    check_clips(scene, played, is_first && rig_, *workspace_);
+    assign_switches(scene, features.switches, type_, *workspace_);
+    lights_.find_lenses(scene);
+    return painter_.add_variants(scene);
+  }
+
   Result<> find_parts(const Selection& selection, PartFinder& finder, Levels& levels) {
     for (View& view : sample_levels(*selection.scene, selection.shown)) {
       MappedView& level = levels.emplace_back(std::move(view));
-      finder.scan(level.view, states_.size() == 1, level.parts);
+      level.parts.resize(level.view.nodes.size());
+      if (!rig_) finder.scan(level.view, states_.size() == 1, level.parts);
     }
     if (!levels.empty()) return {};
     return no_triangles(*selection.scene, states_.back().look->state.name);
@@ -117,6 +155,7 @@ class Importer {
     description.vendor = settings_->vendor;
     description.licence = settings_->licence;
     description.entity_types = options.entity_types;
+    if (options.entity_types.empty() && type_ != EntityType{}) description.conditions_for = type_;
     for (const ChannelSetting& setting : settings_->channels) {
       Channel& channel = description.channels.emplace_back(setting.channel);
       if (!setting.part) continue;
@@ -146,25 +185,50 @@ class Importer {
     result_.vehicle.states.push_back(std::move(state));
   }
 
-  void build_states() {
-    ImageCache image_cache{result_.vehicle.images, *workspace_};
-    for (const Scene& scene : scenes_.scenes()) image_cache.check_files(scene);
-    const auto meshes = [&](const Levels& levels) {
-      std::vector<Mesh> flat;
-      for (const auto& [view, parts] : levels) {
-        flat.push_back(
-            flatten(view, parts, {settings_->signatures.zones, *view.scene}, image_cache));
-      }
-      return flat;
+  Result<> build_states() {
+    for (const Scene& scene : scenes_.scenes()) painter_.images().check_files(scene);
+    std::vector<const View*> views;
+    for (const StateLevels& state : states_) {
+      for (const MappedView& level : state.visual) views.push_back(&level.view);
+    }
+    REPNET_CHECK(painter_.plan(views, type_, result_.vehicle));
+
+    const auto flat = [&](const MappedView& level) {
+      return flatten(level.view, level.parts, {settings_->signatures.zones, *level.view.scene},
+                     painter_, result_.vehicle.description);
     };
     for (const auto& [look, visual, infrared] : states_) {
-      add_state({look->state, meshes(visual), meshes(infrared)}, look->origin);
+      SourceState state{look->state};
+      for (const MappedView& level : visual) {
+        auto [at_rest, additions] = flat(level);
+        state.levels.push_back(std::move(at_rest));
+        if (state.levels.size() == 1) state.additions = std::move(additions);
+      }
+      for (const MappedView& level : infrared) state.infrared_levels.push_back(flat(level).at_rest);
+      if (!infrared.empty() && (rig_ || !result_.vehicle.description.switches.empty()))
+        workspace_->note(
+            "an infrared skin keeps its look at rest, whatever the switches and the posture");
+      add_state(std::move(state), look->origin);
       if (look != &looks_.front() && look->state.when.empty()) {
         workspace_->note(fmt::format(
             "no appearance selects state '{}'; give it 'when' in vehicle.toml", look->state.name));
       }
     }
     result_.report.textures = static_cast<std::uint32_t>(result_.vehicle.images.size());
+    return {};
+  }
+
+  Result<> add_features(const std::vector<FoundPart>& parts) {
+    Description& description = result_.vehicle.description;
+    std::vector<PartedView> levels;
+    for (const MappedView& level : states_.front().visual)
+      levels.push_back({&level.view, &level.parts});
+    REPNET_TRY(description.lights, lights_.finish(levels, parts, scenes_.frame(), type_));
+    REPNET_CHECK(
+        add_stations(*settings_, levels, parts, scenes_.frame(), *workspace_, description));
+    const Mesh& finest = result_.vehicle.states.front().levels.front();
+    align_axles(parts, finest, description.parts);
+    return add_scrolling(parts, finest, description.parts);
   }
 
   void derive_states() {
@@ -173,15 +237,24 @@ class Importer {
     for (const char* name : {"destroyed", "burning"}) {
       const auto is_given = [&](const StateLook& look) { return look.state.name == name; };
       if (std::ranges::any_of(looks_, is_given)) continue;
+      if (type_.is_life_form()) {
+        if (name == std::string_view{"destroyed"})
+          add_state(fallen_state(states.front(), rig_), "fallen from intact");
+        continue;
+      }
       if (burnt.empty()) burnt = charred(states.front().levels, result_.vehicle.images);
       State state = State::named(name);
       state.derived = true;
-      add_state({state, burnt}, "charred from intact");
+      add_state({state, burnt, {}, states.front().additions}, "charred from intact");
     }
   }
 
   void check() {
-    const View& finest = states_.front().visual.front().view;
+    const View& with_additions = states_.front().visual.front().view;
+    NodeSet at_rest = with_additions.nodes;
+    for (std::size_t i = 0; i < at_rest.size(); ++i)
+      at_rest[i] = at_rest[i] && !is_addition(with_additions.scene->nodes[i], type_);
+    const View finest{*with_additions.scene, at_rest};
     count_triangles(finest, result_.vehicle.states.front().levels.front(), result_.report);
     const PackOptions& options = settings_->options;
     check_size(finest, scenes_.frame(), options.entity_types, *workspace_);
@@ -220,7 +293,7 @@ class Importer {
   }
 
   /// A pattern that matches nothing is a slip of the hand.
-  void check_patterns() {
+  Result<> check_patterns() {
     const auto check_one = [&](const std::string& pattern, std::string_view user) {
       Words names;
       for (const Scene& scene : scenes_.scenes()) {
@@ -236,6 +309,19 @@ class Importer {
       for (const std::string& pattern : part.nodes)
         check_one(pattern, "a [[part]] of vehicle.toml");
     }
+    if (rig_ && !(settings_->parts.empty() && settings_->features.clips.empty())) {
+      workspace_->warn(loss::unused_setting, result_.model,
+                       "a model with postures is moved by its bones alone",
+                       "remove each [[part]] and [[clip]] from vehicle.toml");
+    }
+    for (const SwitchSetting& setting : settings_->features.switches) {
+      for (const std::string& pattern : setting.nodes.list) {
+        const auto has_it = [&](const Scene& scene) { return !scene.matching(pattern).empty(); };
+        if (std::ranges::none_of(scenes_.scenes(), has_it))
+          return nodes_named(scenes_.scenes().front(), {pattern}, setting.nodes.where).error();
+      }
+    }
+    return {};
   }
 
   const Settings* settings_;
@@ -244,6 +330,10 @@ class Importer {
   std::vector<StateLook> looks_;
   std::list<StateLevels> states_;
   Import result_;
+  Painter painter_;
+  LightFinder lights_;
+  EntityType type_;  ///< Whose appearance fields it follows.
+  std::optional<Rig> rig_;
 };
 
 Result<> judge_warnings(const PackOptions& options, PackReport& report) {
@@ -270,7 +360,7 @@ Result<Import> import_vehicle(const fs::path& source, const fs::path& folder,
   const bool is_toml = extension_of(source) == "toml";
   Settings settings;
   if (is_toml) {
-    REPNET_TRY(settings, read_settings(source));
+    REPNET_TRY(settings, read_settings(source, options));
   }
   settings.options = overlay(options, settings.options);
   std::vector<fs::path> folders{folder};

@@ -32,6 +32,8 @@ std::optional<unsigned> number_in_name(std::string_view name) {
 
 const PartKind* kind_of_motion(const Node& node) {
   const Motion& motion = *node.motion;
+  if (motion.dis_class || !motion.follows.empty())
+    return kind_of_class(motion.dis_class.value_or(0));
   if (std::ranges::count(motion.joints, Metric::position, &Joint::metric) > 0) {
     return kind_of_class(part_class::landing_gear);
   }
@@ -78,6 +80,7 @@ void take_motion(const Node& node, const Annotation& annotation, FoundPart& foun
   const glm::dvec3 rates = annotation.turn_rates_deg.value_or(glm::dvec3{0});
   if (node.motion) {
     found.part.joints = with_turn_rates(*node.motion, rates);
+    found.follows = node.motion->follows;
     found.rates_are_stated = annotation.turn_rates_deg.has_value();
     found.turns_are_stated = node.motion->turns_are_stated || rates != glm::dvec3{0};
   }
@@ -205,7 +208,8 @@ std::optional<FoundPart> PartFinder::candidate(const ViewScan& view_scan, std::s
   const Annotation annotation = read_annotation(node.comment);
   FoundPart found{
       .node = node.name, .setting = view_scan.settings[index], .bounds = view.bulk[index].bounds};
-  found.stated_class = annotation.part_class;
+  found.stated_class =
+      node.motion && node.motion->dis_class ? node.motion->dis_class : annotation.part_class;
   found.kind = node.motion ? kind_of_motion(node) : kind_mentioned(node.name);
   if (found.setting != nullptr) {
     found.origin = "vehicle.toml";

@@ -22,6 +22,7 @@ struct FoundPart {
   bool rates_are_stated = false;
   bool lost_a_rate = false;  ///< The file gives one that no joint can hold.
   std::string doubt;         ///< As in SettledJoints.
+  std::string follows;       ///< As in Motion.
   bool is_lopsided_wheel = false;
   bool ignored_a_range = false;  ///< Likewise.
 };

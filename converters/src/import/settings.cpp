@@ -8,6 +8,7 @@
 
 #include "import/part_kinds.hpp"
 #include "import/setting_readers.hpp"
+#include "repnet/appearance_fields.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 #include "source/names.hpp"
@@ -39,6 +40,7 @@ void read_model(TomlTable& table, Settings& settings) {
   options.up = table.parsed("up", parse_axis);
   options.forward = table.parsed("forward", parse_axis);
   settings.origin = table.triple("origin");
+  settings.anchor = table.triple("anchor");
   options.exclude = table.texts("exclude");
   for (const std::string& kind : table.texts("accept")) {
     options.accept.push_back(table.checked("accept", parse_warning_kind(kind)).value_or(""));
@@ -47,7 +49,7 @@ void read_model(TomlTable& table, Settings& settings) {
   settings.derive_states = table.flag("derive_states").value_or(true);
 }
 
-StateSetting read_state(TomlTable& table) {
+StateSetting read_state(TomlTable& table, WhenReader& when) {
   StateSetting state{.name = read_name(table),
                      .where = table.where(),
                      .file = read_file_name(table, "file"),
@@ -56,14 +58,30 @@ StateSetting read_state(TomlTable& table) {
                      .hide = table.texts("hide"),
                      .priority = table.number<std::int32_t>("priority", -1000, 1000),
                      .skip = table.flag("skip").value_or(false)};
-  for (const std::string& name : table.texts("when")) {
-    if (!state.when) state.when.emplace();
-    state.when->push_back(table.checked("when", parse_condition(name)).value_or(Condition{}));
-  }
+  state.when = when.read_for_platform(table);
   return state;
 }
 
-JointSetting read_joint(TomlTable& table) {
+/// @param unit The joint's, in those of the table.
+void read_goals(TomlTable& table, WhenReader& reader, float unit, Joint& joint) {
+  const std::optional<std::vector<Condition>> when = reader.read(table);
+  const std::optional<float> to = table.number<float>("to");
+  const std::optional<float> from = table.number<float>("from");
+  read_into(table, "seconds", joint.travel_s, 0, 3600);
+  if (to || from) table.require("when", "the condition that it follows, as in when = \"hatch\"");
+  if (!when) return;
+
+  const std::optional<Range> travel =
+      joint.metric == Metric::position ? joint.limits.value_or(Range{0, 1}) : joint.limits;
+  if (!travel) table.require("to", "the value that it goes to, as in to = 110");
+  const auto [min, max] = travel.value_or(Range{});
+  const float far_end = max - joint.rest >= joint.rest - min ? max : min;
+  const bool holds_at_rest = any_holds(*when, appearance::at_rest(reader.type()));
+  joint.goals = {{*when, to ? *to * unit : holds_at_rest ? joint.rest : far_end}};
+  if (from || holds_at_rest) joint.goals.push_back({{Condition{}}, from ? *from * unit : far_end});
+}
+
+JointSetting read_joint(TomlTable& table, WhenReader& when) {
   table.require("metric", "a line such as metric = \"azimuth\"");
   Joint joint = Joint::standard(table.parsed("metric", parse_metric).value_or(Metric::azimuth));
   const float unit = joint.kind == Joint::Kind::turn ? glm::radians(1.0F) : 1;
@@ -77,19 +95,22 @@ JointSetting read_joint(TomlTable& table) {
   if (min) table.require("max", "max beside min");
   if (max) table.require("min", "min beside max");
   if (min && max) joint.limits = Range{*min * unit, *max * unit};
+  joint.per_metre = table.number<float>("per_metre").value_or(0) * unit;
+  read_goals(table, when, unit, joint);
   return {joint, table.direction("axis")};
 }
 
-PartSetting read_part(TomlTable& table) {
+PartSetting read_part(TomlTable& table, WhenReader& when) {
   PartSetting part{.name = read_name(table),
                    .where = table.where(),
                    .nodes = table.texts("nodes"),
                    .dis_class = table.parsed("class", parse_part_class),
                    .parent = table.text("parent"),
                    .pivot = table.triple("pivot"),
-                   .fixed = table.flag("fixed").value_or(false)};
+                   .fixed = table.flag("fixed").value_or(false),
+                   .is_track = table.flag("track").value_or(false)};
   if (part.nodes.empty()) part.nodes = {part.name};
-  table.each("joint", [&](TomlTable& joint) { part.joints.push_back(read_joint(joint)); });
+  table.each("joint", [&](TomlTable& joint) { part.joints.push_back(read_joint(joint, when)); });
   return part;
 }
 
@@ -123,7 +144,7 @@ MarkingSetting read_marking(TomlTable& table) {
   return setting;
 }
 
-Settings read_root(TomlTable& root) {
+Settings read_root(TomlTable& root, const PackOptions& overrides) {
   Settings settings;
   settings.options.name = root.text("name").value_or("");
   settings.version = root.text("version").value_or("");
@@ -135,36 +156,42 @@ Settings read_root(TomlTable& root) {
     const auto type = root.checked("entity_type", EntityType::parse(text));
     if (type) settings.options.entity_types.push_back(*type);
   }
+  const std::vector<EntityType>& given =
+      overrides.entity_types.empty() ? settings.options.entity_types : overrides.entity_types;
+  if (std::ranges::count(root.keys(), "posture") > 0)
+    settings.type = EntityType{.kind = 3, .domain = 1};
+  if (!given.empty()) settings.type = given.front();
+  WhenReader when{settings.type.value_or(EntityType{})};
+
   root.require("model", "a table [model] with a line such as file = \"tank.flt\"");
   root.each("model", [&](TomlTable& table) { read_model(table, settings); });
   root.each("state",
-            [&](TomlTable& table) { add_unique(table, read_state(table), settings.states); });
-  root.each("part", [&](TomlTable& table) { add_unique(table, read_part(table), settings.parts); });
+            [&](TomlTable& table) { add_unique(table, read_state(table, when), settings.states); });
+  root.each("part",
+            [&](TomlTable& table) { add_unique(table, read_part(table, when), settings.parts); });
   root.each("channel", [&](TomlTable& table) {
     settings.channels.push_back(read_channel(table, settings.channels));
   });
   root.each("marking", [&](TomlTable& table) { settings.markings.push_back(read_marking(table)); });
-  settings.signatures = read_signatures(root);
+  settings.signatures = read_signatures(root, when);
+  settings.features = read_features(root, when);
+  if (when.is_used()) settings.type = when.type();
   return settings;
 }
 
 }  // namespace
 
-Result<Condition> parse_condition(std::string_view text) {
-  using namespace appearance;
-  if (const std::optional<unsigned> bit = whole_number(text); bit && *bit < 32) {
-    return Condition{1U << *bit, 1U << *bit};
-  }
-  return choose<Condition>(text, {{"slight_damage", {damage_mask, slight_damage}},
-                                  {"moderate_damage", {damage_mask, moderate_damage}},
-                                  {"destroyed", {damage_mask, destroyed}},
-                                  {"mobility_kill", {mobility_kill, mobility_kill}},
-                                  {"firepower_kill", {firepower_kill, firepower_kill}},
-                                  {"smoking", {smoking, smoking}},
-                                  {"flaming", {flaming, flaming}},
-                                  {"running", {power_plant_on, power_plant_on}},
-                                  {"frozen", {frozen, frozen}},
-                                  {"deactivated", {deactivated, deactivated}}});
+Names read_names(TomlTable& table, std::string_view key) {
+  return {table.texts(key), table.where(key)};
+}
+
+Names read_one_name(TomlTable& table, std::string_view key) {
+  const std::optional<std::string> name = table.text(key);
+  return {name ? Words{*name} : Words{}, table.where(key)};
+}
+
+void read_into(TomlTable& table, std::string_view key, float& value, double min, double max) {
+  value = table.number<float>(key, min, max).value_or(value);
 }
 
 std::optional<FileSetting> read_file_name(TomlTable& table, std::string_view key) {
@@ -179,17 +206,18 @@ std::string read_name(TomlTable& table) {
   return table.text("name").value_or("");
 }
 
-glm::vec3 read_colour(TomlTable& table, const glm::vec3& usual) {
-  const glm::vec3 colour = table.triple("colour").value_or(usual);
+glm::vec3 read_colour(TomlTable& table, const glm::vec3& usual, std::string_view key) {
+  const glm::vec3 colour = table.triple(key).value_or(usual);
   if (glm::clamp(colour, 0.0F, 1.0F) != colour) {
-    table.fail("colour", "the colour is out of range", "give red, green and blue from 0 to 1");
+    table.fail(key, "the colour is out of range", "give red, green and blue from 0 to 1");
   }
   return colour;
 }
 
-Result<Settings> read_settings(const std::filesystem::path& file) {
+Result<Settings> read_settings(const std::filesystem::path& file, const PackOptions& overrides) {
   Settings settings;
-  REPNET_CHECK(TomlTable::read_file(file, [&](TomlTable& root) { settings = read_root(root); }));
+  REPNET_CHECK(
+      TomlTable::read_file(file, [&](TomlTable& root) { settings = read_root(root, overrides); }));
   return settings;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "import/feature_settings.hpp"
 #include "import/signature_settings.hpp"
 #include "repnet/convert/pack.hpp"
 
@@ -39,6 +40,7 @@ struct PartSetting {
   std::optional<glm::dvec3> pivot;
   std::vector<JointSetting> joints;
   bool fixed = false;
+  bool is_track = false;
 };
 
 struct ChannelSetting {
@@ -69,9 +71,14 @@ struct Settings {
   std::vector<ChannelSetting> channels;
   std::vector<MarkingSetting> markings;
   SignatureSettings signatures;
+  FeatureSettings features;
+  std::optional<glm::dvec3> anchor;
+  /// The type whose appearance fields it names, if the vehicle has one or it names any.
+  std::optional<EntityType> type;
 };
 
 /// Reads a vehicle.toml. An error names the line.
-Result<Settings> read_settings(const std::filesystem::path& file);
+Result<Settings> read_settings(const std::filesystem::path& file,
+                               const PackOptions& overrides = {});
 
 }  // namespace repnet::convert

@@ -12,20 +12,6 @@ namespace {
 
 using Trigger = Effect::Trigger;
 
-Names read_names(TomlTable& table, std::string_view key) {
-  return {table.texts(key), table.where(key)};
-}
-
-Names read_one_name(TomlTable& table, std::string_view key) {
-  const std::optional<std::string> name = table.text(key);
-  return {name ? Words{*name} : Words{}, table.where(key)};
-}
-
-/// Sets `value` if the key is there.
-void read_into(TomlTable& table, std::string_view key, float& value, double min, double max) {
-  value = table.number<float>(key, min, max).value_or(value);
-}
-
 Result<Heating> parse_heating(std::string_view text) {
   const std::string kind = to_lower(text);
   if (kind == "none") return Heating{};
@@ -158,20 +144,18 @@ Result<std::uint32_t> parse_result(std::string_view text) {
                                       {"dud", 6}});
 }
 
-void read_trigger(TomlTable& table, Effect& effect) {
+void read_trigger(TomlTable& table, WhenReader& reader, Effect& effect) {
   effect.munition = table.parsed("munition", EntityType::parse);
   for (const std::string& result : table.texts("results")) {
     effect.results.push_back(table.checked("results", parse_result(result)).value_or(0));
   }
-  const Words when = table.texts("when");
+  const std::vector<Condition> when =
+      reader.read_for_platform(table).value_or(std::vector<Condition>{});
   if (!when.empty()) effect.trigger = Trigger::appearance;
   if (!effect.results.empty()) effect.trigger = Trigger::detonation;
   effect.trigger = table.parsed("on", parse_trigger).value_or(effect.trigger);
   const bool lasts = effect.trigger == Trigger::appearance;
-  if (!when.empty() || !lasts) effect.when.clear();
-  for (const std::string& name : when) {
-    effect.when.push_back(table.checked("when", parse_condition(name)).value_or(Condition{}));
-  }
+  if (!when.empty() || !lasts) effect.when = when;
 
   const auto refuse = [&](std::string_view key, bool is_misplaced, std::string_view trigger) {
     if (!is_misplaced) return;
@@ -184,7 +168,7 @@ void read_trigger(TomlTable& table, Effect& effect) {
   if (lasts && effect.when.empty()) table.require("when", "a line such as when = \"flaming\"");
 }
 
-EffectSetting read_effect(TomlTable& table) {
+EffectSetting read_effect(TomlTable& table, WhenReader& when) {
   table.require("kind", "a line such as kind = \"flash\"");
   EffectSetting setting{.effect = table.parsed("kind", parse_effect_kind).value_or(Effect{}),
                         .sound = read_one_name(table, "sound"),
@@ -193,7 +177,7 @@ EffectSetting read_effect(TomlTable& table) {
   setting.place.direction = table.direction("direction");
   Effect& effect = setting.effect;
   effect.name = table.text("name").value_or(effect.name);
-  read_trigger(table, effect);
+  read_trigger(table, when, effect);
   effect.colour = read_colour(table, setting.texture ? glm::vec3{1} : effect.colour);
   read_into(table, "size_m", effect.size_m, 0.001, 1000);
   read_into(table, "duration_s", effect.duration_s, 0.001, 60);
@@ -253,10 +237,11 @@ void add_table(TomlTable& table, std::vector<ReflectionTable>& tables) {
 
 }  // namespace
 
-SignatureSettings read_signatures(TomlTable& root) {
+SignatureSettings read_signatures(TomlTable& root, WhenReader& when) {
   SignatureSettings settings;
   root.each("zone", [&](TomlTable& table) { add_unique(table, read_zone(table), settings.zones); });
-  root.each("effect", [&](TomlTable& table) { settings.effects.push_back(read_effect(table)); });
+  root.each("effect",
+            [&](TomlTable& table) { settings.effects.push_back(read_effect(table, when)); });
   root.each("sound", [&](TomlTable& table) {
     add_unique(table, read_sound(table, settings.effects), settings.sounds);
   });

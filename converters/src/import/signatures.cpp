@@ -54,6 +54,7 @@ class Describer {
     for (const SourceState& state : vehicle.states) {
       for (const Mesh& mesh : state.levels) scan(mesh);
       for (const Mesh& mesh : state.infrared_levels) scan(mesh);
+      for (const auto& [index, mesh] : state.additions) scan(mesh);
     }
   }
 

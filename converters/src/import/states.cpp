@@ -27,21 +27,12 @@ std::set<std::uint32_t> textures_in_use(const Scene& scene) {
   return used;
 }
 
-/// The group of a FlightGear animation takes the name of its first object, which is the one meant.
-bool borrows_its_name(const Scene& scene, std::size_t index) {
-  const Node& node = scene.nodes[index];
-  const auto is_namesake = [&](const Node& below) { return below.name == node.name; };
-  return node.motion && node.motion->origin == "side XML" && node.surfaces.empty() &&
-         std::ranges::any_of(std::span{scene.nodes}.subspan(index + 1, node.end - index - 1),
-                             is_namesake);
-}
-
 /// Empties the nodes that the patterns name, and forgets the textures that only they used.
 void exclude(Scene& scene, const std::vector<std::string>& patterns) {
   std::set<std::uint32_t> orphans = textures_in_use(scene);
   for (const std::string& pattern : patterns) {
     for (const std::size_t root : scene.matching(pattern)) {
-      if (borrows_its_name(scene, root)) continue;
+      if (scene.borrows_its_name(root)) continue;
       for (std::size_t i = root; i < scene.nodes[root].end; ++i) {
         Node& node = scene.nodes[i];
         node = {.name = node.name,
@@ -73,23 +64,6 @@ void show(const Scene& scene, const std::vector<std::size_t>& nodes, NodeSet& sh
       }
     }
   }
-}
-
-Result<std::vector<std::size_t>> nodes_named(const Scene& scene, const Words& patterns,
-                                             const std::string& where) {
-  std::vector<std::size_t> nodes;
-  for (const std::string& pattern : patterns) {
-    const std::vector<std::size_t> found = scene.matching(pattern);
-    nodes.insert(nodes.end(), found.begin(), found.end());
-    if (!found.empty()) continue;
-    Words names;
-    for (const Node& node : scene.nodes) names.push_back(node.name);
-    return Error{.code = Errc::not_found,
-                 .file = where,
-                 .cause = fmt::format("no node matches '{}'", pattern),
-                 .remedy = fmt::format("did you mean '{}'?", nearest(pattern, names))};
-  }
-  return nodes;
 }
 
 class StateGatherer {
@@ -266,6 +240,7 @@ Result<const Scene*> SceneCache::load(const fs::path& file) {
     frame_.offsets = scene.offsets;
   }
   place_in_model_axes(scene, frame);
+  REPNET_CHECK(prepare_(scene));
   return &scenes_.emplace_back(std::move(scene));
 }
 
@@ -292,6 +267,23 @@ Result<std::vector<StateLook>> gather_states(const fs::path& model, const Settin
       gatherer.looks.begin() + 1, gatherer.looks.end(),
       [](const StateLook& a, const StateLook& b) { return a.state.priority < b.state.priority; });
   return std::move(gatherer.looks);
+}
+
+Result<std::vector<std::size_t>> nodes_named(const Scene& scene, const Words& patterns,
+                                             const std::string& where) {
+  std::vector<std::size_t> nodes;
+  for (const std::string& pattern : patterns) {
+    const std::vector<std::size_t> found = scene.matching(pattern);
+    nodes.insert(nodes.end(), found.begin(), found.end());
+    if (!found.empty()) continue;
+    Words names;
+    for (const Node& node : scene.nodes) names.push_back(node.name);
+    return Error{.code = Errc::not_found,
+                 .file = where,
+                 .cause = fmt::format("no node matches '{}'", pattern),
+                 .remedy = fmt::format("did you mean '{}'?", nearest(pattern, names))};
+  }
+  return nodes;
 }
 
 }  // namespace repnet::convert

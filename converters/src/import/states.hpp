@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include <functional>
 #include "import/frame.hpp"
 #include "import/settings.hpp"
 #include "import/switches.hpp"
@@ -12,9 +13,10 @@ namespace repnet::convert {
 class SceneCache {
  public:
   /// @param origin In the first file's axes and units, if the user gives one.
+  /// @param prepare Gets each scene once it is placed, and may change it.
   SceneCache(const PackOptions& options, const std::optional<glm::dvec3>& origin,
-             Workspace& workspace)
-      : options_{options}, origin_{origin}, workspace_{&workspace} {}
+             Workspace& workspace, std::function<Result<>(Scene&)> prepare)
+      : options_{options}, origin_{origin}, workspace_{&workspace}, prepare_{std::move(prepare)} {}
 
   Result<const Scene*> load(const std::filesystem::path& file);
 
@@ -26,6 +28,7 @@ class SceneCache {
   PackOptions options_;
   std::optional<glm::dvec3> origin_;
   Workspace* workspace_;
+  std::function<Result<>(Scene&)> prepare_;
   std::list<Scene> scenes_;
   Frame frame_;
 };
@@ -49,6 +52,11 @@ struct StateLook {
 Result<std::vector<StateLook>> gather_states(const std::filesystem::path& model,
                                              const Settings& settings, SceneCache& scenes,
                                              Workspace& workspace);
+
+/// The nodes that the patterns name. One that names none is an error, which `where` is blamed for.
+Result<std::vector<std::size_t>> nodes_named(const Scene& scene,
+                                             const std::vector<std::string>& patterns,
+                                             const std::string& where);
 
 /// The file that a key of vehicle.toml names.
 Result<std::filesystem::path> find_setting_file(const FileSetting& file, Workspace& workspace);

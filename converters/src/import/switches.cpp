@@ -120,7 +120,9 @@ std::optional<DamageSwitch> read_switch(const Scene& scene, std::size_t index) {
   const Node& node = scene.nodes[index];
   const std::vector<std::size_t> children = scene.children(index);
   if (children.empty() || node.kind == Node::Kind::flip_book || node.excluded) return {};
+  const auto follows_a_field = [&](std::size_t child) { return !scene.nodes[child].rules.empty(); };
   const bool is_switch = node.kind == Node::Kind::choice;
+  if (is_switch && std::ranges::any_of(children, follows_a_field)) return {};
   const Annotation annotation = read_annotation(node.comment);
   if (annotation.switches_damage == false) return {};
 
@@ -205,6 +207,10 @@ std::array<NodeSet, 4> nodes_by_damage(const Scene& scene, std::span<const Damag
 }
 
 }  // namespace
+
+bool is_damage_switch(const Scene& scene, std::size_t node) {
+  return read_switch(scene, node).has_value();
+}
 
 std::vector<SwitchState> states_from_switches(const Scene& scene) {
   std::vector<DamageSwitch> switches;

@@ -12,6 +12,8 @@ struct SwitchState {
   NodeSet shown;       ///< Each node's own flag.
 };
 
+[[nodiscard]] bool is_damage_switch(const Scene& scene, std::size_t node);
+
 /// The states that the scene's damage switches give; "intact" is always there, and first. Other
 /// switches stay as they were saved.
 [[nodiscard]] std::vector<SwitchState> states_from_switches(const Scene& scene);

@@ -10,6 +10,7 @@
 
 #include "import/import.hpp"
 #include "pack/job.hpp"
+#include "repnet/first_picture.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -142,6 +143,14 @@ Result<Reply> finish(const Job& job, Import imported) {
     const std::vector<Level>& levels = description.states[i].levels;
     report.states[i].triangles = levels.front().triangles;
     report.states[i].levels = static_cast<std::uint32_t>(levels.size());
+  }
+  const Blob& coarsest = packed.blob(first_picture_mesh(description, 0));
+  if (const std::size_t bytes = encode_first_picture({packed.root, coarsest}).size();
+      bytes > first_picture_goal) {
+    report.notes.push_back(
+        fmt::format("the first picture takes {} bytes, not {} or fewer, since so many parts, "
+                    "lights and switches are described; it is slower to appear over a slow link",
+                    bytes, first_picture_goal));
   }
   return Reply{.report = std::move(report)};
 }

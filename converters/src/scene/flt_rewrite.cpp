@@ -56,6 +56,15 @@ std::string with_lod_ranges(const FltRecord& record, const std::set<double>& sib
   return std::string{as_text(record.bytes)}.replace(16, ranges.size(), as_text(ranges));
 }
 
+/// OSG does not pass on the name of a light point's appearance, which in CDB says what it is for.
+void append_light_type(std::string& out, std::string_view type) {
+  if (type.empty()) return;
+  Bytes head;
+  ByteWriter{head}.write(FltOpcode::comment);
+  ByteWriter{head}.write(static_cast<std::uint16_t>(type.size() + 5));
+  out.append(as_text(head)).append(type).push_back('\0');
+}
+
 void append_bare_records(std::string& out, FltOpcode opcode, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) out += {'\0', static_cast<char>(opcode), '\0', '\4'};
 }
@@ -78,6 +87,7 @@ std::string restate_flt(ByteView file, double metres_per_unit) {
   std::string out;
   out.reserve(file.size());
   std::vector<std::size_t> layers(records.size());
+  std::map<std::int32_t, std::string_view> light_types;
   for (std::size_t i = 0; i < records.size(); ++i) {
     const FltRecord& record = records[i];
     if (record.is_node()) {
@@ -97,6 +107,13 @@ std::string restate_flt(ByteView file, double metres_per_unit) {
       out += as_text(record.bytes);
     }
     append_bare_records(out, FltOpcode::pop_subface, is_drawn ? layers[i] : 0);
+
+    if (record.opcode == FltOpcode::light_point_appearance && record.bytes.size() >= 268) {
+      const std::string_view name = as_text(record.bytes).substr(8, 256);
+      light_types[record.field<std::int32_t>(264)] = name.substr(0, name.find('\0'));
+    }
+    if (record.opcode == FltOpcode::indexed_light_point)
+      append_light_type(out, light_types[record.field<std::int32_t>(12)]);
   }
   return out;
 }

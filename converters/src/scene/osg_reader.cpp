@@ -23,6 +23,7 @@
 #include "repnet/try.hpp"
 #include "scene/images.hpp"
 #include "scene/osg_files.hpp"
+#include "scene/osg_lights.hpp"
 #include "scene/osg_surfaces.hpp"
 #include "scene/shading.hpp"
 #include "source/names.hpp"
@@ -159,7 +160,7 @@ void describe(const osg::Node& source, Node& node) {
     }
   }
   if (const auto* lights = dynamic_cast<const osgSim::LightPointNode*>(&source)) {
-    node.lines_and_points += lights->getNumLightPoints();
+    add_light_points(*lights, node);
   }
   if (source.asDrawable() && !source.asGeometry()) node.unsupported = source.className();
   list_dropped(source, node.dropped);

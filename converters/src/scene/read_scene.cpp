@@ -6,6 +6,7 @@
 
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
+#include "scene/cdb_skins.hpp"
 #include "scene/flightgear/reader.hpp"
 #include "source/names.hpp"
 
@@ -64,6 +65,7 @@ Result<Scene> read_scene(const std::filesystem::path& file, Workspace& workspace
   REPNET_TRY(Scene scene, read(file, workspace).in(file));
   read_levels_from_names(scene);
   name_choices(scene);
+  add_cdb_skins(scene, workspace);
   return scene;
 }
 

@@ -37,6 +37,14 @@ std::vector<std::size_t> Scene::matching(std::string_view pattern) const {
   return found;
 }
 
+bool Scene::borrows_its_name(std::size_t index) const {
+  const Node& node = nodes[index];
+  const auto is_namesake = [&](const Node& below) { return below.name == node.name; };
+  return node.motion && node.motion->origin == "side XML" && node.surfaces.empty() &&
+         std::ranges::any_of(std::span{nodes}.subspan(index + 1, node.end - index - 1),
+                             is_namesake);
+}
+
 std::string Scene::label(std::size_t node) const {
   while (node != 0 && nodes[node].name.empty()) node = nodes[node].parent;
   return nodes[node].name;
@@ -104,6 +112,21 @@ glm::vec4 linear_colour(const glm::vec4& srgb) {
   // White must stay exactly white, which the formula misses by a rounding.
   const glm::vec4 clamped = glm::clamp(srgb, 0.0F, 1.0F);
   return glm::mix(glm::convertSRGBToLinear(clamped), clamped, glm::equal(clamped, glm::vec4{1}));
+}
+
+Surface& variant_of(Surface& surface, const std::string& livery) {
+  const auto known = std::ranges::find(surface.variants, livery, &Surface::livery);
+  if (known != surface.variants.end()) return *known;
+  return surface.variants.emplace_back(Surface{.material = surface.material,
+                                               .opacity_map = surface.opacity_map,
+                                               .raw_maps = surface.raw_maps,
+                                               .infer_alpha = surface.infer_alpha,
+                                               .livery = livery});
+}
+
+void stretch(Joint& joint, float factor) noexcept {
+  joint.scale *= factor;
+  for (glm::vec2& point : joint.curve) point.y *= factor;
 }
 
 }  // namespace repnet::convert

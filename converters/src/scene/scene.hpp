@@ -10,7 +10,9 @@
 #include <string>
 #include <vector>
 
+#include "repnet/features.hpp"
 #include "repnet/part.hpp"
+#include "scene/source_clip.hpp"
 #include "scene/surface.hpp"
 #include "source/workspace.hpp"
 
@@ -21,12 +23,16 @@ namespace repnet::convert {
 struct Motion {
   glm::dvec3 pivot{0};
   std::vector<Joint> joints;
-  std::string origin;  ///< "DOF" or "side XML".
+  std::string origin;  ///< "DOF", "side XML" or "clip".
   std::string hint;    ///< Words that say what it is, if its name does not.
   /// A DOF's own x, y and z, as axes of right-handed turns. Otherwise they are zero.
   glm::dmat3 axes{0};
   /// False for a DOF that switches on none of its ranges of turn. They may be meant, or left over.
   bool turns_are_stated = true;
+  /// The appearance fields, as in FieldTest, that take its position from 0 to 1. With none, a joint
+  /// that has a position is landing gear.
+  std::string follows;
+  std::optional<std::uint32_t> dis_class;  ///< If it is known.
 };
 
 /// The viewing distances at which a node is drawn. Only their order matters.
@@ -40,6 +46,20 @@ struct Distances {
 struct SwitchMask {
   std::string name;
   std::vector<bool> children;
+};
+
+/// A test of the appearance, made before the vehicle's type is known.
+struct FieldTest {
+  std::string fields;  ///< Parted by spaces. The first that the type has is meant.
+  std::string value = "true";
+};
+
+/// It holds if all the tests of any one of its rows do.
+using Rule = std::vector<std::vector<FieldTest>>;
+
+struct SourceLight {
+  Light light;       ///< Its place is in the node's coordinates, until the scene is placed.
+  std::string hint;  ///< Words that say what it is for, besides the names of its nodes.
 };
 
 struct Node {
@@ -65,6 +85,9 @@ struct Node {
   std::string unsupported;  ///< What it draws that repnet cannot hold, such as "Text".
   /// What else it has that is not carried, such as "a light source". Each gets a warning.
   std::vector<std::string> dropped;
+  std::vector<SourceLight> lights;
+  std::vector<Rule> rules;         ///< It is shown only while all hold.
+  std::optional<Switch> shown_by;  ///< Stands for those, and its ancestors', once they are read.
 };
 
 /// One flag for each node of a scene.
@@ -85,11 +108,19 @@ struct Scene {
   /// The triangles of all its nodes by the file's own count, if the reader can tell.
   std::optional<std::uint64_t> declared_triangles;
   std::uint64_t added_triangles = 0;  ///< By a SceneBuilder, before any node was excluded.
+  std::vector<std::string> liveries;  ///< The names of its surfaces' variants.
+  std::vector<SourceClip> clips;
+  bool has_bending_skin = false;
+  glm::dmat4 to_model{1};  ///< From the file's coordinates, once it is placed.
 
   [[nodiscard]] std::vector<std::size_t> children(std::size_t node) const;
 
   /// The nodes that a pattern names: "wheel_*", or "left/wheel" for one under another.
   [[nodiscard]] std::vector<std::size_t> matching(std::string_view pattern) const;
+
+  /// The group of a FlightGear animation takes the name of its first object, which is the one
+  /// meant.
+  [[nodiscard]] bool borrows_its_name(std::size_t index) const;
 
   /// The node's name, or that of its nearest ancestor that has one.
   [[nodiscard]] std::string label(std::size_t node) const;
@@ -125,6 +156,13 @@ class SceneBuilder {
   std::vector<std::size_t> path_;
   std::uint64_t triangles_ = 0;
 };
+
+/// Multiplies how far a joint moves for each value.
+void stretch(Joint& joint, float factor) noexcept;
+
+/// The surface's paint in a livery, which starts as its own. The reference lasts until the next
+/// call.
+Surface& variant_of(Surface& surface, const std::string& livery);
 
 /// Linear light from the display-referred colour of a legacy format.
 [[nodiscard]] glm::vec4 linear_colour(const glm::vec4& srgb);

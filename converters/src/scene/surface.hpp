@@ -50,6 +50,11 @@ struct Surface {
   bool infer_alpha = true;  ///< The colour and the pixels decide the material's alpha mode.
   /// Above 0, it lies in the plane of surfaces of lower layers, and is drawn over them.
   unsigned layer = 0;
+  /// For a skin: the node of each bone that the geometry's influences number.
+  std::vector<std::size_t> bones;
+  /// Its paint in those of the scene's liveries that change it. These have no geometry.
+  std::vector<Surface> variants;
+  std::string livery;  ///< The name of the one that this is a variant for.
 };
 
 }  // namespace repnet::convert

@@ -20,10 +20,13 @@ enum class FltOpcode : std::uint16_t {
   pop_level = 11,
   push_subface = 19,
   pop_subface = 20,
+  comment = 31,
   external_reference = 63,
   texture_palette = 64,
   lod = 73,
   mesh = 84,
+  light_point_appearance = 128,
+  indexed_light_point = 130,
 };
 
 struct FltRecord {

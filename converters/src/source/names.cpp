@@ -102,4 +102,48 @@ std::optional<std::string_view> state_for_word(std::string_view word) {
   return std::nullopt;
 }
 
+std::string_view fields_for_name(std::string_view name) {
+  // The words of one noun run together. Those that are part of another noun come after it.
+  constexpr auto nouns_and_fields = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"blackoutbrake", "blackout_brake_lights"},
+      {"blackout", "blackout_lights"},
+      {"headlight headlamp", "head_lights landing_lights"},
+      {"brakelight brakelamp stoplight", "brake_lights"},
+      {"taillight taillamp rearlight", "tail_lights navigation_lights running_lights"},
+      {"landinglight taxilight heloslanding", "landing_lights head_lights"},
+      {"beacon strobe anticollision", "anti_collision_lights ir_strobe running_lights"},
+      {"formation", "formation_lights"},
+      {"navlight navigation positionlight runninglight portlight stbdlight masthead sternlight",
+       "navigation_lights running_lights tail_lights"},
+      {"spotlight searchlight floodlight", "spot_lights"},
+      {"interiorlight cabinlight domelight", "interior_lights"},
+      {"flashlight torch", "flashlight"},
+      {"afterburner reheat augmentation", "afterburner"},
+      {"mobility", "mobility_kill"},
+      {"firepower", "firepower_kill"},
+      {"camouflage camo", "camouflage_type"},
+      {"cargodoor", "cargo_doors"},
+      {"canopy", "canopy"},
+      {"hatch hatche", "hatch"},
+      {"ramp", "ramp cargo_doors"},
+      {"tent", "tent"},
+      {"launcher", "launcher"},
+      {"periscope", "periscope"},
+      {"snorkel", "snorkel"},
+      {"gear undercarriage", "gear_down"},
+  });
+  const Words words = words_of(name);
+  Words nouns;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    for (std::string noun : {words[i], i == 0 ? "" : words[i - 1] + words[i]}) {
+      if (noun.ends_with('s')) noun.pop_back();
+      nouns.push_back(std::move(noun));
+    }
+  }
+  for (const auto& [known, fields] : nouns_and_fields) {
+    if (any_among(nouns, known)) return fields;
+  }
+  return {};
+}
+
 }  // namespace repnet::convert

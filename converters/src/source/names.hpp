@@ -29,6 +29,10 @@ using Words = std::vector<std::string>;
 /// "'a', 'b', 'c' and 4 more"
 [[nodiscard]] std::string quoted_list(std::span<const std::string> names);
 
+/// The appearance fields, parted by spaces, that modellers mean by a name such as "sw_HeadLights".
+/// A type has at most one of the same meaning. Empty if the name suggests none.
+[[nodiscard]] std::string_view fields_for_name(std::string_view name);
+
 /// The state that modellers mean by a word such as "good", "dmg" or "wreck".
 [[nodiscard]] std::optional<std::string_view> state_for_word(std::string_view word);
 

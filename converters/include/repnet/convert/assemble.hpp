@@ -8,6 +8,9 @@
 
 namespace repnet::convert {
 
+/// The bytes that a signed first picture should keep to: a quarter of a second at 256 kbit/s.
+inline constexpr std::size_t first_picture_goal = 8000;
+
 struct AssembleOptions {
   /// The levels after level 0, as shares of its triangles. Empty asks for the default chain.
   std::vector<double> level_shares;

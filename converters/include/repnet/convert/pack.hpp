@@ -76,7 +76,8 @@ struct PackReport {
   struct PartSummary {
     std::string name;
     std::uint32_t dis_class = 0;
-    std::string origin;  ///< "comment", "name", "DOF", "flip-book", "side XML" or "vehicle.toml".
+    std::string
+        origin;  ///< "comment", "name", "DOF", "flip-book", "side XML", "clip" or "vehicle.toml".
   };
 
   std::string name;

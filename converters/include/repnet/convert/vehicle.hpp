@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "repnet/description.hpp"
 #include "repnet/image.hpp"
 #include "repnet/mesh.hpp"
@@ -17,12 +18,19 @@ struct SourceImage {
 /// One look of a vehicle, as its modeller made it. A material's texture slot is a position in
 /// Vehicle::images.
 struct SourceState {
-  State state;                        ///< Its name and conditions; the levels are left empty.
-  std::vector<Mesh> levels;           ///< The modeller's own, finest first; at least one.
-  std::vector<Mesh> infrared_levels;  ///< The vendor's infrared skin, if any.
+  State state;                            ///< Its name and conditions; the levels are left empty.
+  std::vector<Mesh> levels;               ///< The modeller's own, finest first; at least one.
+  std::vector<Mesh> infrared_levels;      ///< The vendor's infrared skin, if any.
+  std::map<SwitchIndex, Mesh> additions;  ///< What each switch that is off at rest would show.
 };
 
-/// A sound, a mask or an effect's texture, already coded.
+/// What one of the description's liveries changes.
+struct SourceLivery {
+  std::map<std::uint32_t, std::uint32_t> images;  ///< Positions in Vehicle::images: from, and to.
+  std::vector<Material> materials;                ///< They replace those of the same names.
+};
+
+/// A sound, a clip, a mask or an effect's texture, already coded.
 struct Attachment {
   Bytes blob;
   std::string media_type;
@@ -33,8 +41,10 @@ struct Vehicle {
   Description description;  ///< All but the bounds, the blobs and the states.
   std::vector<SourceState> states;
   std::vector<SourceImage> images;
-  /// What the description's zones, sounds and effects mean by a blob index, until it is assembled.
+  /// What the description's zones, sounds, effects, joints and postures mean by a blob index, until
+  /// it is assembled.
   std::vector<Attachment> attachments;
+  std::vector<SourceLivery> liveries;  ///< One for each of the description's.
 };
 
 }  // namespace repnet::convert

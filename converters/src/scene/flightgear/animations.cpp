@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "scene/flightgear/liveries.hpp"
 #include "scene/flightgear/motion.hpp"
 #include "scene/flightgear/paths.hpp"
 #include "scene/flightgear/situation.hpp"
@@ -88,7 +89,7 @@ class Animator {
         type_{animation["type"].value},
         objects_{objects_of(animation)} {}
 
-  void apply(const fs::path& file, const fs::path& livery, const Workspace& workspace) {
+  void apply(const fs::path& file, const fs::path& livery, Workspace& workspace) {
     Piece group{.is_animation = true};
     if (among(type_, "rotate spin translate")) {
       group = moving_group(animation_, objects_, *model_);
@@ -122,7 +123,7 @@ class Animator {
     }
     if (type_ == "select") {
       piece.is_removed = piece.is_removed || !animation_.has("condition");
-      piece.is_hidden = piece.is_hidden || !Situation{}.holds(animation_["condition"]);
+      if (piece.show_while(animation_["condition"])) return;
     } else if (type_ == "blend") {
       const double clearness = std::clamp(Situation{}.output_of(animation_, ""), 0.0, 1.0);
       piece.paint.fade *= static_cast<float>(1 - clearness);
@@ -164,18 +165,24 @@ class Animator {
     }
   }
 
-  void repaint(const fs::path& file, const fs::path& livery, const Workspace& workspace) {
+  void repaint(const fs::path& file, const fs::path& livery, Workspace& workspace) {
     std::optional<Texture> texture;
     if (const std::string& name = animation_["texture"].value; !name.empty()) {
       const fs::path image = locate_in(livery, name, workspace).value_or(file.parent_path() / name);
       texture = Texture{.name = image.lexically_relative(file.parent_path()), .model = file};
     }
-    const bool is_whole = !is_live(animation_) && !animation_.has("specular");
+    const auto liveries = livery_textures(animation_, file, workspace);
+    Property rest = animation_;
+    if (!liveries.empty())
+      std::erase_if(rest.children,
+                    [](const Property& child) { return child.name == "texture-prop"; });
+    const bool is_whole = !is_live(rest) && !animation_.has("specular");
     for (Piece* piece : targets_in(*model_, objects_)) {
       if (!is_whole) piece->lost_animations.push_back(type_);
       if (!Situation{}.holds(animation_["condition"])) continue;
       Paint& paint = piece->paint;
       if (texture) paint.texture = texture;
+      if (!liveries.empty()) paint.liveries = liveries;
       if (const auto colour = fixed_colour(animation_["diffuse"])) paint.colour = colour;
       if (const auto colour = fixed_colour(animation_["emission"])) paint.emissive = colour;
       if (const auto opacity = parked_opacity(animation_["transparency"])) paint.opacity = opacity;
@@ -191,7 +198,7 @@ class Animator {
 }  // namespace
 
 void animate(Piece& model, const Property& list, const fs::path& file, const fs::path& livery,
-             const Workspace& workspace) {
+             Workspace& workspace) {
   for (const Property* effect : list.all("effect")) apply_effect(model, *effect);
   for (const Property* animation : list.all("animation")) {
     Animator{model, *animation}.apply(file, livery, workspace);

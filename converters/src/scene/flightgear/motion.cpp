@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include <set>
 #include "scene/flightgear/situation.hpp"
 
 namespace repnet::convert::flightgear {
@@ -126,6 +127,33 @@ glm::dvec3 centre_of(const Words& objects, Piece& model) {
   return bounds.empty() ? glm::vec3{0} : bounds.centre();
 }
 
+/// How an animation departs from its parked pose as its property goes from 0 to 1, with the points
+/// that lie in line left out.
+std::vector<glm::vec2> travel_curve(const Property& animation, const std::string& unit,
+                                    const std::string& driver, double parked, double scale) {
+  // An expression may bend anywhere, and a table bends only at its entries.
+  std::set<double> inputs{0, 1};
+  for (int step = 1; step < 20 && !animation.has("interpolation"); ++step)
+    inputs.insert(step / 20.0);
+  for (const auto& [input, output] : table_of(animation))
+    inputs.insert(std::clamp(input, 0.0, 1.0));
+
+  std::vector<glm::vec2> curve;
+  for (const double input : inputs) {
+    const double output =
+        Situation{.varied = driver, .varied_value = input}.output_of(animation, unit);
+    const glm::vec2 point{input, std::round((output - parked) * scale * 1000) / 1000};
+    if (curve.size() > 1) {
+      const glm::vec2 from = curve[curve.size() - 2];
+      const float in_line =
+          std::lerp(from.y, point.y, (curve.back().x - from.x) / (point.x - from.x));
+      if (std::abs(in_line - curve.back().y) < 0.005F) curve.pop_back();
+    }
+    curve.push_back(point);
+  }
+  return curve;
+}
+
 bool follows_gear(const Motion& motion) {
   return std::ranges::count(motion.joints, Metric::position, &Joint::metric) > 0;
 }
@@ -173,13 +201,25 @@ Piece moving_group(const Property& animation, const Words& objects, Piece& model
   if (driver.empty() && parked != 0) return group;  // It only places its objects.
 
   const std::optional<double> retracted = retracted_output(animation, objects, driver, unit);
-  if (moves_the_hull(objects, driver, model) || (is_gear_position(driver) && retracted == parked)) {
+  const std::string_view fields = fields_for_property(driver);
+  const bool is_door = driver.ends_with("norm") && among(fields, "canopy hatch cargo_doors");
+  std::vector<glm::vec2> curve;
+  if (is_door || is_gear_position(driver))
+    curve = travel_curve(animation, unit, driver, parked, scale);
+  const bool bends = curve.size() > 2;
+  if (moves_the_hull(objects, driver, model) ||
+      (is_gear_position(driver) && retracted == parked && !bends)) {
     group.lost_animations = {type};
     return group;
   }
   if (driver.ends_with("elapsed-sec")) {
     joint.idle_rate = static_cast<float>(animation.number("factor", 1) * scale);
-  } else if (retracted && *retracted != parked) {
+  } else if (is_door) {
+    motion.follows = fields;
+    joint.metric = Metric::position;
+    joint.scale = curve.back().y;
+    joint.limits = Range{0, 1};
+  } else if (retracted && (*retracted != parked || bends)) {
     joint.metric = Metric::position;
     joint.scale = static_cast<float>((parked - *retracted) * scale);
     joint.rest = 1;
@@ -188,6 +228,7 @@ Piece moving_group(const Property& animation, const Words& objects, Piece& model
     joint.limits = Range{static_cast<float>((span->first - parked) * scale),
                          static_cast<float>((span->second - parked) * scale)};
   }
+  if (bends) joint.curve = curve;
   motion.joints = {joint};
   group.motion = motion;
   return group;
@@ -196,7 +237,7 @@ Piece moving_group(const Property& animation, const Words& objects, Piece& model
 bool merge_motions(Motion& outer, const Motion& inner) {
   constexpr double tolerance_m = 0.02;
   // A part has one class and one pivot, so a second turn's axis must pass through the first's.
-  if (follows_gear(outer) != follows_gear(inner)) return false;
+  if (follows_gear(outer) != follows_gear(inner) || outer.follows != inner.follows) return false;
   const auto is_turn = [](const Joint& joint) { return joint.kind == Joint::Kind::turn; };
   const glm::dvec3 pivot = std::ranges::any_of(outer.joints, is_turn) ? outer.pivot : inner.pivot;
   const auto misses = [&](const Joint& joint) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
+#include "scene/flightgear/situation.hpp"
 
 namespace repnet::convert::flightgear {
 namespace {
@@ -9,6 +10,8 @@ namespace {
 Piece piece_of_node(const std::shared_ptr<const ModelUse>& model, std::size_t index) {
   const Node& node = model->scene->nodes[index];
   Piece piece{.name = node.name, .node = &node, .model = model, .distances = node.distances};
+  // Models are often saved with their chocks, which would otherwise fly with them.
+  piece.is_hidden = any_among(words_of(node.name), "chock chocks");
   for (const std::size_t child : model->scene->children(index)) {
     piece.children.push_back(piece_of_node(model, child));
   }
@@ -26,6 +29,13 @@ void find_below(Piece& parent, const Words& names, std::vector<Piece*>& found) {
 }
 
 }  // namespace
+
+bool Piece::show_while(const Property& condition) {
+  const std::optional<Rule> rule = rule_for(condition);
+  if (rule) rules.push_back(*rule);
+  if (!rule && !Situation{}.holds(condition)) is_hidden = true;
+  return rule.has_value();
+}
 
 std::uint64_t Piece::own_triangles() const {
   std::uint64_t count = 0;

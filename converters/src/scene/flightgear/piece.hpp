@@ -29,7 +29,8 @@ struct Paint {
   std::optional<glm::vec3> colour;  ///< Linear, as is `emissive`.
   std::optional<glm::vec3> emissive;
   std::optional<float> opacity;
-  float fade = 1;  ///< Multiplies the opacity.
+  std::vector<std::pair<std::string, Texture>> liveries;  ///< Other textures, by livery.
+  float fade = 1;                                         ///< Multiplies the opacity.
 };
 
 /// A node of the tree that FlightGear builds: one of a model file's, a sub-model, or the group
@@ -48,12 +49,17 @@ struct Piece {
   Distances distances;
   Paint paint;
 
+  std::vector<Rule> rules;  ///< As in Node.
   bool is_hidden = false;   ///< While the vehicle is parked.
   bool is_removed = false;  ///< FlightGear never draws it.
   bool is_glow = false;   ///< It is a card or a cone that only a shader or a camera makes a light.
   bool is_guide = false;  ///< Its line only gives an animation an axis.
   Words lost_animations;  ///< Their types.
   Words lost_effects;
+
+  /// Shows it only while the <condition> holds. False if the appearance cannot change that, so
+  /// that it stays as when the vehicle is parked.
+  bool show_while(const Property& condition);
 
   /// Of its node alone.
   [[nodiscard]] std::uint64_t own_triangles() const;

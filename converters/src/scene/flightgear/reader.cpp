@@ -180,8 +180,8 @@ class TreeReader {
     placed.name = sub_model["name"].value;
     placed.label = file->stem();
     placed.placement = placement_of(sub_model["offsets"]);
-    placed.is_hidden = !Situation{}.holds(sub_model["condition"]);
-    if (sub_model.has("condition")) placed.lost_animations = {"condition"};
+    if (sub_model.has("condition") && !placed.show_while(sub_model["condition"]))
+      placed.lost_animations = {"condition"};
     placed.children.push_back(*std::move(content));
     return {};
   }

@@ -21,8 +21,11 @@ struct Context {
   Paint paint;
   bool is_hidden = false;
   bool is_emptied = false;
-  std::string label;  ///< The nearest name.
-  std::string lamp;   ///< The label of the outermost piece that holds nothing but lights.
+  std::string label;       ///< The nearest name.
+  std::string lamp;        ///< The label of the outermost piece that holds nothing but lights.
+  std::string lamp_words;  ///< The labels of that and of those between.
+  bool is_switched_lamp = false;  ///< One of the vehicle's lights selects it.
+  bool glow = false;              ///< It is a card that stands for a point of light.
 };
 
 /// A motion whose group had one member, and so is waiting to be given to that.
@@ -41,7 +44,7 @@ Motion placed(Motion motion, const glm::dmat4& placement) {
     const glm::dvec3 axis = glm::dmat3{placement} * glm::dvec3{joint.axis};
     joint.axis = glm::normalize(axis);
     if (joint.kind == Joint::Kind::slide && joint.metric == Metric::position) {
-      joint.scale *= static_cast<float>(glm::length(axis));
+      stretch(joint, static_cast<float>(glm::length(axis)));
     }
   }
   return motion;
@@ -49,6 +52,7 @@ Motion placed(Motion motion, const glm::dmat4& placement) {
 
 void lay_paint(Paint& paint, const Paint& over) {
   if (over.texture) paint.texture = over.texture;
+  if (!over.liveries.empty()) paint.liveries = over.liveries;
   if (over.colour) paint.colour = over.colour;
   if (over.emissive) paint.emissive = over.emissive;
   if (over.opacity) paint.opacity = over.opacity;
@@ -59,6 +63,40 @@ void lay_paint(Paint& paint, const Paint& over) {
 bool is_solid(const Piece& piece) {
   return !piece.is_glow && !piece.is_removed &&
          (piece.own_triangles() > 0 || std::ranges::any_of(piece.children, is_solid));
+}
+
+/// A flame or a beam is drawn by the same means as a lamp's flare, but is no point of light.
+bool is_lamp(const Piece& glow, const Context& context) {
+  const Words words = words_of(context.lamp_words);
+  const auto is_cone = [](const std::string& effect) {
+    return any_among(words_of(effect), "cone flame thrustflame");
+  };
+  return !any_among(words, "cone beam flame flames fire exhaust burner afterburner volume") &&
+         std::ranges::none_of(glow.lost_effects, is_cone) &&
+         (context.is_switched_lamp ||
+          any_among(words, "light lights lamp beacon strobe flare nav halo"));
+}
+
+/// A card's colour is in its texture, but its name, or its texture's, nearly always says it too.
+void add_light(const Piece& card, const Context& context, Node& node) {
+  Bounds bounds;
+  std::string words = context.lamp_words;
+  for (const Surface& surface : card.node->surfaces) {
+    for (const glm::vec3& point : surface.geometry.positions) bounds.include(point);
+    if (surface.material.texture)
+      words +=
+          " " +
+          fs::path{card.model->scene->textures[*surface.material.texture].name}.stem().string();
+  }
+  Light light{.place = {.position = bounds.centre()}};
+  const Words said = words_of(words);
+  if (any_among(said, "red beacon")) light.colour = {1, 0.02F, 0.01F};
+  if (any_among(said, "green")) light.colour = {0.02F, 1, 0.1F};
+  if (any_among(said, "beacon strobe")) {
+    light.period_s = 1.2F;
+    light.flash_s = 0.15F;
+  }
+  node.lights.push_back({light, context.lamp_words});
 }
 
 std::string name_of(const Piece& piece) {
@@ -96,7 +134,8 @@ class SceneWriter {
       pending.reset();
     }
 
-    if (piece.is_animation && piece.name.empty() && piece.children.size() == 1) {
+    if (piece.is_animation && piece.name.empty() && piece.children.size() == 1 &&
+        piece.rules.empty()) {
       REPNET_CHECK(write(piece.children.front(), context, pending));
     } else {
       REPNET_CHECK(open(piece, context));
@@ -126,7 +165,7 @@ class SceneWriter {
     if (!kinds.empty()) {
       lost(fmt::format("animations are not carried, so their objects keep one look: {}",
                        fmt::join(kinds, "; ")),
-           "give those objects a [[part]] or a [[state]] in vehicle.toml");
+           "give those objects a [[part]] or a [[switch]] in vehicle.toml");
     }
     if (!effects_.empty()) {
       lost("effects and scripts are not carried: " + quoted_list(effects_),
@@ -150,7 +189,16 @@ class SceneWriter {
       context.lamp = context.label;
     }
     const bool is_dropped_light = piece.is_glow && !keeps_glows_;
-    if (is_dropped_light && !context.is_emptied && !piece.is_removed && piece.triangles() > 0) {
+    if (!is_drawn && is_named) context.lamp_words += " " + context.label;
+    for (const Rule& rule : piece.rules) {
+      for (const FieldTest& test : rule.front())
+        context.is_switched_lamp |= test.fields.find("lights") != std::string::npos;
+    }
+    if (is_dropped_light && !context.is_emptied && !piece.is_removed)
+      context.glow = is_lamp(piece, context);
+    if (piece.is_removed) context.glow = false;
+    if (is_dropped_light && !context.is_emptied && !piece.is_removed && piece.triangles() > 0 &&
+        !context.glow) {
       add_once(lights_, context.lamp.empty() ? context.label : context.lamp);
     }
     context.is_emptied = context.is_emptied || piece.is_removed || is_dropped_light;
@@ -182,6 +230,8 @@ class SceneWriter {
     node.to_file = context.placement * (piece.node ? piece.node->to_file : glm::dmat4{1});
     node.distances = piece.distances;
     node.shown = node.shown && !piece.is_hidden;
+    node.rules = piece.rules;
+    if (context.glow && piece.own_triangles() > 0) add_light(piece, context, node);
     if (piece.is_guide || context.is_emptied) node.lines_and_points = 0;
     std::vector<Surface> surfaces = std::exchange(node.surfaces, {});
     if (piece.node == nullptr) return {};
@@ -216,6 +266,12 @@ class SceneWriter {
     if (opacity < material.colour.a) material.alpha = Material::Alpha::blend;
     material.colour = {paint.colour.value_or(glm::vec3{material.colour}), opacity};
     material.emissive = paint.emissive.value_or(material.emissive);
+    for (const auto& [livery, texture] : paint.liveries) {
+      if (surface.geometry.uvs.empty()) break;
+      add_once(scene_->liveries, livery);
+      variant_of(surface, livery).material.texture =
+          builder_.texture_named(texture.name, texture.model);
+    }
   }
 
   /// Copies a model's texture to the scene, once for each livery. Returns its new position.

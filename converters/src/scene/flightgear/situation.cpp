@@ -7,6 +7,7 @@
 #include <glm/trigonometric.hpp>
 #include <numeric>
 
+#include <set>
 #include "source/names.hpp"
 
 namespace repnet::convert::flightgear {
@@ -92,6 +93,15 @@ std::partial_ordering compare(const Property& comparison, const Situation& situa
   return evaluate(*sides[0], situation) <=> evaluate(right, situation);
 }
 
+bool is_sun_angle(std::string_view path) {
+  return path.ends_with("sun-angle-rad");
+}
+
+void gather_fields(const Property& test, std::set<std::string_view>& fields) {
+  if (test.name == "property") fields.insert(fields_for_property(test.value));
+  for (const Property& child : test.children) gather_fields(child, fields);
+}
+
 bool is_true(const Property& test, const Situation& situation) {
   const std::string& name = test.name;
   if (among(name, "property expression")) return evaluate(test, situation) != 0;
@@ -125,9 +135,50 @@ bool is_opaque(std::string_view path) {
   return path.find("multiplay/generic/") != std::string_view::npos;
 }
 
+std::string_view fields_for_property(std::string_view path) {
+  // FlightGear's traffic has no gear property, so its models go by airspeed.
+  if (is_gear_position(path) || is_airspeed(path) || path.ends_with("gear/gear-down"))
+    return "gear_down";
+  if (is_sun_angle(path) || path.find("ext-lighting") != std::string_view::npos)
+    return fields_for_name("navigation");
+  if (path.find("engine") != std::string_view::npos && path.ends_with("/running")) return "running";
+  const std::string_view fields = fields_for_name(path);
+  return fields == "gear_down" ? "" : fields;  // Its springs, its steering or its wheels.
+}
+
+std::optional<Rule> rule_for(const Property& condition) {
+  constexpr std::size_t most_fields = 6;
+  constexpr double flying_kt = 250;
+  std::set<std::string_view> read;
+  gather_fields(condition, read);
+  read.erase("");
+  if (read.size() > most_fields) return std::nullopt;
+
+  Rule rule;
+  const std::size_t situations = std::size_t{1} << read.size();
+  for (std::size_t bits = 0; bits < situations; ++bits) {
+    Situation situation;
+    std::vector<FieldTest> row;
+    for (const std::string_view fields : read) {
+      const bool is_on = (bits >> row.size() & 1) != 0;
+      row.push_back({std::string{fields}, is_on ? "true" : "false"});
+      if (is_on) situation.switched_on.push_back(fields);
+      if (is_on || fields != "gear_down") continue;
+      situation.gear_position = 0;
+      situation.airspeed_kt = flying_kt;
+    }
+    if (situation.holds(condition)) rule.push_back(std::move(row));
+  }
+  return rule.empty() || rule.size() == situations ? std::nullopt : std::optional{rule};
+}
+
 double Situation::value_of(std::string_view path) const {
+  if (!varied.empty() && path == varied) return varied_value;
   if (is_gear_position(path) || path.ends_with("gear/gear-down")) return gear_position;
   if (is_airspeed(path)) return airspeed_kt;
+  // The sun's angle from overhead is 2 radians well after dusk.
+  if (!switched_on.empty() && std::ranges::count(switched_on, fields_for_property(path)) > 0)
+    return is_sun_angle(path) ? 2 : 1;
   // View 0 is the cockpit, and "wow" is weight on wheels.
   for (const char* ending : {"fdm-initialized", "current-view/view-number", "/wow"}) {
     if (path.ends_with(ending)) return 1;

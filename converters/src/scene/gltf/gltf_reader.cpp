@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "scene/gltf/clips.hpp"
 #include "scene/gltf/meshes.hpp"
 #include "scene/gltf/omissions.hpp"
 #include "source/names.hpp"
@@ -31,6 +32,8 @@ glm::dmat4 local_transform(const Json& node) {
   return local;
 }
 
+constexpr const char* khr_lights = "KHR_lights_punctual";
+
 /// A node's extras can hold the comments that OpenFlight nodes do.
 std::string comment_of(const Json& node) {
   std::string comment;
@@ -51,20 +54,30 @@ class SceneReader {
         builder_{scene, document.limits()},
         materials_{document, scene},
         nodes_{rows(document.root(), "nodes")},
-        places_(nodes_.size()) {}
+        places_(nodes_.size()),
+        in_scene_(nodes_.size()) {}
 
   void read() {
     const std::vector<std::size_t> roots = default_roots();
     scene_.declared_triangles = 0;
+    for (const Json& variant :
+         rows(extension(document_.root(), "KHR_materials_variants"), "variants"))
+      scene_.liveries.push_back(text(variant, "name"));
     for (const std::size_t root : roots) place(root, glm::dmat4{1}, 0);
     warn_of_other_scenes();
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       if (places_[i] && is_skinned(nodes_[i])) read_skinned(i);
     }
-    if (roots.size() == 1) return visit(roots.front());
-    or_throw(builder_.open("", glm::dmat4{1}));
+    if (roots.size() != 1) or_throw(builder_.open("", glm::dmat4{1}));
     for (const std::size_t root : roots) visit(root);
-    builder_.close();
+    if (roots.size() != 1) builder_.close();
+
+    for (Node& node : scene_.nodes) {
+      for (Surface& surface : node.surfaces) {
+        for (std::size_t& bone : surface.bones) bone = in_scene_[bone].value_or(0);
+      }
+    }
+    scene_.clips = read_clips(document_, in_scene_);
   }
 
  private:
@@ -146,6 +159,8 @@ class SceneReader {
     MeshPieces mesh = read_mesh(document_, materials_, nodes_[index], joints);
     skinned_[index].lines_and_points += mesh.lines_and_points;
     for (Piece& piece : mesh.pieces) {
+      piece.surface.bones = bones;
+      scene_.has_bending_skin |= !piece.bone;
       const bool is_on_bone = piece.bone && places_[bones[*piece.bone]];
       skinned_[is_on_bone ? bones[*piece.bone] : index].pieces.push_back(std::move(piece));
     }
@@ -183,13 +198,30 @@ class SceneReader {
     }
   }
 
+  void add_light(const Json& json) {
+    if (text(json, "type") == "directional") {
+      builder_.node().dropped.emplace_back("a light with no position");
+      return;
+    }
+    Light light{.place = {.direction = {0, 0, -1}},
+                .colour = glm::clamp(numbers(json, "color", glm::vec3{1}), 0.0F, 1.0F),
+                .intensity_cd = std::clamp(numbers(json, "intensity", 1.0F), 0.0F, 1e9F),
+                .is_beam = text(json, "type") == "spot"};
+    const float outer = numbers(member(json, "spot"), "outerConeAngle", glm::radians(45.0F));
+    if (light.is_beam) light.cone_deg = std::clamp(2 * glm::degrees(outer), 0.0F, 180.0F);
+    builder_.node().lights.push_back({light, text(json, "name")});
+  }
+
   void visit(std::size_t index) {
     const Json& node = nodes_[index];
     std::string name = text(node, "name");
     const bool has_mesh = node.contains("mesh") && !is_skinned(node);
     if (name.empty() && has_mesh) name = text(document_.row("meshes", node.at("mesh")), "name");
     or_throw(builder_.open(name, local_transform(node)));
+    in_scene_[index] = scene_.nodes.size() - 1;
     builder_.node().comment = comment_of(node);
+    if (const Json& lamp = extension(node, khr_lights); !lamp.is_null())
+      add_light(extension(document_.root(), khr_lights).at("lights").at(whole(lamp.at("light"))));
     builder_.node().shown = member(extension(node, "KHR_node_visibility"), "visible") != false;
     if (has_mesh) {
       MeshPieces mesh = read_mesh(document_, materials_, node, {});
@@ -211,8 +243,9 @@ class SceneReader {
   SceneBuilder builder_;
   Materials materials_;
   std::span<const Json> nodes_;
-  std::vector<std::optional<glm::dmat4>> places_;  ///< Of the nodes in the default scene.
-  std::map<std::size_t, MeshPieces> skinned_;      ///< By the node that is to hold them.
+  std::vector<std::optional<glm::dmat4>> places_;     ///< Of the nodes in the default scene.
+  std::vector<std::optional<std::size_t>> in_scene_;  ///< Their positions among its nodes.
+  std::map<std::size_t, MeshPieces> skinned_;         ///< By the node that is to hold them.
 };
 
 }  // namespace

@@ -22,6 +22,11 @@ UvSource uv_source_of(const Json& info) {
        glm::vec2{std::sin(turn), std::cos(turn)} * scale.y, numbers(json, "offset", glm::vec2{0})}};
 }
 
+void set_first_uvs(const Json& info, Paint& paint) {
+  if (paint.uv_sources.empty()) paint.uv_sources.emplace_back();
+  paint.uv_sources.front() = uv_source_of(info);
+}
+
 /// What takes the UVs of `stored` to those of `wanted`, unless that would shear them.
 std::optional<glm::mat3x2> transform_between(const UvSource& stored, const UvSource& wanted) {
   if (stored.texcoord != wanted.texcoord) return std::nullopt;
@@ -83,15 +88,39 @@ void replace_undecodable(Texture& texture, std::string_view format, const Docume
 
 }  // namespace
 
-const Paint& Materials::of(const Json& primitive) {
+Paint Materials::of(const Json& primitive) {
   const Json& index = member(primitive, "material");
   const auto key = index.is_null() ? std::nullopt : std::optional{whole(index)};
   if (!paints_.contains(key)) paints_[key] = read(key ? document_->row("materials", index) : index);
-  return paints_.at(key);
+  Paint paint = paints_.at(key);
+
+  for (const Json& mapping : rows(extension(primitive, "KHR_materials_variants"), "mappings")) {
+    if (whole(mapping.at("material")) == key) continue;
+    // All variants are drawn with one mesh, so each must make do with the UVs of those before it.
+    const Paint other = read(document_->row("materials", mapping.at("material")), paint.uv_sources);
+    const bool fits = paint.uv_sources.empty() ||
+                      (other.uv_sources[0].texcoord == paint.uv_sources[0].texcoord &&
+                       other.uv_sources[0].transform == paint.uv_sources[0].transform);
+    if (!fits) {
+      document_->drop(
+          fmt::format("the variant material '{}' is left off, since its colour texture is "
+                      "placed otherwise than the default's",
+                      other.surface.material.name),
+          "give them the same texture coordinates and transform");
+      continue;
+    }
+    paint.uv_sources = other.uv_sources;
+    for (const Json& variant : rows(mapping, "variants")) {
+      require(whole(variant) < scene_->liveries.size(),
+              "a primitive names a variant that is not there");
+      paint.surface.variants.emplace_back(other.surface).livery = scene_->liveries[whole(variant)];
+    }
+  }
+  return paint;
 }
 
-Paint Materials::read(const Json& json) {
-  Paint paint{{.material = read_factors(json), .infer_alpha = false}};
+Paint Materials::read(const Json& json, std::vector<UvSource> uv_sources) {
+  Paint paint{{.material = read_factors(json), .infer_alpha = false}, std::move(uv_sources)};
   const Json& older = extension(json, "KHR_materials_pbrSpecularGlossiness");
   if (older.is_null()) {
     read_colour_texture(member(member(json, "pbrMetallicRoughness"), "baseColorTexture"), paint);
@@ -109,7 +138,7 @@ Paint Materials::read(const Json& json) {
 void Materials::read_colour_texture(const Json& info, Paint& paint) {
   if (info.is_null()) return;
   // A renderer that knows nothing of transforms must get it right too, so it goes into the UVs.
-  paint.uv_sources = {uv_source_of(info)};
+  set_first_uvs(info, paint);
   const std::optional<Map> placed = read_map(info, paint);
   Material& material = paint.surface.material;
   material.texture = placed->slot;
@@ -125,7 +154,7 @@ void Materials::read_specular_glossiness(const Json& json, Paint& paint) {
   read_colour_texture(member(json, "diffuseTexture"), paint);
   const glm::vec3 specular = bounded(json, "specularFactor", glm::vec3{1});
   const Json& info = member(json, "specularGlossinessTexture");
-  if (!material.texture && !info.is_null()) paint.uv_sources = {uv_source_of(info)};
+  if (!material.texture && !info.is_null()) set_first_uvs(info, paint);
   std::optional<Map> map = read_map(info, paint);
   if (map && map->uv_set == 0 && map->transform == glm::mat3x2{1}) {
     map->factor = specular;

@@ -21,10 +21,11 @@ class Materials {
  public:
   Materials(Document& document, Scene& scene) : document_{&document}, scene_{&scene} {}
 
-  [[nodiscard]] const Paint& of(const Json& primitive);
+  /// With the variants that KHR_materials_variants gives it.
+  [[nodiscard]] Paint of(const Json& primitive);
 
  private:
-  [[nodiscard]] Paint read(const Json& json);
+  [[nodiscard]] Paint read(const Json& json, std::vector<UvSource> uv_sources = {});
   void read_colour_texture(const Json& info, Paint& paint);
   void read_specular_glossiness(const Json& json, Paint& paint);
   void read_maps(const Json& json, Paint& paint);

@@ -4,6 +4,7 @@
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <glm/gtc/matrix_inverse.hpp>
+#include "repnet/animation.hpp"
 
 namespace repnet::convert::gltf_file {
 namespace {
@@ -69,7 +70,8 @@ Primitive geometry_of(const Vertices& vertices, const Paint& paint) {
   return geometry;
 }
 
-/// Moves the vertices. Returns, for each, the joint that alone moves it.
+/// Moves the vertices, and gives them their influences. Returns, for each, the joint that alone
+/// moves it.
 std::vector<std::optional<std::size_t>> skin(const Vertices& vertices,
                                              std::span<const glm::dmat4> joints,
                                              Primitive& geometry) {
@@ -93,6 +95,8 @@ std::vector<std::optional<std::size_t>> skin(const Vertices& vertices,
         total += weight;
       }
     }
+    if (!shares.empty() && joints.size() <= Animation::max_tracks)
+      geometry.influences.push_back(Influence::heaviest({shares.begin(), shares.end()}));
     glm::dmat4 blend{shares.empty() ? 1.0 : 0.0};
     for (const auto& [bone, weight] : shares) {
       blend += joints[bone] * (weight / total);
@@ -103,6 +107,7 @@ std::vector<std::optional<std::size_t>> skin(const Vertices& vertices,
     glm::vec3& normal = geometry.normals[vertex];
     normal = glm::normalize(glm::inverseTranspose(glm::dmat3{blend}) * glm::dvec3{normal});
   }
+  if (geometry.influences.size() != sole.size()) geometry.influences.clear();
   return sole;
 }
 
@@ -144,6 +149,7 @@ Primitive select(const Primitive& from, std::span<const std::uint32_t> corners) 
       for (const auto attribute : {&Primitive::positions, &Primitive::normals}) copy(attribute);
       for (const auto attribute : {&Primitive::uvs, &Primitive::second_uvs}) copy(attribute);
       copy(&Primitive::colours);
+      copy(&Primitive::influences);
     }
     out.indices.push_back(moved[vertex]);
     if (!is_flat || i % 3 != 2) continue;
@@ -174,7 +180,7 @@ MeshPieces read_mesh(Document& document, Materials& materials, const Json& node,
       continue;
     }
     morph(document, primitive, rows(node.contains("weights") ? node : mesh, "weights"), vertices);
-    const Paint& paint = materials.of(primitive);
+    const Paint paint = materials.of(primitive);
     Primitive geometry = geometry_of(vertices, paint);
     const bool is_draco = !extension(primitive, "KHR_draco_mesh_compression").is_null();
     geometry.indices = to_triangles(std::move(vertices.indices), is_draco ? triangles_mode : mode);
@@ -186,8 +192,6 @@ MeshPieces read_mesh(Document& document, Materials& materials, const Json& node,
       std::vector<std::optional<std::size_t>> bones = skin(vertices, joints, geometry);
       keep_rigid(geometry, bones);
       for (const std::uint32_t corner : geometry.indices) by_bone[bones[corner]].push_back(corner);
-      if (by_bone.contains(std::nullopt))
-        document.note("a skin that bends is drawn in its default pose");
     }
     for (const auto& [bone, corners] : by_bone) {
       out.pieces.push_back({paint.surface, bone});

@@ -15,26 +15,13 @@ constexpr std::string_view read_extensions =
     "KHR_draco_mesh_compression KHR_materials_clearcoat KHR_materials_emissive_strength "
     "KHR_materials_ior KHR_materials_pbrSpecularGlossiness KHR_materials_sheen "
     "KHR_materials_specular KHR_materials_transmission KHR_materials_unlit KHR_mesh_quantization "
+    "KHR_lights_punctual KHR_materials_variants "
     "KHR_node_visibility KHR_texture_basisu KHR_texture_transform MSFT_texture_dds";
 /// These say nothing of how the model looks.
 constexpr std::string_view metadata_extensions = "KHR_xmp KHR_xmp_json_ld";
 
 bool is_only_of_looks(std::string_view name) {
-  return name.starts_with("KHR_materials_") || name.starts_with("KHR_technique") ||
-         name == "KHR_lights_punctual";
-}
-
-void drop_extension(const Document& document, const std::string& name) {
-  if (name == "KHR_lights_punctual") {
-    document.drop("its lights (KHR_lights_punctual) are not carried",
-                  "give lamps an emissive material");
-  } else if (name == "KHR_materials_variants") {
-    document.drop("only its default materials are carried, and not its KHR_materials_variants",
-                  "export each variant as a model of its own");
-  } else {
-    document.drop(fmt::format("the glTF extension {} is not carried", name),
-                  "check the look without it in 'repnet render'");
-  }
+  return name.starts_with("KHR_materials_") || name.starts_with("KHR_technique");
 }
 
 /// Some writers leave an extension out of the list, so the places where they go are looked at too.
@@ -64,16 +51,9 @@ void account_for_omissions(const Document& document) {
                          "it requires the glTF extension {}, which repnet does not read", name),
                      .remedy = "export it without that extension"}};
     }
-    drop_extension(document, name);
+    document.drop(fmt::format("the glTF extension {} is not carried", name),
+                  "check the look without it in 'repnet render'");
   }
-  Words clips;
-  for (const Json& animation : rows(root, "animations")) {
-    const std::string name = text(animation, "name");
-    clips.push_back(name.empty() ? fmt::format("animation {}", clips.size()) : name);
-  }
-  if (clips.empty()) return;
-  document.drop(fmt::format("keyframe animations are not carried: {}", quoted_list(clips)),
-                "name what is to move as a [[part]] in vehicle.toml, for DIS to move");
 }
 
 }  // namespace repnet::convert::gltf_file
