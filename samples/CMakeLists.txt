@@ -8,7 +8,7 @@ target_compile_options(make_samples PRIVATE -Wno-conversion)
 # A step of the build, not a program for build/bin.
 set_target_properties(make_samples PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-foreach(name tank helicopter ship)
+foreach(name tank helicopter ship jet missile soldier)
   set(folder ${PROJECT_BINARY_DIR}/share/repnet/samples/${name})
   configure_file(${name}/vehicle.toml ${folder}/vehicle.toml COPYONLY)
   add_custom_command(OUTPUT ${folder}/${name}.glb
@@ -18,5 +18,7 @@ foreach(name tank helicopter ship)
     VERBATIM)
   list(APPEND sample_models ${folder}/${name}.glb)
 endforeach()
-configure_file(exercise.toml ${PROJECT_BINARY_DIR}/share/repnet/samples/exercise.toml COPYONLY)
+foreach(scenario exercise.toml night.toml)
+  configure_file(${scenario} ${PROJECT_BINARY_DIR}/share/repnet/samples/${scenario} COPYONLY)
+endforeach()
 add_custom_target(samples ALL DEPENDS ${sample_models})

@@ -7,7 +7,8 @@ if(NOT TARGET repnet::repnet)
   find_package(repnet REQUIRED)
 endif()
 
-add_library(sim_host_example STATIC src/host.cpp src/model_files.cpp src/simulation.cpp)
+add_library(sim_host_example STATIC
+  src/host.cpp src/model_files.cpp src/report_fields.cpp src/simulation.cpp)
 add_library(repnet::sim_host_example ALIAS sim_host_example)
 target_include_directories(sim_host_example PUBLIC include)
 target_link_libraries(sim_host_example PUBLIC repnet::repnet PRIVATE fmt::fmt)

@@ -4,6 +4,7 @@
 #include <osg/MatrixTransform>
 #include <span>
 
+#include "repnet/part.hpp"
 #include "repnet/scene/shape.hpp"
 
 namespace repnet::ig {
@@ -28,12 +29,23 @@ class EntityNode {
   /// `transforms` is what pose_parts() gives. Parts beyond its end stay as they are.
   void pose(std::span<const glm::mat4> transforms);
 
+  /// Gives a skin its joint matrices.
+  void pose_bones(std::span<const glm::mat4> matrices);
+
+  /// Runs the textures of tracks. `parts` are those of the shape.
+  void scroll(std::span<const Part> parts, double driven_m);
+
+  /// What it carries, in its own OSG axes. A new shape leaves this as it is.
+  [[nodiscard]] osg::Group& stores() const { return *stores_; }
+
  private:
   void add(const scene::Shape& shape);
 
   osg::ref_ptr<osg::MatrixTransform> node_ = new osg::MatrixTransform;
   osg::ref_ptr<osg::Uniform> infrared_skin_ = new osg::Uniform{"infrared_skin", false};
   osg::ref_ptr<osg::Uniform> afloat_ = new osg::Uniform{"afloat", false};
+  osg::ref_ptr<osg::Group> stores_ = new osg::Group;
+  osg::ref_ptr<osg::Uniform> bone_rows_;  ///< Null until it has a skin.
   scene::Shape body_;
   std::map<PartIndex, osg::ref_ptr<osg::MatrixTransform>> parts_;
 };

@@ -134,7 +134,7 @@ vec3 visible_light(vec3 colour, vec3 normal, vec3 to_eye) {
 #else
   vec2 reaching = vec2(sun_reaching(point, normal), sky_reaching(point, normal, 4.5) * openness());
   return emissive_strength * glow() + reflected(colour, finish(), bent(normal), to_eye, reaching) +
-         layers(normal, to_eye, reaching);
+         layers(normal, to_eye, reaching) + colour * lamplight(point, normal);
 #endif
 }
 )";

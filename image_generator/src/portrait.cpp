@@ -4,17 +4,22 @@
 
 #include <algorithm>
 
+#include <list>
 #include "canvas.hpp"
 #include "entity_node.hpp"
 #include "font.hpp"
 #include "framing.hpp"
 #include "heat_paint.hpp"
+#include "light_renderer.hpp"
 #include "looks.hpp"
 #include "marking_places.hpp"
 #include "markings.hpp"
 #include "pictures.hpp"
 #include "pose.hpp"
+#include "repnet/appearance_fields.hpp"
 #include "repnet/level_choice.hpp"
+#include "repnet/scene/axes.hpp"
+#include "repnet/still.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
@@ -48,6 +53,26 @@ Result<std::vector<Setting>> settings_of_parts(std::vector<Setting> settings,
   return settings;
 }
 
+/// The options, with the appearance fields among their settings moved into their selection.
+Result<PortraitOptions> with_appearance(PortraitOptions options, const Description& description) {
+  REPNET_TRY(options.selection.appearance,
+             take_appearance(description, options.selection.appearance, options.settings));
+  return options;
+}
+
+Result<const Station*> station_named(const Description& description, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Station& station : description.stations) {
+    if (to_lower(station.name) == to_lower(name) || std::to_string(station.number) == name)
+      return &station;
+    names.push_back(fmt::format("{} ({})", station.number, station.name));
+  }
+  return Error{.code = Errc::not_found,
+               .cause = fmt::format("there is no station '{}'", name),
+               .remedy = names.empty() ? "this vehicle has none"
+                                       : fmt::format("give one of {}", fmt::join(names, ", "))};
+}
+
 /// Photographs levels of one vehicle, all in one pose and from one place.
 class PortraitRenderer {
  public:
@@ -59,7 +84,13 @@ class PortraitRenderer {
   Result<> prepare(std::span<const State> states) {
     const Description& description = representation_.description();
     REPNET_TRY(const auto settings, settings_of_parts(options_.settings, description));
-    REPNET_TRY(pose_, pose_by_name(description, settings));
+    const std::optional<std::uint32_t>& bits = options_.selection.appearance;
+    const AppearanceSpan lasting{bits.value_or(appearance::at_rest(description.conditions_type()))};
+    REPNET_TRY(assets_.animations, decode_clips(representation_, lasting.bits, options_.limits));
+    REPNET_TRY(pose_, pose_by_name(description, settings,
+                                   {.appearances = {&lasting, bits ? 1U : 0U},
+                                    .animations = &assets_.animations}));
+    REPNET_TRY(depiction_, scene::select_depiction(description, options_.selection));
     for (const Zone& zone : description.zones) {
       if (!zone.mask || options_.band == Band::visual) continue;
       REPNET_CHECK(assets_.add(*zone.mask, representation_.blob(*zone.mask), options_.limits));
@@ -78,8 +109,10 @@ class PortraitRenderer {
                Canvas::create(options_.width, options_.height, measures_ ? 1 : oversampling));
     render_scene_.emplace(canvas_->viewer());
     render_scene_->subjects().addChild(&node_.node());
+    framing_.shot.night = options_.night;
     render_scene_->compose(framing_.shot, framing_.ground);
-    return {};
+    lights_.emplace(render_scene_->root());
+    return hang_stores();
   }
 
   [[nodiscard]] Optics optics() const {
@@ -99,10 +132,49 @@ class PortraitRenderer {
                                                options_.marking, *marking_font_)));
     }
     node_.pose(pose_);
+    show_lights(state);
     return canvas_->draw();
   }
 
  private:
+  Result<> hang_stores() {
+    for (const auto& [name, store] : options_.stores) {
+      REPNET_TRY(const Station* station, station_named(representation_.description(), name));
+      REPNET_TRY(
+          const Model model,
+          decode_level(store, store.description().states.front().levels.front(), options_.limits));
+      EntityNode& node = stores_.emplace_back();
+      node.choose_shape(builder_.build(in_posture(model, store.description(), {}, 0)), false);
+      const glm::mat4 part = station->place.part ? pose_[at(*station->place.part)] : glm::mat4{1};
+      node.node().setMatrix(scene::to_osg(part * station->mounting(store.description().anchor)));
+      node_.stores().addChild(&node.node());
+    }
+    return {};
+  }
+
+  /// Those that flash are caught lit.
+  void show_lights(const State& state) {
+    Description steady{.lights = representation_.description().lights};
+    for (Light& light : steady.lights) light.period_s = 0;
+    Entity entity;
+    entity.appearance = bits_for(state);
+    std::vector<LitLight> lit;
+    entity.lights_at({}, steady, pose_, lit);
+    lights_->add(lit, {});
+    lights_->show(framing_.shot, options_.height);
+  }
+
+  /// The appearance that was asked for, or else one that shows the state.
+  [[nodiscard]] std::uint32_t bits_for(const State& state) const {
+    const std::optional<std::uint32_t>& bits = options_.selection.appearance;
+    const std::uint32_t of_state = state.when.empty() ? 0 : state.when[0].value;
+    if (bits && &state == &representation_.description().states[depiction_.state] &&
+        !options_.selection.state)
+      return *bits;
+    return bits.value_or(appearance::at_rest(representation_.description().conditions_type())) |
+           of_state;
+  }
+
   void warm(const State& state, const scene::Shape& shape, const Model& model) {
     const Description& description = representation_.description();
     const bool is_skin = shows_infrared_skin(state, options_.band);
@@ -110,8 +182,9 @@ class PortraitRenderer {
     label_zones(shape, model, zones);
 
     const std::uint32_t bits =
-        appearance::power_plant_on | (state.when.empty() ? 0 : state.when[0].value);
-    const auto activity = infrared::Activity::of(bits, options_.speed);
+        bits_for(state) | (options_.selection.appearance ? 0 : appearance::power_plant_on);
+    const auto activity =
+        infrared::Activity::of(description.conditions_type(), bits, options_.speed);
     std::vector<double> kelvin;
     for (const Zone& zone : zones) {
       kelvin.push_back(
@@ -129,7 +202,16 @@ class PortraitRenderer {
   }
 
   Result<Model> decode(const State& state, std::size_t level) const {
-    return decode_level(representation_, levels_for(state, options_.band)[level], options_.limits);
+    const Description& description = representation_.description();
+    if (shows_infrared_skin(state, options_.band))
+      return decode_level(representation_, state.infrared_levels[level], options_.limits);
+    const Depiction depiction{static_cast<std::size_t>(&state - description.states.data()),
+                              depiction_.configuration};
+    REPNET_TRY(
+        const Model model,
+        decode_composition(representation_, {description, depiction, level}, options_.limits));
+    return in_posture(model, description, assets_.animations,
+                      options_.selection.appearance.value_or(0));
   }
 
   const Representation& representation_;
@@ -137,13 +219,16 @@ class PortraitRenderer {
   bool measures_;
   Assets assets_{representation_.root};
   std::vector<glm::mat4> pose_;
+  Depiction depiction_;
   Framing framing_;
   std::unique_ptr<Canvas> canvas_;  ///< Before the nodes, which must not outlive its context.
   std::optional<RenderScene> render_scene_;
   scene::ShapeBuilder builder_{scene::Shading::linear};
   std::optional<Font> marking_font_;  ///< Absent if there is no marking to paint.
   TextureCache masks_{osg::Texture::REPEAT};
+  std::optional<LightRenderer> lights_;
   EntityNode node_;
+  std::list<EntityNode> stores_;
 };
 
 /// The portraits of a sheet in a grid, under a title, each with a caption below it.
@@ -200,11 +285,12 @@ class Sheet {
   Image page_;
 };
 
-Result<Image> take_portrait(const Representation& representation, const PortraitOptions& options,
+Result<Image> take_portrait(const Representation& representation, const PortraitOptions& given,
                             bool measures) {
   const Description& description = representation.description();
-  REPNET_TRY(const std::size_t position, scene::select_state(description, options.selection));
-  const State& state = description.states[position];
+  REPNET_TRY(const PortraitOptions options, with_appearance(given, description));
+  REPNET_TRY(const Depiction depiction, scene::select_depiction(description, options.selection));
+  const State& state = description.states[depiction.state];
   const std::span<const Level> levels = levels_for(state, options.band);
   REPNET_TRY(std::size_t level, scene::select_level(levels, options.selection));
 
@@ -212,6 +298,9 @@ Result<Image> take_portrait(const Representation& representation, const Portrait
   REPNET_CHECK(renderer.prepare({&state, 1}));
   if (options.range_m && !options.selection.level) {
     level = choose_level(levels, renderer.optics(), *options.range_m);
+    // As a client would, since the coarsest level has only its default look.
+    if (depiction.configuration.appearance && levels.size() > 1)
+      level = std::min(level, levels.size() - 2);
   }
   return renderer.photograph(state, level);
 }
@@ -233,8 +322,9 @@ Result<RadianceMap> render_radiance(const Representation& representation,
   return radiance_in(measured);
 }
 
-Result<Image> render_sheet(const Representation& representation, const PortraitOptions& options) {
+Result<Image> render_sheet(const Representation& representation, const PortraitOptions& given) {
   const Description& description = representation.description();
+  REPNET_TRY(const PortraitOptions options, with_appearance(given, description));
   std::span<const State> states = description.states;
   if (options.selection.state) {
     REPNET_TRY(const std::size_t position, scene::select_state(description, options.selection));

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
+#include "repnet/detail/metric_name.hpp"
+#include "repnet/followed_fields.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
@@ -15,7 +17,7 @@ namespace repnet::ig {
 namespace {
 
 /// Whatever a modeller called them, parts of these classes also answer to these names.
-constexpr std::array<std::pair<std::string_view, std::uint32_t>, 9> class_names{{
+constexpr std::array<std::pair<std::string_view, std::uint32_t>, 11> class_names{{
     {"turret", part_class::primary_turret},
     {"gun", part_class::primary_gun},
     {"launcher", part_class::primary_launcher},
@@ -25,13 +27,9 @@ constexpr std::array<std::pair<std::string_view, std::uint32_t>, 9> class_names{
     {"propeller", part_class::propeller},
     {"rudder", part_class::rudder},
     {"hatch", part_class::hatch},
+    {"gear", part_class::landing_gear},
+    {"landing_gear", part_class::landing_gear},
 }};
-
-std::string_view name_of(Metric metric) {
-  constexpr std::array<std::string_view, 8> names{"position", "extension", "x",         "y",
-                                                  "z",        "azimuth",   "elevation", "rotation"};
-  return names.at(static_cast<std::size_t>(metric) / 2);  // Metrics are the odd numbers.
-}
 
 std::optional<std::size_t> find_part(std::span<const Part> parts, std::string_view name) {
   auto found =
@@ -51,15 +49,17 @@ Error unknown_name(const Description& description, const Setting& setting) {
     for (const Joint& joint : part.joints) {
       names.push_back(part.joints.size() == 1
                           ? part.name
-                          : fmt::format("{}.{}", part.name, name_of(joint.metric)));
+                          : fmt::format("{}.{}", part.name, metric_name(joint.metric)));
     }
   }
   for (const Channel& channel : description.channels) names.push_back(channel.name);
   for (const Zone& zone : infrared::zones_of(description)) {
     if (!zone.channel) names.push_back(zone.name);
   }
+  for (const appearance::Field* field : followed_fields(description)) names.push_back(field->name);
   return {.code = Errc::not_found,
-          .cause = fmt::format("no moving part or channel is called '{}'", setting.name),
+          .cause = fmt::format("no moving part, channel or appearance field is called '{}'",
+                               setting.name),
           .remedy = names.empty() ? "this vehicle has none, so set nothing"
                                   : fmt::format("set one of: {}", fmt::join(names, ", "))};
 }
@@ -102,8 +102,18 @@ Result<> apply(std::vector<PartValue>& values, const Description& description,
   }
   if (!part) return unknown_name(description, setting);
   for (const Joint& joint : description.parts[*part].joints) {
-    if (!metric.empty() && metric != name_of(joint.metric)) continue;
-    put(values, *part, joint.metric, joint.metric >= Metric::azimuth ? glm::radians(value) : value);
+    if (!metric.empty() && metric != metric_name(joint.metric)) continue;
+    const float amount = joint.metric >= Metric::azimuth ? glm::radians(value) : value;
+    put(values, *part, joint.metric, amount);
+    // One record moves all the landing gear, and one phase all the parts of a clip.
+    for (std::size_t other = 0; other < description.parts.size(); ++other) {
+      const Part& twin = description.parts[other];
+      const bool is_gear = joint.metric == Metric::position &&
+                           twin.dis_class == part_class::landing_gear &&
+                           description.parts[*part].dis_class == twin.dis_class;
+      if (is_gear || (joint.clip && std::ranges::count(twin.joints, joint.clip, &Joint::clip) > 0))
+        put(values, other, joint.metric, amount);
+    }
     return {};
   }
   return unknown_name(description, setting);
@@ -112,7 +122,12 @@ Result<> apply(std::vector<PartValue>& values, const Description& description,
 }  // namespace
 
 Result<Setting> Setting::parse(std::string_view text) {
+  const auto is_word = [](std::string_view word) {
+    return !word.empty() && std::isalpha(static_cast<unsigned char>(word.front())) != 0;
+  };
   const std::size_t equals = text.rfind('=');
+  if (equals == std::string_view::npos && is_word(trim(text)))
+    return Setting{.name = std::string{trim(text)}, .word = "true"};
   if (equals != std::string_view::npos) {
     Setting setting{.name = std::string{trim(text.substr(0, equals))}};
     std::string_view number = trim(text.substr(equals + 1));
@@ -122,13 +137,46 @@ Result<Setting> Setting::parse(std::string_view text) {
         std::isfinite(static_cast<float>(setting.value))) {
       return setting;
     }
+    if (status != std::errc{} && !setting.name.empty() && is_word(number))
+      return Setting{.name = setting.name, .word = std::string{number}};
   }
-  return Error{.cause = fmt::format("'{}' is not a name and a number", text),
-               .remedy = "write it as in turret=30 or gun.elevation=12.5"};
+  return Error{.cause = fmt::format("'{}' is not a name and a value", text),
+               .remedy = "write it as in turret=30, gun.elevation=12.5 or hatch=open"};
+}
+
+Result<std::optional<std::uint32_t>> take_appearance(const Description& description,
+                                                     std::optional<std::uint32_t> bits,
+                                                     std::vector<Setting>& settings) {
+  const EntityType type = description.conditions_type();
+  std::vector<Setting> others;
+  for (const Setting& setting : settings) {
+    std::vector<PartValue> unused;
+    const bool moves_a_part = static_cast<bool>(apply(unused, description, setting));
+    const bool is_field = appearance::find_field(type, setting.name) != nullptr;
+    if (moves_a_part && !is_field && !setting.word.empty()) {
+      return Error{.cause = fmt::format("'{}' needs a number", setting.name),
+                   .remedy = "write it as in turret=30 or gun.elevation=12.5"};
+    }
+    if (setting.word.empty() && (moves_a_part || !is_field)) {
+      others.push_back(setting);
+      // Gear that a switch hides goes with the gear that moves.
+      const std::optional<std::size_t> part = find_part(description.parts, to_lower(setting.name));
+      const bool is_gear = part && description.parts[*part].dis_class == part_class::landing_gear;
+      if (is_gear && type.is_aircraft() && setting.value <= 0)
+        bits = bits.value_or(0) & ~appearance::gear_down;
+      continue;
+    }
+    REPNET_TRY(bits, appearance::with(
+                         bits.value_or(appearance::at_rest(type)), type, setting.name,
+                         setting.word.empty() ? fmt::to_string(setting.value) : setting.word));
+  }
+  settings = std::move(others);
+  return bits;
 }
 
 Result<std::vector<glm::mat4>> pose_by_name(const Description& description,
-                                            std::span<const Setting> settings) {
+                                            std::span<const Setting> settings,
+                                            const PartInputs& rest) {
   std::vector<PartValue> values;
   for (const Channel& channel : description.channels) {
     put_channel(values, description, channel, channel.initial);
@@ -138,7 +186,9 @@ Result<std::vector<glm::mat4>> pose_by_name(const Description& description,
   std::vector<Part> parts = description.parts;
   for (std::size_t i = 0; i < parts.size(); ++i) parts[i].dis_class = private_class(i);
   std::vector<glm::mat4> transforms(parts.size());
-  pose_parts(parts, values, 0, transforms);
+  PartInputs inputs = rest;
+  inputs.values = values;
+  pose_parts(parts, inputs, transforms);
   return transforms;
 }
 

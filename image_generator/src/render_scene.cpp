@@ -84,6 +84,8 @@ RenderScene::RenderScene(osgViewer::Viewer& viewer) : camera_{viewer.getCamera()
   root_->addChild(lit);
   root_->getOrCreateStateSet()->setMode(GL_DEPTH_TEST, osg::StateAttribute::ON);
   set_heat_paint_defaults(*root_->getOrCreateStateSet());
+  set("uv_offset", osg::Vec2f{});
+  set("beam_count", 0);
   set("sun_map", sun_map_unit);
   set("sky_map", sky_map_unit);
 
@@ -108,6 +110,7 @@ void RenderScene::compose(const CameraPose& shot, const Ground& ground) {
   set("half_view", osg::Vec2f{osg::Vec2d{half_view * shot.aspect, half_view}});
   set("up", osg::Vec3f{osg::Matrixd::transform3x3(osg::Vec3d{osg::Z_AXIS}, view)});
   set("to_sun", osg::Vec3f{osg::Matrixd::transform3x3(shot.to_sun, view)});
+  set("night", shot.night && shot.band == Band::visual);
   set("infrared", shot.band != Band::visual);
 
   const double cells_per_m = ground.grid_m > 0 ? 1 / ground.grid_m : 0;

@@ -24,6 +24,7 @@ struct CameraPose {
   bool soft_shadows = true;       ///< From the sky. They need a small sphere.
   osg::Vec3d to_sun{0, 0, 1};     ///< A unit vector, above the horizon.
   Band band = Band::visual;
+  bool night = false;  ///< The moon then stands where the sun would.
 };
 
 /// Level ground. It is only a backdrop, and never hides a vehicle that is below it.

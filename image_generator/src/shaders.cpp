@@ -24,10 +24,32 @@ uniform mat4 to_sky_map;
 uniform float sun_texel_m;
 uniform float sky_texel_m;
 
-const vec3 sunlight = vec3(1.25, 1.17, 1.02);
-const vec3 skylight = vec3(0.56, 0.63, 0.76);
-const vec3 groundlight = vec3(0.33, 0.31, 0.27);
-const vec3 haze = vec3(0.70, 0.77, 0.85);
+uniform bool night;
+uniform int beam_count;
+uniform vec4 beam_source[MOST_BEAMS];  // Its place, and the cosine of half its cone.
+uniform vec3 beam_axis[MOST_BEAMS];
+uniform vec3 beam_light[MOST_BEAMS];   // At one metre.
+
+// A moonlit night, as an eye that is used to the dark sees it.
+#define dimming (night ? vec3(0.022, 0.03, 0.05) : vec3(1.0))
+#define sunlight (dimming * vec3(1.25, 1.17, 1.02))
+#define skylight (dimming * vec3(0.56, 0.63, 0.76))
+#define groundlight (dimming * vec3(0.33, 0.31, 0.27))
+#define glare (night ? 0.3 * dimming : dimming)
+#define haze (glare * vec3(0.70, 0.77, 0.85))
+
+// Beams cast no shadows. Rough ground catches more of a grazing one than a plane would.
+vec3 lamplight(vec3 point, vec3 normal) {
+  vec3 sum = vec3(0.0);
+  for (int i = 0; i < beam_count; ++i) {
+    vec3 ray = point - beam_source[i].xyz;
+    float square = dot(ray, ray) + 0.01;
+    ray *= inversesqrt(square);
+    float inside = smoothstep(beam_source[i].w, mix(beam_source[i].w, 1.0, 0.8), dot(ray, beam_axis[i]));
+    sum += beam_light[i] * inside * sqrt(max(-dot(ray, normal), 0.0)) / (square + 25.0);
+  }
+  return sum;
+}
 
 float luminance(vec3 light) { return dot(light, vec3(0.2126, 0.7152, 0.0722)); }
 
@@ -89,16 +111,32 @@ varying vec2 uv;
 varying vec2 second_uv;
 varying float height;
 varying vec3 at_rest;
+uniform vec2 uv_offset;
+
+#pragma import_defines(SKINNED)
+#ifdef SKINNED
+uniform vec4 bone_rows[3 * 256];
+
+vec4 row(int which) {
+  ivec4 first = 3 * ivec4(gl_MultiTexCoord2 + 0.5) + which;
+  return mat4(bone_rows[first.x], bone_rows[first.y], bone_rows[first.z], bone_rows[first.w]) * gl_MultiTexCoord3;
+}
+
+vec4 posed(vec4 vector) { return vec4(dot(row(0), vector), dot(row(1), vector), dot(row(2), vector), vector.w); }
+#else
+vec4 posed(vec4 vector) { return vector; }
+#endif
 
 void main() {
+  vec4 vertex = posed(gl_Vertex);
   at_rest = gl_Vertex.xyz;
   height = gl_Vertex.z;
-  point = (gl_ModelViewMatrix * gl_Vertex).xyz;
-  smooth_normal = gl_NormalMatrix * gl_Normal;
+  point = (gl_ModelViewMatrix * vertex).xyz;
+  smooth_normal = gl_NormalMatrix * posed(vec4(gl_Normal, 0.0)).xyz;
   tint = gl_Color;
-  uv = gl_MultiTexCoord0.xy;
+  uv = gl_MultiTexCoord0.xy + uv_offset;
   second_uv = gl_MultiTexCoord1.xy;
-  gl_Position = ftransform();
+  gl_Position = gl_ModelViewProjectionMatrix * vertex;
 }
 )";
 
@@ -168,12 +206,12 @@ void main() {
   float offshore = dot(shore, vec4(point, 1.0));
   float wet = clamp(0.5 + offshore / (fwidth(offshore) + 1e-6), 0.0, 1.0);
 
-  vec3 light = mix(haze, vec3(0.22, 0.40, 0.74), sqrt(max(rise, 0.0)));
+  vec3 light = mix(haze, glare * vec3(0.22, 0.40, 0.74), sqrt(max(rise, 0.0)));
   // The sky and the grid are darker only in a picture for the eye, which needs its bearings.
   float chill = 0.7 * sqrt(max(rise, 0.0));
   if (rise < 0.0 && eye_height_m > 0.0) {
     vec3 falling = sunlight * dot(up, to_sun) * sun_reaching(point, up) +
-                   skylight * sky_reaching(point, up, 0.0);
+                   skylight * sky_reaching(point, up, 0.0) + lamplight(point, up);
     float clear = exp(-range / visibility_m);
     float shade = 1.0 - grid_strength * line;
     light = mix(haze, mix(ground_colour, sea_colour, wet) * falling * shade, clear);
@@ -216,7 +254,8 @@ void main() {
 osg::ref_ptr<osg::Program> link(const char* vertex, std::initializer_list<const char*> fragments) {
   const std::string version = "#version 120\n";
   std::string fragment = version + "#define SUN_MAP_SIDE " + std::to_string(sun_map_side) +
-                         ".0\n#define SKY_MAP_SIDE " + std::to_string(sky_map_side) + ".0\n";
+                         ".0\n#define SKY_MAP_SIDE " + std::to_string(sky_map_side) +
+                         ".0\n#define MOST_BEAMS " + std::to_string(most_beams) + "\n";
   for (const char* piece : fragments) fragment += piece;
   osg::ref_ptr<osg::Program> program = new osg::Program;
   program->addShader(new osg::Shader{osg::Shader::VERTEX, version + vertex});

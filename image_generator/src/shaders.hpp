@@ -8,6 +8,9 @@ namespace repnet::ig {
 inline constexpr int sun_map_side = 2048;
 inline constexpr int sky_map_side = 128;
 
+/// How many beams light the scene. Each costs time at every pixel.
+inline constexpr unsigned most_beams = 8;
+
 /// Lights the nodes that scene::ShapeBuilder makes for Shading::linear.
 [[nodiscard]] osg::ref_ptr<osg::Program> vehicle_program();
 

@@ -1,8 +1,11 @@
 #include "repnet/scene/export.hpp"
 
+#include <algorithm>
+#include <map>
 #include "repnet/files.hpp"
 #include "repnet/plain_glb.hpp"
 #include "repnet/scene/vehicle_graph.hpp"
+#include "repnet/still.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 #include "writers.hpp"
@@ -10,21 +13,66 @@
 namespace repnet::scene {
 namespace {
 
-Result<Draft> to_glb(const Representation& representation, const Selection& selection,
+/// Each posture, and each clip of which every track has its part.
+Result<std::vector<GlbExtras::NamedClip>> clips_of(const Representation& representation,
+                                                   bool is_skinned, const Limits& limits) {
+  const Description& description = representation.description();
+  std::vector<GlbExtras::NamedClip> clips;
+  std::uint64_t bytes = 0;
+  const auto add = [&](std::string name, BlobIndex blob, std::vector<PartIndex> parts) -> Result<> {
+    REPNET_TRY(Animation clip, decode_animation(representation.blob(blob).bytes(), limits));
+    bytes += clip.decoded_bytes();
+    if (clip.tracks().size() == (parts.empty() ? description.bones : parts.size()))
+      clips.push_back(
+          {std::move(name), std::make_shared<const Animation>(std::move(clip)), std::move(parts)});
+    return limits.check(&Limits::decoded_bytes, bytes, "the size of the decoded clips");
+  };
+
+  for (const Posture& posture : description.postures) {
+    if (is_skinned) REPNET_CHECK(add(posture.name, posture.clip, {}));
+  }
+  std::map<BlobIndex, std::map<std::uint32_t, PartIndex>> parts_by_track;
+  for (std::uint32_t i = 0; i < description.parts.size(); ++i) {
+    for (const Joint& joint : description.parts[i].joints) {
+      if (joint.clip) parts_by_track[*joint.clip][joint.track] = PartIndex{i};
+    }
+  }
+  for (const auto& [blob, tracks] : parts_by_track) {
+    std::vector<PartIndex> parts;
+    for (const auto& [track, part] : tracks) parts.push_back(part);
+    REPNET_CHECK(add(description.parts[at(parts.front())].name, blob, parts));
+  }
+  return clips;
+}
+
+Result<Bytes> to_glb(const Representation& representation, const Selection& selection,
                      const Limits& limits) {
   const Description& description = representation.description();
-  REPNET_TRY(const std::size_t state, select_state(description, selection));
-  const std::vector<Level>& levels = description.states[state].levels;
-  REPNET_TRY(const std::size_t level, select_level(levels, selection));
-  REPNET_TRY(const Model model, decode_level(representation, levels[level], limits));
-  REPNET_TRY(Bytes glb, to_plain_glb(model, description.parts, description.name));
-  return Draft{.content = std::move(glb)};
+  REPNET_TRY(const Depiction depiction, select_depiction(description, selection));
+  REPNET_TRY(const std::size_t level,
+             select_level(description.states[depiction.state].levels, selection));
+  const Composition composition{description, depiction, level};
+  if (selection.appearance) {
+    REPNET_TRY(const Still still,
+               decode_still(representation, composition, *selection.appearance, limits));
+    return to_plain_glb(still.model, still.parts, description.name, {still.lights, still.stations});
+  }
+
+  REPNET_TRY(const Model model, decode_composition(representation, composition, limits));
+  const bool is_skinned = std::ranges::any_of(
+      model.mesh->primitives, [](const Primitive& one) { return !one.influences.empty(); });
+  GlbExtras extras{.stations = description.stations};
+  REPNET_TRY(extras.clips, clips_of(representation, is_skinned, limits));
+  return to_plain_glb(model, description.parts, description.name, extras);
 }
 
 Result<Draft> draft_for(const Representation& representation, const std::filesystem::path& path,
                         const Selection& selection, const Limits& limits) {
   const std::string format = to_lower(path.extension().string());
-  if (format == ".glb") return to_glb(representation, selection, limits);
+  if (format == ".glb") {
+    REPNET_TRY(Bytes glb, to_glb(representation, selection, limits));
+    return Draft{.content = std::move(glb)};
+  }
   if (format != ".osgb" && format != ".flt") {
     return Error{.code = Errc::unsupported,
                  .file = path,

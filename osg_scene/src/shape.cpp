@@ -167,6 +167,19 @@ osg::ref_ptr<osg::Vec4Array> make_colours(const Primitive& primitive, const Mate
   return overall;
 }
 
+void add_influences(const Primitive& primitive, osg::Geometry& geometry) {
+  const auto four = [](const std::array<std::uint8_t, 4>& numbers, float unit) {
+    return osg::Vec4f(numbers[0], numbers[1], numbers[2], numbers[3]) * unit;
+  };
+  geometry.setTexCoordArray(
+      2, make_array<osg::Vec4Array>(primitive.influences,
+                                    [&](const Influence& one) { return four(one.bones, 1); }));
+  geometry.setTexCoordArray(
+      3, make_array<osg::Vec4Array>(primitive.influences, [&](const Influence& one) {
+        return four(one.weights, 1.0F / 255);
+      }));
+}
+
 osg::ref_ptr<osg::Geometry> make_geometry(const Primitive& primitive, const Material& material,
                                           Shading shading) {
   const auto turn = [](const glm::vec3& v) { return to_osg(v); };
@@ -186,6 +199,8 @@ osg::ref_ptr<osg::Geometry> make_geometry(const Primitive& primitive, const Mate
   if (!primitive.second_uvs.empty()) {
     geometry->setTexCoordArray(1, make_array<osg::Vec2Array>(primitive.second_uvs, flip));
   }
+  if (shading == Shading::linear && !primitive.influences.empty())
+    add_influences(primitive, *geometry);
   geometry->addPrimitiveSet(
       new osg::DrawElementsUInt{GL_TRIANGLES, primitive.indices.begin(), primitive.indices.end()});
   return geometry;
@@ -197,16 +212,26 @@ Shape ShapeBuilder::build(const Model& model) {
   std::erase_if(textures_, [](const auto& entry) { return entry.second.source.expired(); });
 
   Shape shape;
-  std::map<std::pair<std::uint32_t, bool>, osg::ref_ptr<osg::StateSet>> states;
+  std::map<std::tuple<std::uint32_t, bool, bool>, osg::ref_ptr<osg::StateSet>> states;
+  // A posture can take any piece of a skin as far as the whole is tall.
+  const glm::vec3 reach{model.mesh->primitives.empty() ||
+                                model.mesh->primitives.front().influences.empty()
+                            ? 0
+                            : 1.5F * glm::length(model.mesh->bounds().size())};
   for (const Primitive& primitive : model.mesh->primitives) {
     if (primitive.indices.empty()) continue;
     const Material& material = model.mesh->materials[primitive.material];
     const bool vertex_colours = !primitive.colours.empty();
-    osg::ref_ptr<osg::StateSet>& state = states[{primitive.material, vertex_colours}];
+    const bool is_skin = shading_ == Shading::linear && !primitive.influences.empty();
+    osg::ref_ptr<osg::StateSet>& state = states[{primitive.material, vertex_colours, is_skin}];
     if (!state) state = state_for(material, model, vertex_colours);
 
     const osg::ref_ptr<osg::Geometry> geometry = make_geometry(primitive, material, shading_);
     geometry->setStateSet(state);
+    if (is_skin) {
+      state->setDefine("SKINNED");
+      geometry->setInitialBound({-reach.x, -reach.y, -reach.z, reach.x, reach.y, reach.z});
+    }
     osg::ref_ptr<osg::Geode>& geode = shape[primitive.part];
     if (!geode) geode = new osg::Geode;
     geode->addDrawable(geometry);

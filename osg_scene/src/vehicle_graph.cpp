@@ -9,6 +9,7 @@
 #include "dof.hpp"
 #include "repnet/level_choice.hpp"
 #include "repnet/scene/shape.hpp"
+#include "repnet/still.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::scene {
@@ -59,7 +60,7 @@ class GraphBuilder {
     damage->addDescription("@dis switch damage");
     const auto count = static_cast<unsigned>(description_.states.size());
     for (unsigned i = 0; i < count; ++i) {
-      REPNET_TRY(const osg::ref_ptr<osg::Group> child, one_state(description_.states[i]));
+      REPNET_TRY(const osg::ref_ptr<osg::Group> child, one_state({i}));
       if (const auto values = damage_values(description_, i); !values.empty()) {
         child->addDescription(fmt::format("@dis state {}", fmt::join(values, ",")));
       }
@@ -74,7 +75,9 @@ class GraphBuilder {
     return osg::ref_ptr<osg::Group>{damage};
   }
 
-  Result<osg::ref_ptr<osg::Group>> one_state(const State& state) {
+  Result<osg::ref_ptr<osg::Group>> one_state(const Depiction& depiction) {
+    depiction_ = depiction;
+    const State& state = description_.states[depiction.state];
     osg::ref_ptr<osg::Group> group = named_group(state.name);
     REPNET_TRY(const auto levels, selection_.level ? selected_level(state) : all_levels(state));
     group->addChild(levels);
@@ -84,7 +87,7 @@ class GraphBuilder {
  private:
   Result<osg::ref_ptr<osg::Group>> selected_level(const State& state) {
     REPNET_TRY(const std::size_t level, select_level(state.levels, selection_));
-    return one_level(state, level);
+    return one_level(level);
   }
 
   Result<osg::ref_ptr<osg::Group>> all_levels(const State& state) {
@@ -92,39 +95,38 @@ class GraphBuilder {
     lod->setName("levels");
     const std::vector<float> ranges = switch_ranges(state.levels);
     for (std::size_t i = 0; i < state.levels.size(); ++i) {
-      REPNET_TRY(const osg::ref_ptr<osg::Group> level, one_level(state, i));
+      REPNET_TRY(const osg::ref_ptr<osg::Group> level, one_level(i));
       lod->addChild(level, ranges[i], ranges[i + 1]);
     }
     return osg::ref_ptr<osg::Group>{lod};
   }
 
   /// Every level has every DOF, even an empty one: it may be a place to attach something.
-  Result<osg::ref_ptr<osg::Group>> one_level(const State& state, std::size_t level) {
-    REPNET_TRY(const Model model, decode(state.levels[level]));
+  Result<osg::ref_ptr<osg::Group>> one_level(std::size_t level) {
+    REPNET_TRY(const Still still, decode(level));
     osg::ref_ptr<osg::Group> hull = named_group(fmt::format("level_{}", level));
     std::vector<osg::ref_ptr<osg::Group>> dofs;
     const auto carrier = [&](std::optional<PartIndex> part) {
       return part ? dofs[at(*part)] : hull;
     };
-    for (const Part& part : description_.parts) {
-      dofs.emplace_back(make_dof(part));
+    for (const Part& part : still.parts) {
+      // A track only slides its texture, and a DOF would say that it turns.
+      const bool is_track = part.joints.empty() && part.scroll != glm::vec2{0};
+      dofs.push_back(is_track ? named_group(part.name) : osg::ref_ptr<osg::Group>{make_dof(part)});
       carrier(part.parent)->addChild(dofs.back());
     }
-    for (const auto& [part, geode] : shapes_.build(model)) carrier(part)->addChild(geode);
+    for (const auto& [part, geode] : shapes_.build(still.model)) carrier(part)->addChild(geode);
     return hull;
   }
 
-  /// Levels that name one blob get one image, and so one texture.
-  Result<Model> decode(const Level& level) {
-    REPNET_TRY(Model model, decode_level(representation_, level, limits_));
-    for (std::size_t slot = 0; slot < level.textures.size(); ++slot) {
-      model.textures[slot] =
-          images_.try_emplace(level.textures[slot], model.textures[slot]).first->second;
-    }
-    for (std::size_t slot = 0; slot < level.maps.size(); ++slot) {
-      model.maps[slot] = images_.try_emplace(level.maps[slot], model.maps[slot]).first->second;
-    }
-    return model;
+  Result<Still> decode(std::size_t level) {
+    const Composition composition{description_, depiction_, level};
+    if (selection_.appearance)
+      return decode_still(representation_, composition, *selection_.appearance, limits_);
+    REPNET_TRY(Model model,
+               decode_level(representation_, description_.states[depiction_.state].levels[level],
+                            limits_, images_));
+    return Still{std::move(model), description_.parts};
   }
 
   const Representation& representation_;
@@ -132,7 +134,8 @@ class GraphBuilder {
   const Selection& selection_;
   const Limits& limits_;
   ShapeBuilder shapes_{Shading::fixed_function};
-  std::map<BlobIndex, std::shared_ptr<const Image>> images_;
+  Depiction depiction_;   ///< Of the state that is being built.
+  DecodedImages images_;  ///< Levels that name one blob get one image, and so one texture.
 };
 
 }  // namespace
@@ -141,10 +144,11 @@ Result<osg::ref_ptr<osg::Group>> make_vehicle_graph(const Representation& repres
                                                     const Selection& selection,
                                                     const Limits& limits) {
   const Description& description = representation.description();
-  REPNET_TRY(const std::size_t state, select_state(description, selection));
+  REPNET_TRY(const Depiction depiction, select_depiction(description, selection));
   GraphBuilder builder{representation, selection, limits};
-  REPNET_TRY(const osg::ref_ptr<osg::Group> body,
-             selection.state ? builder.one_state(description.states[state]) : builder.all_states());
+  REPNET_TRY(const osg::ref_ptr<osg::Group> body, selection.state || selection.appearance
+                                                      ? builder.one_state(depiction)
+                                                      : builder.all_states());
   osg::ref_ptr<osg::Group> root = named_group(description.name);
   root->addChild(body);
   return root;

@@ -24,6 +24,9 @@ export interface CatalogueEntry {
 export interface Model extends CatalogueEntry {
   states: { name: string; triangles: number[]; infrared_triangles: number[] }[];
   sounds: { name: string; when: string; digest: string }[];
+  fields: { name: string; values: { name: string; bits: number }[]; at_rest: string }[];
+  lights: string[];
+  stations: string[];
 }
 
 export interface Entity {

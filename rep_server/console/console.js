@@ -9,6 +9,7 @@ const search = find("search", HTMLInputElement);
 const stateChoice = find("state", HTMLSelectElement);
 const levelChoice = find("level", HTMLSelectElement);
 const sensorChoice = find("sensor", HTMLSelectElement);
+const fieldChoices = find("fields", HTMLDivElement);
 
 /** @type {Model | null} */
 let chosen = null;
@@ -166,6 +167,9 @@ async function showPreview() {
     preview ??= new Preview(find("preview", HTMLCanvasElement));
     const sensor = sensorChoice.value;
     const query = new URLSearchParams({ state: state.name, level: String(level), sensor });
+    const fields = [...fieldChoices.querySelectorAll("select")];
+    const appearance = fields.reduce((bits, field) => bits + Number(field.value), 0);
+    if (fields.length > 0) query.set("appearance", String(appearance));
     const glb = await (await get(`api/models/${checksum}/preview.glb?${query}`)).arrayBuffer();
     const model = await Preview.parse(glb);
     if (ticket !== previewsAsked) return;
@@ -194,8 +198,19 @@ function showFacts(model) {
     ["Licence", model.licence || "not stated"],
     ["Signer", signersOf(model)],
     ["Size", bytes(model.bytes)],
+    ["Lights", model.lights.join(", ") || "none"],
+    ["Stations", model.stations.join(", ") || "none"],
     ...sounds,
   ]);
+}
+
+/** @param {Model["fields"][number]} field */
+function choiceFor({ name, values, at_rest }) {
+  const select = make("select", { name });
+  select.append(...values.map((one) => new Option(one.name, String(one.bits), false, one.name === at_rest)));
+  const label = make("label", { textContent: `${name} ` });
+  label.append(select);
+  return label;
 }
 
 async function showModel() {
@@ -210,6 +225,7 @@ async function showModel() {
     find("details", HTMLElement).hidden = false;
     showFacts(model);
     stateChoice.replaceChildren(...model.states.map(({ name }) => new Option(name)));
+    fieldChoices.replaceChildren(...model.fields.map(choiceFor));
     levelChoice.replaceChildren();
     await showPreview();
   } catch (failure) {
@@ -219,7 +235,7 @@ async function showModel() {
 }
 
 search.addEventListener("input", () => showCatalogue().catch(() => (shownRevision = -1)));
-for (const choice of [stateChoice, levelChoice, sensorChoice]) {
+for (const choice of [stateChoice, levelChoice, sensorChoice, fieldChoices]) {
   choice.addEventListener("change", showPreview);
 }
 addEventListener("hashchange", showModel);

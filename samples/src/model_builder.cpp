@@ -64,12 +64,58 @@ void ModelBuilder::add(Paint walls, Paint roof, const Shape& shape) {
   }
 }
 
+void ModelBuilder::add_clip(std::string name, float duration_s, std::vector<PartIndex> nodes,
+                            const Choreography& key_at) {
+  const std::size_t count = nodes.empty() ? parts_.size() : nodes.size();
+  const auto node_of = [&](std::size_t track) {
+    return nodes.empty() ? static_cast<PartIndex>(track) : nodes[track];
+  };
+  std::vector<Animation::Track> tracks;
+  for (std::size_t track = 0; track < count; ++track) {
+    const Part& part = parts_[at(node_of(track))];
+    tracks.push_back({nodes.empty() && part.parent ? std::optional<std::uint32_t>{at(*part.parent)}
+                                                   : std::nullopt,
+                      part.pivot});
+  }
+  const int gaps = std::max(static_cast<int>(duration_s * 30), 1);
+  std::vector<Animation::Key> keys;
+  for (int frame = 0; frame <= gaps; ++frame) {
+    for (std::size_t track = 0; track < count; ++track)
+      keys.push_back(key_at(node_of(track), static_cast<float>(frame) / gaps));
+  }
+  extras_.clips.push_back(
+      {std::move(name),
+       std::make_shared<const Animation>(std::move(tracks), std::move(keys), duration_s),
+       std::move(nodes)});
+}
+
+/// Near a joint, a vertex is shared with the bone on the other side of it.
+Influence ModelBuilder::influence_at(PartIndex bone, vec3 point) const {
+  constexpr float reach_m = 0.13F;
+  std::vector<std::pair<std::uint8_t, float>> shares{{at(bone), 1}};
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    const Part& part = parts_[i];
+    if (!part.parent || (i != at(bone) && part.parent != bone)) continue;
+    const float nearness =
+        1 - glm::smoothstep(0.5F * reach_m, reach_m, glm::distance(point, part.pivot));
+    shares.emplace_back(i == at(bone) ? at(*part.parent) : i, nearness);
+  }
+  return Influence::heaviest(shares);
+}
+
 Result<Bytes> ModelBuilder::to_glb(std::string_view name) const {
-  // Under 45 degrees, so that chamfers stay crisp.
-  Mesh mesh{.materials = materials_, .crease_angle_deg = 37};
-  for (const auto& [key, batch] : batches_) mesh.primitives.push_back(batch.primitive);
-  return to_plain_glb({std::make_shared<const Mesh>(std::move(mesh)), images_, maps_}, parts_,
-                      name);
+  const bool is_skin = !extras_.clips.empty() && extras_.clips.front().parts.empty();
+  // Under 45 degrees, so that chamfers stay crisp. Cloth has none.
+  Mesh mesh{.materials = materials_, .crease_angle_deg = is_skin ? 60.0F : 37.0F};
+  for (const auto& [key, batch] : batches_) {
+    Primitive& primitive = mesh.primitives.emplace_back(batch.primitive);
+    if (!is_skin) continue;
+    for (const vec3 point : primitive.positions)
+      primitive.influences.push_back(influence_at(*primitive.part, point));
+    primitive.part.reset();
+  }
+  return to_plain_glb({std::make_shared<const Mesh>(std::move(mesh)), images_, maps_},
+                      std::span{parts_}.first(is_skin ? 0 : parts_.size()), name, extras_);
 }
 
 }  // namespace repnet::samples

@@ -6,6 +6,7 @@
 
 #include "paint.hpp"
 #include "repnet/model.hpp"
+#include "repnet/plain_glb.hpp"
 
 namespace repnet::samples {
 
@@ -33,7 +34,17 @@ class ModelBuilder {
   /// Level faces get `roof`.
   void add(Paint walls, Paint roof, const Shape& shape);
 
+  /// Where a node is at a phase of a clip, which runs from 0 to 1.
+  using Choreography = std::function<Animation::Key(PartIndex node, float phase)>;
+
+  /// A clip of these rigid nodes. With none it is of all the nodes, which are then the bones of a
+  /// skin that bends where they meet. @pre Every node has been started.
+  void add_clip(std::string name, float duration_s, std::vector<PartIndex> nodes,
+                const Choreography& key_at);
+
   Result<Bytes> to_glb(std::string_view name) const;
+
+  std::map<std::string, Image> side_images;  ///< By the names of the files that go beside it.
 
  private:
   struct Batch {
@@ -41,6 +52,9 @@ class ModelBuilder {
     std::map<std::array<float, 5>, std::uint32_t> vertices;
   };
 
+  [[nodiscard]] Influence influence_at(PartIndex bone, vec3 point) const;
+
+  GlbExtras extras_;
   std::vector<Material> materials_;
   std::vector<Projection> projections_;
   std::vector<std::shared_ptr<const Image>> images_;
@@ -53,5 +67,8 @@ class ModelBuilder {
 void build_tank(ModelBuilder& builder);
 void build_helicopter(ModelBuilder& builder);
 void build_ship(ModelBuilder& builder);
+void build_jet(ModelBuilder& builder);
+void build_missile(ModelBuilder& builder);
+void build_soldier(ModelBuilder& builder);
 
 }  // namespace repnet::samples

@@ -108,6 +108,7 @@ Result<> write_sounds(std::string_view sample, const std::filesystem::path& fold
     REPNET_CHECK(write_wave(folder / "rotor.wav", rotor()));
     return write_wave(folder / "gun.wav", blast(0.4, 110));
   }
+  if (sample != "tank" && sample != "ship") return {};
   REPNET_CHECK(write_wave(folder / "gun.wav", blast(2, 50)));
   if (sample == "ship") return write_wave(folder / "diesels.wav", diesel(24, 250));
   REPNET_CHECK(write_wave(folder / "idle.wav", diesel(42, 500)));

@@ -34,12 +34,19 @@ TankPaints tank_paints(ModelBuilder& builder) {
   const Image blotches = picture(512, 512, [](vec2 uv) {
     return camouflage(uv, rgb(0x586544), rgb(0x77654A), rgb(0x30332E));
   });
+  builder.side_images["winter.png"] = picture(512, 512, [](vec2 uv) {
+    return camouflage(uv, rgb(0xDDE0E0), rgb(0xB4B9BA), rgb(0x586544));
+  });
+  // Along the belt, so that its top run goes forwards as its ground run goes back.
+  const Projection round_the_belt = [](vec3 point, vec3 /*normal*/) {
+    return vec2{point.y < 0.8F ? point.z : -point.z, point.x + point.y} / 1.5F;
+  };
   const Image mud = picture(128, 128, [](vec2 uv) {
     return glm::mix(rgb(0x45423E), rgb(0x6B5B47), 0.5F + 0.6F * noise(uv, {6, 6}, 4));
   });
   return {.camouflage = builder.textured("camouflage", blotches, tiled(6)),
           .green = builder.plain("green", 0x515E3C),
-          .track = builder.textured("track", mud, tiled(1.5)),
+          .track = builder.textured("track", mud, round_the_belt),
           .rubber = builder.plain("rubber", 0x262626),
           .steel = builder.plain("steel", 0x34373A, 0.5),
           .canvas = builder.plain("canvas", 0x8A7F5C),
@@ -60,6 +67,20 @@ std::vector<vec3> belt_line() {
   return line;
 }
 
+void add_link(ModelBuilder& builder, const TankPaints& paint, vec3 from, vec3 to, vec3 side) {
+  const vec3 run = to - from;
+  const float pitch = glm::length(run);
+  const auto placed = [&](const Shape& shape) {
+    return shape
+        .turned(glm::degrees(std::atan2(-run.y, std::copysign(std::hypot(run.x, run.z), run.z))),
+                x_axis)
+        .moved(from + run / 2.0F)
+        .scaled(side);
+  };
+  builder.add(paint.track, placed(box({0, -0.02, 0}, {0.64, 0.06, pitch * 0.8})));
+  builder.add(paint.rubber, placed(box({0, 0, pitch / 2}, {0.68, 0.045, pitch * 0.36})));
+}
+
 void add_tracks(ModelBuilder& builder, const TankPaints& paint) {
   constexpr int links = 80;
   const std::vector<vec3> line = belt_line();
@@ -73,15 +94,6 @@ void add_tracks(ModelBuilder& builder, const TankPaints& paint) {
     const auto i = std::ranges::upper_bound(along, distance) - along.begin();
     return glm::mix(line[i - 1], line[i], (distance - along[i - 1]) / (along[i] - along[i - 1]));
   };
-  for (int link = 0; link < links; ++link) {
-    const vec3 run = pin(link + 1) - pin(link);
-    const auto placed = [&](const Shape& shape) {
-      const float slope = glm::degrees(std::atan2(-run.y, run.z));
-      return shape.turned(slope, x_axis).moved(pin(link) + run / 2.0F).paired();
-    };
-    builder.add(paint.track, placed(box({0, -0.02, 0}, {0.64, 0.06, pitch * 0.8})));
-    builder.add(paint.rubber, placed(box({0, 0, pitch / 2}, {0.68, 0.045, pitch * 0.36})));
-  }
   const Shape teeth = box({0.25, 0.34, 0}, {0.05, 0.14, 0.07}).around(11, x_axis);
   builder.add(paint.track, teeth.moved(sprocket.centre).paired());
   for (const auto& [centre, r] : {sprocket, idler}) {
@@ -89,6 +101,22 @@ void add_tracks(ModelBuilder& builder, const TankPaints& paint) {
         lathe(x_axis, {{-0.4, r}, {0.28, r}, {0.28, r * 0.8}, {0.16, 0.12}, {0.3, 0.08}});
     builder.add(paint.green, drum.moved(centre).paired());
   }
+
+  for (const vec3 side : {vec3{1, 1, 1}, vec3{-1, 1, 1}}) {
+    builder.start(side.x > 0 ? "track_left" : "track_right", vec3{track_x, 0, 0} * side);
+    for (int link = 0; link < links; ++link)
+      add_link(builder, paint, pin(link), pin(link + 1), side);
+  }
+  // The right one, run off its wheels and left lying on the ground ahead.
+  builder.start("thrown_track", {-track_x, 0, 0});
+  const auto lying = [&](int link) {
+    const float z = pitch * static_cast<float>(link) - 2.6F;
+    const float ahead = std::max(z - 2.8F, 0.0F);
+    return vec3{track_x + 0.05F * ahead * ahead,
+                0.05F + 0.12F * std::pow(std::sin(1.3F * ahead), 2.0F), z};
+  };
+  for (int link = 0; link < 48; ++link)
+    add_link(builder, paint, lying(link), lying(link + 1), {-1, 1, 1});
 }
 
 void add_road_wheels(ModelBuilder& builder, const TankPaints& paint) {
@@ -149,13 +177,15 @@ void add_engine(ModelBuilder& builder, const TankPaints& paint) {
   builder.add(paint.green, box({0, 1.33, -3.83}, {2.9, 0.03, 0.05}).repeated(3, {0, 0.1, 0}));
 }
 
+Shape hatch_cover() {
+  return lathe(y_axis, {{0, 0.38}, {0.08, 0.38}, {0.08, 0.3}, {0.14, 0.27}, {0.16, 0}});
+}
+
 void add_turret_fittings(ModelBuilder& builder, const TankPaints& paint) {
-  const Shape hatch =
-      lathe(y_axis, {{0, 0.38}, {0.08, 0.38}, {0.08, 0.3}, {0.14, 0.27}, {0.16, 0}});
   const Shape panorama =
       lathe(y_axis, {{0, 0.13}, {0.16, 0.13}, {0.16, 0.19}, {0.44, 0.19}, {0.48, 0.12}}, 12);
   builder.add(paint.green,
-              hatch.moved({0.6, 2.46, -0.2}).paired() + panorama.moved({-0.25, 2.46, -0.95}));
+              hatch_cover().moved({0.6, 2.46, -0.2}) + panorama.moved({-0.25, 2.46, -0.95}));
   builder.add(paint.camouflage, house({-0.72, 2.44, 0.85}, {0.52, 0.26, 0.55}, 0.02F, 0.03F));
   builder.add(
       paint.lens,
@@ -199,6 +229,9 @@ void add_turret(ModelBuilder& builder, const TankPaints& paint) {
   builder.add(paint.camouflage,
               shell + (cheek + side_armour.repeated(3, {0, 0, -0.62}) + blow_out_panel).paired());
   add_turret_fittings(builder, paint);
+  builder.add(paint.rubber, lathe(y_axis, {{0, 0.33}, {0.01, 0.33}}).moved({-0.6, 2.46, -0.2}));
+  builder.start("hatch", {-0.6, 2.5, -0.58}, turret);
+  builder.add(paint.green, hatch_cover().moved({-0.6, 2.46, -0.2}));
 
   const vec3 trunnion{0, 2.08, 1.4};
   builder.start("gun", trunnion, turret);

@@ -23,6 +23,35 @@ Result<std::uint8_t> parse_force(std::string_view text) {
   return choose(text, force_names);
 }
 
+std::filesystem::path path_in(const TomlTable& table, std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  return (std::filesystem::path{table.file()}.parent_path() / name).lexically_normal();
+}
+
+Load read_load(TomlTable& table, const std::string& station) {
+  const std::string given = table.word(station).value_or("");
+  if (given == "false" || given == "none") return {};
+  if (to_lower(given).ends_with(".rep"))
+    return {.model = path_in(table, table.file_name(station).value_or(""))};
+  return {.type = table.checked(station, EntityType::parse(given))};
+}
+
+/// The simulation itself acts on four of the fields, so those have one place in Changes.
+void read_fields(TomlTable& table, Changes& changes) {
+  for (const std::string& name : table.keys()) {
+    if (name == "damage" || name == "injury") {
+      changes.damage =
+          table.text(name) == "fatal" ? appearance::destroyed : table.parsed(name, parse_damage);
+    } else if (name == "running" || name == "smoking" || name == "flaming") {
+      (name == "running"   ? changes.running
+       : name == "smoking" ? changes.smoking
+                           : changes.flaming) = table.flag(name);
+    } else {
+      changes.fields[name] = table.word(name).value_or("");
+    }
+  }
+}
+
 Changes read_changes(TomlTable& table) {
   Changes changes{.speed = table.number<double>("speed", 0, max_speed),
                   .damage = table.parsed("damage", parse_damage),
@@ -33,6 +62,11 @@ Changes read_changes(TomlTable& table) {
     for (const std::string& name : channels.keys()) {
       changes.channels[name] = channels.number<double>(name).value_or(0);
     }
+  });
+  table.each("appearance", [&](TomlTable& fields) { read_fields(fields, changes); });
+  table.each("stores", [&](TomlTable& stores) {
+    for (const std::string& station : stores.keys())
+      changes.stores[station] = read_load(stores, station);
   });
   return changes;
 }
@@ -58,11 +92,9 @@ Turret read_turret(TomlTable& table) {
 
 Vehicle read_vehicle(TomlTable& table) {
   table.require("model", "a line such as model = \"tank.rep\"");
-  std::string model = table.file_name("model").value_or("");
-  std::ranges::replace(model, '\\', '/');
   const Vehicle usual;
   Vehicle vehicle{
-      .model = (std::filesystem::path{table.file()}.parent_path() / model).lexically_normal(),
+      .model = path_in(table, table.file_name("model").value_or("")),
       .type = table.parsed("entity_type", EntityType::parse),
       .marking = table.text("marking").value_or(""),
       .force = table.parsed("force", parse_force).value_or(usual.force),
@@ -70,7 +102,8 @@ Vehicle read_vehicle(TomlTable& table) {
       .heading_deg = table.number<double>("heading", -360, 360).value_or(0),
       .turn_deg_per_s = table.number<double>("turn", 0.01, 360).value_or(usual.turn_deg_per_s),
       .route = table.triples("route"),
-      .loops = table.flag("loop").value_or(usual.loops)};
+      .loops = table.flag("loop").value_or(usual.loops),
+      .guise = table.parsed("guise", EntityType::parse)};
   vehicle.apply(read_changes(table));
   table.each("heat", [&](TomlTable& zones) {
     for (const std::string& name : zones.keys()) {

@@ -49,6 +49,21 @@ std::string in_toml(const Channels& channels) {
   return fmt::format("{{ {} }}", fmt::join(items, ", "));
 }
 
+std::string in_toml(const Fields& fields) {
+  std::vector<std::string> items;
+  for (const auto& [name, value] : fields) {
+    items.push_back(fmt::format("{} = {}", in_toml(name),
+                                value == "true" || value == "false" ? value : in_toml(value)));
+  }
+  return fmt::format("{{ {} }}", fmt::join(items, ", "));
+}
+
+std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
+  std::error_code unrelated;
+  const std::filesystem::path relative = std::filesystem::proximate(file, folder, unrelated);
+  return unrelated ? file : relative;
+}
+
 template <class T>
 std::optional<std::string> name_of(std::optional<T> value, Names<T> names) {
   const auto found = std::ranges::find(names, value, &Names<T>::value_type::second);
@@ -65,13 +80,21 @@ void put(std::string& out, std::string_view key, const std::optional<T>& value) 
   if (value) put(out, key, *value);
 }
 
-void put_changes(std::string& out, const Changes& changes) {
+void put_changes(std::string& out, const Changes& changes, const std::filesystem::path& folder) {
   put(out, "speed", changes.speed);
   put(out, "damage", name_of(changes.damage, damage_names));
   put(out, "running", changes.running);
   put(out, "smoking", changes.smoking);
   put(out, "flaming", changes.flaming);
   if (!changes.channels.empty()) put(out, "channels", changes.channels);
+  if (!changes.fields.empty()) put(out, "appearance", changes.fields);
+  Fields stores;
+  for (const auto& [station, load] : changes.stores) {
+    stores[station] = load.type            ? to_string(*load.type)
+                      : load.model.empty() ? "false"
+                                           : path_from(folder, load.model);
+  }
+  if (!stores.empty()) put(out, "stores", stores);
 }
 
 void put_turret(std::string& out, const Turret& turret) {
@@ -87,11 +110,10 @@ void put_turret(std::string& out, const Turret& turret) {
 
 void put_vehicle(std::string& out, const Vehicle& vehicle, const std::filesystem::path& folder) {
   const auto has = [&](std::uint32_t bit) { return (vehicle.appearance & bit) != 0; };
-  std::error_code unrelated;
-  const std::filesystem::path model = std::filesystem::proximate(vehicle.model, folder, unrelated);
   out += "\n[[vehicle]]\n";
-  put(out, "model", (unrelated ? vehicle.model : model).string());
+  put(out, "model", path_from(folder, vehicle.model));
   put(out, "entity_type", vehicle.type);
+  put(out, "guise", vehicle.guise);
   put(out, "marking", vehicle.marking);
   put(out, "force", name_of({vehicle.force}, force_names));
   put(out, "position", vehicle.position);
@@ -99,9 +121,11 @@ void put_vehicle(std::string& out, const Vehicle& vehicle, const std::filesystem
   put(out, "turn", vehicle.turn_deg_per_s);
   put(out, "route", vehicle.route);
   put(out, "loop", vehicle.loops);
-  put_changes(out, {vehicle.speed, vehicle.appearance & appearance::damage_mask,
-                    has(appearance::power_plant_on), has(appearance::smoking),
-                    has(appearance::flaming), vehicle.channels});
+  put_changes(out,
+              {vehicle.speed, vehicle.appearance & appearance::damage_mask,
+               has(appearance::power_plant_on), has(appearance::smoking), has(appearance::flaming),
+               vehicle.channels, vehicle.fields, vehicle.stores},
+              folder);
   if (!vehicle.heat.empty()) put(out, "heat", vehicle.heat);
   if (vehicle.turret) put_turret(out, *vehicle.turret);
   for (const Cue& cue : vehicle.cues) {
@@ -109,7 +133,7 @@ void put_vehicle(std::string& out, const Vehicle& vehicle, const std::filesystem
     put(out, "at", cue.at_s);
     put(out, "every", cue.every_s);
     if (cue.fire) put(out, "fire", true);
-    put_changes(out, cue.changes);
+    put_changes(out, cue.changes, folder);
   }
 }
 

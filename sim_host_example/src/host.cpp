@@ -7,6 +7,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "repnet/try.hpp"
+#include "report_fields.hpp"
 
 namespace repnet::host {
 namespace {
@@ -64,6 +65,22 @@ Result<> check_zones(const Vehicle& vehicle, const Description& description) {
   return {};
 }
 
+/// Reads the models of its stores, and checks the names that it uses, after each of its cues.
+Result<> check_names(Vehicle vehicle, ModelFiles& models, const Limits& limits) {
+  std::vector<Cue> cues = std::move(vehicle.cues);
+  cues.insert(cues.begin(), Cue{});
+  for (const Cue& cue : cues) {
+    vehicle.apply(cue.changes);
+    for (const auto& [station, load] : vehicle.stores) {
+      if (!load.model.empty()) REPNET_CHECK(models.add(load.model, limits));
+    }
+    REPNET_CHECK(check_channels(vehicle.channels, models.at(vehicle.model).description()));
+    REPNET_CHECK(appearance_of(vehicle, models));
+    REPNET_CHECK(stores_of(vehicle, models));
+  }
+  return {};
+}
+
 /// What the scenario sets, or else the temperature of the zone that the channel is for.
 std::optional<double> value_of(const Channel& channel, const Vehicle& vehicle,
                                const Description& description) {
@@ -94,12 +111,8 @@ Result<Host> Host::open(HostOptions options) {
   for (const std::filesystem::path& file : options.files) REPNET_CHECK(models.add(file, limits));
   for (const Vehicle& vehicle : options.scenario.vehicles) {
     REPNET_CHECK(models.add(vehicle.model, limits));
-    const Description& description = models.at(vehicle.model).description();
-    REPNET_CHECK(check_channels(vehicle.channels, description).in(vehicle.model));
-    REPNET_CHECK(check_zones(vehicle, description).in(vehicle.model));
-    for (const Cue& cue : vehicle.cues) {
-      REPNET_CHECK(check_channels(cue.changes.channels, description).in(vehicle.model));
-    }
+    REPNET_CHECK(check_names(vehicle, models, limits).in(vehicle.model));
+    REPNET_CHECK(check_zones(vehicle, models.at(vehicle.model).description()).in(vehicle.model));
   }
   line_up(options.files, models, options.scenario.vehicles);
 
@@ -129,7 +142,8 @@ Result<> Host::step(Time now) {
     send(shots);
   }
   for (std::size_t i = 0; i < state().vehicles.size(); ++i) {
-    REPNET_CHECK(publisher_.update(report_of(i), now));
+    REPNET_TRY(const EntityReport report, report_of(i).in(state().vehicles[i].model));
+    REPNET_CHECK(publisher_.update(report, now));
   }
   return {};
 }
@@ -153,7 +167,8 @@ void Host::warm(double seconds, std::span<const Round> fired) {
     if (simulation_.is_frozen(i)) continue;
     const Vehicle& vehicle = state().vehicles[i];
     // A real simulator knows its engine's load, and would fill the Activity in itself.
-    const auto activity = infrared::Activity::of(vehicle.appearance, vehicle.speed);
+    const auto activity =
+        infrared::Activity::of(type_of(vehicle, models_), vehicle.appearance, vehicle.speed);
     const auto shots = static_cast<double>(std::ranges::count(fired, i, &Round::shooter));
     for (const Zone& zone : models_.at(vehicle.model).description().zones) {
       const double parked_k = infrared::steady_temperature_k(zone.heating, {}, weather);
@@ -168,20 +183,22 @@ dis::EntityId Host::id_of(std::size_t vehicle) const {
   return publisher_.id(static_cast<std::uint16_t>(vehicle + 1));
 }
 
-EntityReport Host::report_of(std::size_t index) const {
+Result<EntityReport> Host::report_of(std::size_t index) const {
   const Vehicle& vehicle = state().vehicles[index];
   const Representation& model = models_.at(vehicle.model);
-  const std::vector<EntityType>& types = model.description().entity_types;
+  REPNET_TRY(const std::uint32_t bits, appearance_of(vehicle, models_));
   const bool is_frozen = simulation_.is_frozen(index);
   const Rates rates = is_frozen ? Rates{} : simulation_.rates(index);
   EntityReport report{
       .id = id_of(index),
-      .type = vehicle.type.value_or(types.empty() ? EntityType{} : types.front()),
+      .type = type_of(vehicle, models_),
       .checksum = model.checksum(),
       .force = vehicle.force,
       .marking = vehicle.marking,
-      .appearance = vehicle.appearance | (is_frozen ? appearance::frozen : 0),
-      .motion = motion_of(place_of(state().origin, vehicle.position), vehicle, rates)};
+      .appearance = bits | (is_frozen ? appearance::frozen : 0),
+      .motion = motion_of(place_of(state().origin, vehicle.position), vehicle, rates),
+      .alternative_type = vehicle.guise};
+  REPNET_TRY(report.attached, stores_of(vehicle, models_));
   if (vehicle.turret) report.parts = parts_of(*vehicle.turret, rates);
   for (const Channel& channel : model.description().channels) {
     if (const std::optional<double> value = value_of(channel, vehicle, model.description())) {

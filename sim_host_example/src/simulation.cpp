@@ -90,6 +90,8 @@ void Vehicle::apply(const Changes& changes) {
   set(appearance::smoking, changes.smoking);
   set(appearance::flaming, changes.flaming);
   for (const auto& [name, value] : changes.channels) channels[name] = value;
+  for (const auto& [name, value] : changes.fields) fields[name] = value;
+  for (const auto& [station, load] : changes.stores) stores[station] = load;
 }
 
 Simulation::Simulation(Scenario scenario)

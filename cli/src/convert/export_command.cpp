@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <memory>
 
+#include "common/appearance_option.hpp"
 #include "convert/commands.hpp"
+#include "repnet/followed_fields.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/scene/export.hpp"
 #include "repnet/text.hpp"
@@ -32,6 +34,17 @@ Result<> run_export(const ExportArguments& arguments) {
                "vehicle's other maps; export a .glb to keep them\n",
                printable(arguments.output.string()));
   }
+  const Description& description = representation.description();
+  const bool loses_features = arguments.selection.appearance
+                                  ? !description.lights.empty()
+                                  : !followed_fields(description).empty();
+  if (to_lower(arguments.output.extension().string()) != ".glb" && loses_features) {
+    fmt::print(
+        stderr,
+        "repnet: warning: {}: it has one look of each state, with no switches, liveries, lights or "
+        "postures; choose that look with --appearance, and export a .glb to keep its lights\n",
+        printable(arguments.output.string()));
+  }
   return {};
 }
 
@@ -50,6 +63,7 @@ Command export_command() {
                  "Only this state (default: all, or the first for a .glb)");
   command.option("--level", "N", into(arguments->selection.level, 0U, 255U),
                  "Only this level; 0 is the finest (default: all, or 0 for a .glb)");
+  add_appearance_option(command, arguments->selection.appearance);
   command.limits(arguments->limits);
   return command;
 }

@@ -9,8 +9,8 @@
 namespace repnet::cli {
 namespace {
 
-constexpr std::array<std::string_view, 6> blob_fields{"mesh", "textures", "maps",
-                                                      "blob", "texture",  "mask"};
+constexpr std::array<std::string_view, 9> blob_fields{"mesh", "textures", "maps", "blob", "texture",
+                                                      "mask", "clip",     "from", "to"};
 constexpr std::array<std::string_view, 3> part_fields{"parent", "part", "parts"};
 
 /// Replaces an index, or a list of them, by what it stands for.
@@ -87,6 +87,8 @@ void compare_objects(const std::string& item, const Json& before, const Json& af
 void compare_lists(const std::string& item, const std::string& field, const Json& before,
                    const Json& after, std::vector<Change>& changes) {
   std::string noun = field.ends_with('s') ? field.substr(0, field.size() - 1) : field;
+  if (field == "switches") noun = "switch";
+  if (field == "liveries") noun = "livery";
   std::ranges::replace(noun, '_', ' ');
   const Json old_items = by_name(before);
   const Json new_items = by_name(after);

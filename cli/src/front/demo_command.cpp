@@ -45,14 +45,16 @@ fs::path usual_folder() {
   return home.empty() ? "repnet-demo" : home / ".cache/repnet/demo";
 }
 
-/// Packs each sample beside a copy of the scenario, and returns that copy.
-Result<fs::path> pack_samples(const fs::path& folder, std::vector<Representation>& models) {
+/// Packs the samples beside a copy of the scenario that uses them, and reads that copy.
+Result<host::Scenario> pack_samples(const fs::path& folder, std::string_view scenario_name,
+                                    std::initializer_list<std::string> names,
+                                    std::vector<Representation>& models) {
   const fs::path samples = program_folder().parent_path() / "share/repnet/samples";
-  fs::path scenario = folder / "exercise.toml";
+  const fs::path scenario = folder / scenario_name;
   REPNET_TRY(const Bytes text, read_file(samples / scenario.filename()));
   REPNET_CHECK(write_file(scenario, text));
   fmt::print("Packing the samples into {}\n", printable(folder.string()));
-  for (const std::string name : {"tank", "helicopter", "ship"}) {
+  for (const std::string& name : names) {
     const fs::path file = folder / (name + ".rep");
     REPNET_CHECK(run_beside("repnet-convert", {"pack", samples / name / "vehicle.toml", "-o", file},
                             /*quiet=*/true));
@@ -62,7 +64,7 @@ Result<fs::path> pack_samples(const fs::path& folder, std::vector<Representation
                counted(model.description().states.front().levels.size(), "level"));
     models.push_back(model);
   }
-  return scenario;
+  return host::read_scenario(scenario);
 }
 
 /// Steps a host on a thread of its own, as another machine would.
@@ -94,18 +96,20 @@ void print_sent(const Traffic& host, const Traffic& server) {
              counted(server.blobs_sent, "blob"), format_bytes(server.transfer_bytes_sent));
 }
 
-Result<> show(const DemoArguments& arguments, const NetworkOptions& network,
-              const fs::path& cache) {
+Result<> show(const DemoArguments& arguments, const NetworkOptions& network, const fs::path& cache,
+              bool night) {
   std::vector<std::string> view{
       "view",    "--dis", to_string(*network.dis), "--transfer", to_string(*network.transfer),
       "--cache", cache};
   const bool has_display = !environment("DISPLAY").empty();
   if (has_display && !arguments.pictures) {
-    fmt::print("\nA third client draws them. Close its window to end.\n");
+    fmt::print("\nA client draws them. Close its window to {}.\n", night ? "end" : "go on");
   } else {
-    fmt::print("\nA third client draws them, to these pictures:\n");
-    view.insert(view.end(), {"--pictures", arguments.folder, "--seconds", "4"});
+    fmt::print("\nA client draws them, to these pictures:\n");
+    view.insert(view.end(), {"--pictures", night ? arguments.folder / "night" : arguments.folder,
+                             "--seconds", "4"});
   }
+  if (night) view.emplace_back("--night");
   return run_beside("repnet-view", view, /*quiet=*/false);
 }
 
@@ -123,7 +127,7 @@ struct Stage {
     return host::Host::open({{.network = network, .heartbeat = 1s}, scenario});
   }
   Result<> draw(const NetworkOptions& network) const {
-    return arguments.no_pictures ? Result<>{} : show(arguments, network, scratch / "third");
+    return arguments.no_pictures ? Result<>{} : show(arguments, network, scratch / "third", false);
   }
 };
 
@@ -182,24 +186,40 @@ Result<> play_two_sites(const Stage& stage) {
   return stage.draw(far.network());
 }
 
+Result<> play_night(const DemoArguments& arguments, const fs::path& scratch) {
+  fmt::print(
+      "\nNight falls. Infantry walk beside a tank in winter paint, and a jet passes over.\n");
+  std::vector<Representation> models;
+  REPNET_TRY(const host::Scenario scenario,
+             pack_samples(arguments.folder, "night.toml", {"soldier", "jet", "missile"}, models));
+  REPNET_TRY(const NetworkOptions network, NetworkOptions::private_loopback());
+  REPNET_TRY(host::Host opened,
+             host::Host::open({{.network = network, .heartbeat = 1s}, scenario}));
+  const RunningHost host{std::move(opened)};
+  return show(arguments, network, scratch / "third", true);
+}
+
 Result<> run_demo(DemoArguments& arguments) {
   arguments.folder = fs::absolute(arguments.folder.empty() ? usual_folder() : arguments.folder);
   REPNET_CHECK(make_folder(arguments.folder));
   std::vector<Representation> models;
-  REPNET_TRY(const fs::path scenario_file, pack_samples(arguments.folder, models));
-  REPNET_TRY(const host::Scenario scenario, host::read_scenario(scenario_file));
+  REPNET_TRY(const host::Scenario scenario, pack_samples(arguments.folder, "exercise.toml",
+                                                         {"tank", "helicopter", "ship"}, models));
   REPNET_TRY(const ScratchFolder scratch, ScratchFolder::create());
   const Stage stage{arguments, models, scenario, scratch.path()};
-  return arguments.two_sites ? play_two_sites(stage) : play_one_site(stage);
+  REPNET_CHECK(arguments.two_sites ? play_two_sites(stage) : play_one_site(stage));
+  return arguments.no_pictures ? Result<>{} : play_night(arguments, scratch.path());
 }
 
 }  // namespace
 
 Command demo_command() {
   const auto arguments = std::make_shared<DemoArguments>();
-  Command command{.name = "demo",
-                  .summary = "Show three unknown vehicles arriving, all on this machine",
-                  .run = [arguments] { return run_demo(*arguments); }};
+  Command command{
+      .name = "demo",
+      .summary =
+          "Show unknown vehicles arriving, and then a night with infantry, all on this machine",
+      .run = [arguments] { return run_demo(*arguments); }};
   command.option("--folder", "DIR", into(arguments->folder),
                  "Where the packed samples and the pictures go (default: ~/.cache/repnet/demo)");
   command.flag("--two-sites", arguments->two_sites, "Put gateways and a slow link between them");

@@ -43,7 +43,11 @@ std::string in_words(const Joint& joint) {
   const std::string_view unit = is_angle ? " degrees" : is_position ? "" : " m";
   std::string text = fmt::format("{}: {} {}", metric_name(joint.metric),
                                  turns ? "turns about" : "slides along", in_words(joint.axis));
-  if (is_position) {
+  if (joint.clip) {
+    text = "position: follows a clip";
+  } else if (!joint.curve.empty()) {
+    text += " along a curve";
+  } else if (is_position) {
     text += fmt::format(" by {:g} {}", amount(joint.scale, turns), turns ? "degrees" : "m");
   } else if (joint.scale != 1) {
     text += fmt::format(", scaled by {:g}", tidy(joint.scale));
@@ -57,6 +61,9 @@ std::string in_words(const Joint& joint) {
   if (joint.idle_rate != 0) {
     text += fmt::format(", idling at {:g}{} a second", amount(joint.idle_rate, is_angle), unit);
   }
+  if (joint.per_metre != 0)
+    text += fmt::format(", moving {:g}{} for each metre driven", amount(joint.per_metre, is_angle),
+                        unit);
   return text;
 }
 

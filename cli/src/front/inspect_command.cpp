@@ -4,9 +4,11 @@
 
 #include "front/commands.hpp"
 #include "front/description_words.hpp"
+#include "front/feature_summary.hpp"
 #include "front/figures.hpp"
 #include "front/json.hpp"
 #include "front/signature_summary.hpp"
+#include "repnet/appearance_fields.hpp"
 #include "repnet/detail/metric_name.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/text.hpp"
@@ -103,6 +105,17 @@ Json as_json(const Representation& representation) {
             {"derived", one.derived},
             {"when", listed(one.when, condition_json)}};
   };
+  const auto feature = [&](const FeatureSummary& one) -> Json {
+    const auto named = [&](const Condition& condition) -> Json {
+      return {{"mask", condition.mask},
+              {"value", condition.value},
+              {"text", appearance::describe(condition, description.conditions_type())}};
+    };
+    return {{"kind", one.kind},
+            {"name", one.name},
+            {"detail", one.detail},
+            {"when", listed(one.when, named)}};
+  };
   const std::vector<std::string> types = type_names(description);
   return {{"checksum", to_string(representation.checksum())},
           {"digest", to_string(representation.root.json().digest())},
@@ -119,6 +132,8 @@ Json as_json(const Representation& representation) {
           {"parts", listed(description.parts, part)},
           {"channels", listed(description.channels, channel)},
           {"emissions", listed(summarise_signatures(description), emission)},
+          {"features", listed(summarise_features(description), feature)},
+          {"bones", description.bones},
           {"states", listed(description.states, state)}};
 }
 
@@ -190,6 +205,13 @@ void print_text(const Representation& representation) {
   for (const auto& one : summarise_signatures(description)) {
     print_field(one.kind, one.line());
     print_conditions("                   ", one.when);
+  }
+  for (const FeatureSummary& one : summarise_features(description)) {
+    std::string line = one.name + ", " + one.detail;
+    for (const Condition& condition : one.when)
+      line += (&condition == one.when.data() ? "; when " : "; or ") +
+              appearance::describe(condition, description.conditions_type());
+    print_field(one.kind, line);
   }
   for (const State& state : description.states) print_state(state, description);
 }

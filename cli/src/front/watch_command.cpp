@@ -118,7 +118,7 @@ Command watch_command() {
   arguments->run_time.add_option(command);
   command.options_from(shared, {"replay", "speed"});
   command.options.back().help = "How much faster than life to replay (default: 20)";
-  command.options_from(shared, {"record", "timeout"});
+  command.options_from(shared, {"record", "timeout", "force"});
   add_upstream_options(command, client.upstream);
   command.option(trust_option(client.trust));
   command.limits(client.limits);

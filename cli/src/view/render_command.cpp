@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "common/appearance_option.hpp"
 #include "repnet/files.hpp"
 #include "repnet/ig/portrait.hpp"
 #include "repnet/rep_file.hpp"
@@ -19,6 +20,7 @@ struct RenderArguments {
   ig::PortraitOptions portrait;
   std::optional<PictureSize> size;
   bool sheet = false;
+  std::vector<std::string> stores;
 };
 
 Result<> render(const RenderArguments& arguments) {
@@ -37,6 +39,15 @@ Result<> render(const RenderArguments& arguments) {
   }
 
   REPNET_TRY(const Representation representation, read_rep(arguments.input, options.limits));
+  for (const std::string& store : arguments.stores) {
+    const std::size_t equals = store.find('=');
+    if (equals == std::string::npos) {
+      return Error{.cause = fmt::format("'{}' is not a station and a file", store),
+                   .remedy = "write it as in 640=missile.rep"};
+    }
+    REPNET_TRY(Representation carried, read_rep(store.substr(equals + 1), options.limits));
+    options.stores.emplace_back(store.substr(0, equals), std::move(carried));
+  }
   if (measures) {
     REPNET_TRY(const ig::RadianceMap radiance,
                ig::render_radiance(representation, options).in(arguments.input));
@@ -83,8 +94,12 @@ Command render_command() {
   command.flag("--sheet", arguments->sheet, "Draw every state and level, with captions");
   command
       .option("--set", "NAME=VALUE", add_setting,
-              "Move a part (turret=30, gun.elevation=10, in degrees), or set a channel or a zone's "
-              "kelvin")
+              "Move a part (turret=30, gun.elevation=10, in degrees), or set a channel, a zone's "
+              "kelvin, or an appearance field (head_lights, hatch=open)")
+      .repeatable();
+  add_appearance_option(command, portrait.selection.appearance);
+  command.flag("--night", portrait.night, "Draw it by moonlight");
+  command.option("--store", "STATION=FILE.rep", into(arguments->stores), "Hang this on a station")
       .repeatable();
   command.option("--marking", "TEXT", into(portrait.marking), "Paint this bumper number");
   command.option("--view", "SENSOR", parsed(portrait.band, ig::parse_band),

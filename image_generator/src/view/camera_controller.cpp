@@ -132,8 +132,9 @@ CameraController::Focus CameraController::focus_on_subject(double aspect) {
         osg::Matrixd::transform3x3(osg::Vec3d{osg::Y_AXIS}, frame_.place(subject_->to_world));
     cut(azimuth_of(ahead) + 55, 12);
   }
-  // A vehicle is lower than it is long, so in a wide picture it may overfill the height.
-  const double half_view = tan_half_view() * std::min(aspect, 1.15);
+  // What is lower than it is long may overfill the height of a wide picture. A person may not.
+  const glm::vec3 size = subject_->bounds.size();
+  const double half_view = tan_half_view() * std::min(aspect, size.y < size.z ? 1.15 : 0.9);
   return {subject_->centre(), subject_->radius_m() / half_view, subject_->radius_m()};
 }
 

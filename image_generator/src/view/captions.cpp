@@ -11,7 +11,7 @@ std::string label_of(const DrawnEntity& drawn) {
   const Entity& entity = *drawn.entity;
   std::string label{trim(entity.marking)};
   if (!label.empty()) label += "  ";
-  if (drawn.shown == nullptr) return label + to_string(entity.type);
+  if (drawn.shown == nullptr) return label + to_string(entity.guise.value_or(entity.type));
   return label + drawn.shown->description().name + (entity.stand_in ? " (stand-in)" : "");
 }
 

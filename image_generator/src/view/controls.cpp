@@ -37,7 +37,8 @@ bool Controls::handle(const Input& event, osgGA::GUIActionAdapter& /*actions*/) 
 std::string Controls::help() const {
   const std::string own = feed_.key_help();
   return (own.empty() ? "N next   B back   O overview" : own) +
-         "   V sensor   I invert   Drag to turn   Wheel to zoom   H hide   P picture   Q quit";
+         "   V sensor   D night   I invert   Drag to turn   Wheel to zoom   H hide   P picture   Q "
+         "quit";
 }
 
 void Controls::on_key(int key) {
@@ -69,6 +70,9 @@ void Controls::on_key(int key) {
       return camera_controller.zoom(zoom_step);
     case 'v':
       settings.band = next_after(settings.band);
+      return;
+    case 'd':
+      settings.night = !settings.night;
       return;
     case 'i':
       settings.thermal.black_hot = !settings.thermal.black_hot;

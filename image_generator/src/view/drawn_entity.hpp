@@ -30,7 +30,7 @@ struct DrawnEntity {
   [[nodiscard]] glm::dvec3 origin() const { return to_world[3]; }
   [[nodiscard]] glm::dvec3 centre() const { return to_world * glm::dvec4{bounds.centre(), 1}; }
   [[nodiscard]] double radius_m() const { return glm::max(glm::length(bounds.size()) / 2.0, 0.05); }
-  [[nodiscard]] Domain domain() const { return domain_of(entity->type); }
+  [[nodiscard]] Domain domain() const { return domain_of(entity->guise.value_or(entity->type)); }
 };
 
 }  // namespace repnet::ig

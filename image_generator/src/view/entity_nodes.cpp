@@ -3,6 +3,7 @@
 #include <osg/Polytope>
 
 #include "markings.hpp"
+#include "repnet/scene/axes.hpp"
 #include "view/placeholder.hpp"
 
 namespace repnet::ig {
@@ -39,18 +40,19 @@ std::span<const DrawnEntity> EntityNodes::gather(const Situation& situation, Ban
     if (is_new) subjects_.addChild(&record.node.node());
     record.last_frame = frame_number_;
     choose_shape(record, entity, band);
-    is_loading_ = is_loading_ || record.coming;
+    choose_stores(record, entity);
 
     const Drawable* shown = record.current ? record.current->drawable.get() : nullptr;
-    drawn_entities_.push_back(
-        {&entity, shown, time, to_world,
-         shown ? shown->description().bounds : placeholder_bounds(entity.type)});
+    drawn_entities_.push_back({&entity, shown, time, to_world,
+                               shown ? shown->description().bounds
+                                     : placeholder_bounds(entity.guise.value_or(entity.type))});
   }
   if (records_.size() > drawn_entities_.size()) remove_absent();
   return drawn_entities_;
 }
 
-void EntityNodes::arrange(const LocalFrame& frame, const CameraPose& shot, const Optics& optics) {
+void EntityNodes::arrange(const LocalFrame& frame, const CameraPose& shot, const Optics& optics,
+                          LightRenderer& lights) {
   const glm::dvec3 eye = frame.to_world(shot.eye);
   const double pixel_at_one_metre = pixel_size_m(optics, 1);
   for (const DrawnEntity& drawn : drawn_entities_) {
@@ -59,6 +61,12 @@ void EntityNodes::arrange(const LocalFrame& frame, const CameraPose& shot, const
     const double pixels =
         2 * drawn.radius_m() / (pixel_at_one_metre * glm::distance(eye, drawn.centre()));
     record.node.node().setNodeMask(pixels < least_drawn ? 0U : ~0U);
+    if (drawn.shown != nullptr &&
+        (pixels >= least_drawn || !drawn.shown->description().lights.empty())) {
+      entity.pose_parts_at(drawn.time, drawn.shown->description(), transforms_);
+      entity.lights_at(drawn.time, drawn.shown->description(), transforms_, lit_);
+      if (!lit_.empty()) lights.add(lit_, frame.place(drawn.to_world));
+    }
     if (pixels < least_drawn) continue;
 
     record.node.node().setMatrix(frame.place(drawn.to_world));
@@ -66,10 +74,15 @@ void EntityNodes::arrange(const LocalFrame& frame, const CameraPose& shot, const
     if (drawn.shown == nullptr) continue;
     // A wreck's shape may have nothing where the vendor's place is.
     const bool is_wreck = (entity.appearance & appearance::damage_mask) == appearance::destroyed;
-    const bool shows_paint = shot.band == Band::visual && !is_wreck && pixels >= least_marked;
+    const bool shows_paint = shot.band == Band::visual && !is_wreck &&
+                             !entity.type.is_life_form() && pixels >= least_marked;
     mark(record, shows_paint ? entity.marking : "");
-    entity.pose_parts_at(drawn.time, drawn.shown->description(), transforms_);
+    const Description& description = drawn.shown->description();
     record.node.pose(transforms_);
+    record.node.scroll(description.parts, entity.driven_m_at(drawn.time));
+    entity.pose_bones_at(drawn.time, description, bones_);
+    record.node.pose_bones(bones_);
+    place_stores(record, entity);
   }
 }
 
@@ -99,6 +112,8 @@ void EntityNodes::warm(const LocalFrame& frame, const CameraPose& shot, Imager& 
     }
     const double brightest =
         paint_heat(*record.node.node().getOrCreateStateSet(), heat, imager, masks_);
+    for (auto& [station, store] : record.stores)
+      paint_heat(*store.node.node().getOrCreateStateSet(), {}, imager, masks_);
     const osg::Vec3d centre = frame.to_local(drawn.centre());
     if (picture.contains(osg::BoundingSphere{centre, static_cast<float>(drawn.radius_m())})) {
       imager.expose_for(brightest, (centre - shot.eye).length());
@@ -106,34 +121,63 @@ void EntityNodes::warm(const LocalFrame& frame, const CameraPose& shot, Imager& 
   }
 }
 
-void EntityNodes::choose_shape(NodeRecord& record, const Entity& entity, Band band) {
-  const auto& wanted = band != Band::visual && entity.infrared ? entity.infrared : entity.drawable;
+bool EntityNodes::approach(ShapedNode& shaped, const std::shared_ptr<const Drawable>& wanted) {
+  auto& [node, current, coming] = shaped;
   if (!wanted) {
-    record.current.reset();
-    record.coming.reset();
+    current.reset();
+    coming.reset();
   }
   // One at a time, so that a first picture is not dropped for a level that takes longer.
-  if (record.coming && record.coming->is_ready) {
-    record.current = std::exchange(record.coming, nullptr);
-    record.node.choose_shape(record.current->shape,
-                             record.current->drawable->sensor == Sensor::infrared);
+  const bool is_new = coming && coming->is_ready;
+  if (is_new) {
+    current = std::exchange(coming, nullptr);
+    node.choose_shape(current->shape, current->drawable->sensor == Sensor::infrared);
+  }
+  if (wanted && !coming && !(current && current->drawable == wanted)) coming = loader_.load(wanted);
+  is_loading_ = is_loading_ || coming;
+  return is_new;
+}
+
+void EntityNodes::choose_shape(NodeRecord& record, const Entity& entity, Band band) {
+  if (approach(record,
+               band != Band::visual && entity.infrared ? entity.infrared : entity.drawable)) {
     record.box.reset();
     record.marking.clear();
-  }
-  if (wanted && !record.coming && !(record.current && record.current->drawable == wanted)) {
-    record.coming = loader_.load(wanted);
   }
   if (!record.current) show_box(record, entity);
 }
 
+void EntityNodes::choose_stores(NodeRecord& record, const Entity& entity) {
+  std::erase_if(record.stores, [&](const auto& hung) {
+    return std::ranges::count(entity.stores, hung.first, &CarriedStore::station) == 0;
+  });
+  record.node.stores().removeChildren(0, record.node.stores().getNumChildren());
+  for (const CarriedStore& store : entity.stores)
+    approach(record.stores[store.station], store.drawable);
+}
+
+void EntityNodes::place_stores(NodeRecord& record, const Entity& entity) {
+  for (const CarriedStore& store : entity.stores) {
+    ShapedNode& hung = record.stores.at(store.station);
+    const std::optional<glm::mat4> place =
+        place_store(store, record.current->drawable->description(), transforms_);
+    if (!place || !hung.current) continue;
+    bones_.assign(hung.current->drawable->description().bones, glm::mat4{1});
+    hung.node.pose_bones(bones_);
+    hung.node.node().setMatrix(scene::to_osg(*place));
+    record.node.stores().addChild(&hung.node.node());
+  }
+}
+
 void EntityNodes::show_box(NodeRecord& record, const Entity& entity) {
-  const BoxKey key{entity.type.kind, entity.type.domain, entity.force};
+  const EntityType type = entity.guise.value_or(entity.type);
+  const BoxKey key{type.kind, type.domain, entity.force};
   if (std::exchange(record.box, key) == key) return;
   constexpr std::size_t max_boxes = 256;  // The keys come off the network.
   if (boxes_.size() >= max_boxes) boxes_.clear();
   scene::Shape& box = boxes_[key];
   if (box.empty()) {
-    box = small_shapes_.build(make_placeholder(placeholder_bounds(entity.type), entity.force));
+    box = small_shapes_.build(make_placeholder(placeholder_bounds(type), entity.force));
   }
   record.node.choose_shape(box, false);
 }

@@ -5,6 +5,7 @@
 #include "entity_node.hpp"
 #include "font.hpp"
 #include "heat_paint.hpp"
+#include "light_renderer.hpp"
 #include "render_scene.hpp"
 #include "repnet/ig/feed.hpp"
 #include "view/drawn_entity.hpp"
@@ -22,8 +23,9 @@ class EntityNodes {
   /// until the next call, or the feed's next poll().
   std::span<const DrawnEntity> gather(const Situation& situation, Band band, Time now);
 
-  /// Places, poses and marks the nodes that are big enough to see.
-  void arrange(const LocalFrame& frame, const CameraPose& shot, const Optics& optics);
+  /// Places, poses and marks the nodes that are big enough to see, and adds the lights of all.
+  void arrange(const LocalFrame& frame, const CameraPose& shot, const Optics& optics,
+               LightRenderer& lights);
 
   /// Gives those nodes their temperatures, and has the imager take in the ones in the picture.
   void warm(const LocalFrame& frame, const CameraPose& shot, Imager& imager);
@@ -35,15 +37,24 @@ class EntityNodes {
   /// All that a placeholder's looks depend on: kind, domain and force.
   using BoxKey = std::array<std::uint8_t, 3>;
 
-  struct NodeRecord {
+  /// A node, and the shape that it is to get once that is loaded.
+  struct ShapedNode {
     EntityNode node;
     std::shared_ptr<const LoadedShape> current;
     std::shared_ptr<const LoadedShape> coming;
-    std::optional<BoxKey> box;  ///< If that is what it shows.
-    std::string marking;        ///< As painted.
+  };
+
+  struct NodeRecord : ShapedNode {
+    std::map<std::uint32_t, ShapedNode> stores;  ///< By station.
+    std::optional<BoxKey> box;                   ///< If that is what it shows.
+    std::string marking;                         ///< As painted.
     std::uint64_t last_frame = 0;
   };
 
+  /// Returns whether the node has taken a new shape.
+  bool approach(ShapedNode& shaped, const std::shared_ptr<const Drawable>& wanted);
+  void choose_stores(NodeRecord& record, const Entity& entity);
+  void place_stores(NodeRecord& record, const Entity& entity);
   void choose_shape(NodeRecord& record, const Entity& entity, Band band);
   void show_box(NodeRecord& record, const Entity& entity);
   void mark(NodeRecord& record, const std::string& marking);
@@ -57,7 +68,9 @@ class EntityNodes {
   std::unordered_map<dis::EntityId, NodeRecord> records_;
   TextureCache masks_{osg::Texture::REPEAT};
   std::vector<DrawnEntity> drawn_entities_;
-  std::vector<glm::mat4> transforms_;
+  std::vector<glm::mat4> transforms_;  ///< Scratch, as are the next two.
+  std::vector<glm::mat4> bones_;
+  std::vector<LitLight> lit_;
   std::uint64_t frame_number_ = 0;
   bool is_loading_ = false;
 };

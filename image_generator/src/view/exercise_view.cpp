@@ -34,9 +34,11 @@ void ExerciseView::prepare(Time now) {
   drawn_entities_ = entity_nodes_.gather(situation_, settings_.band, now);
   CameraPose shot = camera_controller_.aim(drawn_entities_, size.x / size.y, now);
   shot.band = settings_.band;
+  shot.night = settings_.night;
   const LocalFrame& frame = camera_controller_.frame();
   const Optics optics{.field_of_view_deg = shot.field_of_view_deg, .pixels = size.y};
-  entity_nodes_.arrange(frame, shot, optics);
+  entity_nodes_.arrange(frame, shot, optics, lights_);
+  lights_.show(shot, size.y);
   render_scene_.compose(shot, landscape_.fit(drawn_entities_, frame, shot));
 
   Imager imager{shot.band, settings_.thermal};

@@ -20,6 +20,7 @@ class ExerciseView {
     std::string footer;
     Thermal thermal;
     bool measures = false;  ///< An infrared picture is then for radiance_in().
+    bool night = false;
   };
 
   /// The viewer's viewport is `oversampling` times as wide and as high as the finished picture.
@@ -55,6 +56,7 @@ class ExerciseView {
   RenderScene render_scene_;
   EntityNodes entity_nodes_;
   ParticleRenderer particles_{render_scene_.root()};
+  LightRenderer lights_{render_scene_.root()};
   Hud hud_;
   CameraController camera_controller_;
   Landscape landscape_;

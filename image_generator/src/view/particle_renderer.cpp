@@ -108,7 +108,10 @@ osg::Vec4f colour_of(const Particle& particle, const Effect& effect, const Camer
   if (shot.band == Band::visual) {
     const auto glow = static_cast<float>(is_alight ? particle.glow : 1);
     const float core = is_alight ? 0.3F * std::pow(glow, 6.0F) : 0;  // The hottest part is paler.
-    const glm::vec3 linear = glm::mix(soot, effect.colour, glow) + core * glm::vec3{1, 1, 0.4F};
+    const float lighting = shot.night ? 0.03F : 1;
+    const glm::vec3 linear =
+        glm::mix(soot * lighting, effect.colour * (is_alight ? 1 : lighting), glow) +
+        core * glm::vec3{1, 1, 0.4F};
     const glm::vec3 shown = glm::convertLinearToSRGB(glm::clamp(linear, 0.0F, 1.0F));
     return {shown.r, shown.g, shown.b, static_cast<float>(particle.opacity)};
   }

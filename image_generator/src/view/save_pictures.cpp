@@ -23,12 +23,13 @@ constexpr Duration patience = 5s;          ///< For the levels that one picture 
 
 /// One of each look first, then a second of each, and so on.
 std::vector<std::string> choose_subjects(std::span<const DrawnEntity> drawn_entities) {
-  using Look = std::tuple<EntityType, std::optional<Checksum>, std::size_t>;
+  using Look = std::tuple<EntityType, std::optional<Checksum>, std::size_t, std::uint32_t>;
   std::map<dis::EntityId, Look> vehicles;
   for (const DrawnEntity& drawn : drawn_entities) {
     const Entity& entity = *drawn.entity;
     if (is_munition(entity.type)) continue;
-    vehicles[entity.id] = {entity.type, entity.checksum, drawn.shown ? drawn.shown->state : 0};
+    vehicles[entity.id] = {entity.type, entity.checksum, drawn.shown ? drawn.shown->state : 0,
+                           entity.type.is_life_form() ? entity.shown_appearance() : 0};
   }
   std::map<Look, int> counts;
   std::multimap<int, dis::EntityId> ranked;
@@ -114,6 +115,7 @@ Result<> save_pictures(Feed& feed, const std::filesystem::path& folder,
   REPNET_TRY(const auto view, ExerciseView::create(canvas->viewer(), feed, canvas->oversampling()));
   view->settings().band = options.band;
   view->settings().thermal = options.thermal;
+  view->settings().night = options.night;
   view->camera_controller().follow(options.follow);
 
   ScreenshotWriter screenshots{*canvas, *view, options};

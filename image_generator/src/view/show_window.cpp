@@ -96,7 +96,10 @@ Result<> show_window(Feed& feed, const ViewerOptions& options) {
   REPNET_TRY(const auto view, ExerciseView::create(viewer, feed));
   const osg::ref_ptr<Controls> controls = new Controls{*view, feed};
   viewer.addEventHandler(controls);
-  view->settings() = {.band = options.band, .footer = controls->help(), .thermal = options.thermal};
+  view->settings() = {.band = options.band,
+                      .footer = controls->help(),
+                      .thermal = options.thermal,
+                      .night = options.night};
   if (options.mixer != nullptr) view->play_on(*options.mixer);
   view->camera_controller().follow(options.follow);
   viewer.realize();

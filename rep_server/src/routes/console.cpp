@@ -1,8 +1,10 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include <set>
 #include "console_files.hpp"
 #include "repnet/files.hpp"
+#include "repnet/followed_fields.hpp"
 #include "repnet/text_file.hpp"
 #include "routes/router.hpp"
 
@@ -94,6 +96,23 @@ Response get_model(const ServerContext& context, const CatalogueEntry& entry,
                                {"triangles", to_json(state.levels)},
                                {"infrared_triangles", to_json(state.infrared_levels)}});
   }
+  const std::uint32_t rest = appearance::at_rest(description.conditions_type());
+  model["fields"] = json::array();
+  for (const appearance::Field* field : followed_fields(description)) {
+    json values = json::array();
+    for (const auto& [name, patterns] :
+         std::span{field->values}.first(field->values.size() - (field->is_flag() ? 0 : 2)))
+      values.push_back({{"name", name}, {"bits", patterns.front()}});
+    model["fields"].push_back(
+        {{"name", field->name}, {"values", values}, {"at_rest", field->value_in(rest).name}});
+  }
+  const auto names_of = [](const auto& items) {
+    std::set<std::string> names;
+    for (const auto& item : items) names.insert(item.name);
+    return names;
+  };
+  model["lights"] = names_of(description.lights);
+  model["stations"] = names_of(description.stations);
   model["sounds"] = json::array();
   for (const Sound& sound : description.sounds) {
     for (const Recording& recording : sound.recordings) {

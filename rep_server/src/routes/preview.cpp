@@ -1,8 +1,10 @@
 #include <charconv>
 #include <glm/common.hpp>
 
+#include "repnet/appearance_fields.hpp"
 #include "repnet/infrared/heat.hpp"
 #include "repnet/plain_glb.hpp"
+#include "repnet/still.hpp"
 #include "repnet/try.hpp"
 #include "routes/router.hpp"
 
@@ -69,19 +71,27 @@ Result<Bytes> make_preview(const ServerContext& context, const http::Request& re
   const std::string digits = request.parameter("level");
   std::size_t wanted = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), wanted);
-  const Level& level = levels[std::min(wanted, levels.size() - 1)];
+  wanted = std::min(wanted, levels.size() - 1);
+  std::uint32_t bits = appearance::at_rest(description.conditions_type());
+  const std::string word = request.parameter("appearance");
+  std::from_chars(word.data(), word.data() + word.size(), bits);
+  const Configuration configuration{
+      depict(description, description.conditions_type(), bits).configuration.appearance};
+  const Composition composition = has_skin
+                                      ? Composition{description, levels[wanted]}
+                                      : Composition{description, {position, configuration}, wanted};
 
-  // Only this level's blobs are read.
+  // Only the blobs of this look are read.
   Representation part{root, std::vector<Blob>(description.blobs.size(), Blob{Bytes{}})};
-  std::vector<BlobIndex> needed = level.images();
-  needed.push_back(level.mesh);
+  std::vector<BlobIndex> needed = composition.blobs();
+  std::ranges::copy(clips_for(description, bits), std::back_inserter(needed));
   for (const BlobIndex index : needed) {
     REPNET_TRY(part.blobs[at(index)], context.store().get(description.blobs[at(index)].digest));
   }
-  REPNET_TRY(const Model model, decode_level(part, level, context.options.limits));
-  return to_plain_glb(
-      is_infrared && !has_skin ? painted_by_zone(model, description) : with_blended_glass(model),
-      description.parts, description.name);
+  REPNET_TRY(const Still still, decode_still(part, composition, bits, context.options.limits));
+  return to_plain_glb(is_infrared && !has_skin ? painted_by_zone(still.model, description)
+                                               : with_blended_glass(still.model),
+                      still.parts, description.name);
 }
 
 }  // namespace

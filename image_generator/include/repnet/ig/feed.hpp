@@ -41,8 +41,8 @@ Result<std::unique_ptr<Feed>> open_exercise(const ClientOptions& options, Warn w
 
 inline constexpr dis::EntityId showroom_entity{1, 1, 1};
 
-/// One vehicle standing still, with keys that step through its states and levels and move its
-/// parts. It opens no socket.
+/// One vehicle standing still, with keys that step through its states, levels and appearances and
+/// move its parts. It opens no socket.
 Result<std::unique_ptr<Feed>> open_showroom(Representation representation, const Limits& limits,
                                             Warn warn);
 

@@ -12,11 +12,13 @@
 
 namespace repnet::ig {
 
-/// "NAME=VALUE": a part ("turret"), one of its joints ("turret.azimuth"), a channel or a zone.
+/// "NAME=VALUE": a part ("turret"), one of its joints ("turret.azimuth"), a channel, a zone or an
+/// appearance field ("hatch=open"; a flag's name alone sets it).
 /// Angles are in degrees, slides in metres, zones in kelvin, and channels in their own unit.
 struct Setting {
   std::string name;
   double value = 0;
+  std::string word;  ///< The value, if it is no number.
 
   static Result<Setting> parse(std::string_view text);
 };
@@ -40,6 +42,9 @@ struct PortraitOptions {
   Thermal thermal;
   double speed =
       0;  ///< m/s. Zones that are not set are as warm as running at this speed makes them.
+  bool night = false;
+  /// What hangs on each station, by the station's name or number.
+  std::vector<std::pair<std::string, Representation>> stores;
 };
 
 /// Draws one vehicle on plain ground. It needs no display.
@@ -51,6 +56,6 @@ Result<RadianceMap> render_radiance(const Representation& representation,
 
 /// A labelled portrait of each level (across) of each state (down), all from one place. The size in
 /// `options` is that of one portrait, and its selection narrows the sheet.
-Result<Image> render_sheet(const Representation& representation, const PortraitOptions& options);
+Result<Image> render_sheet(const Representation& representation, const PortraitOptions& given);
 
 }  // namespace repnet::ig

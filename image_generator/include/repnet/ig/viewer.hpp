@@ -24,6 +24,7 @@ struct ViewerOptions {
   std::function<bool()> should_stop = [] { return false; };
   std::function<void(const std::filesystem::path&)> on_saved = [](const auto&) {};
   Warn warn = [](const Error&) {};
+  bool night = false;
 };
 
 /// Draws the feed in a window, until that is closed or the time is up.

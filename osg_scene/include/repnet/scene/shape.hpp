@@ -21,7 +21,8 @@ enum class Shading : std::uint8_t {
   /// `float alpha_cutoff`, which is 0 for a material whose alpha means nothing. One that is
   /// unlit has the define `UNLIT`. One with a clear coat or a sheen has `LAYERED`, and the uniforms
   /// `float clearcoat`, `float clearcoat_roughness`, `vec3 sheen_colour` and `float
-  /// sheen_roughness`.
+  /// sheen_roughness`. A skin has `SKINNED`, with its bones in texture coordinates 2 and their
+  /// weights in 3.
   linear,
 };
 

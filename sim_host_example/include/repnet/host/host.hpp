@@ -28,7 +28,7 @@ class Host {
   Host(HostOptions options, ModelFiles models, Publisher publisher);
 
   [[nodiscard]] dis::EntityId id_of(std::size_t vehicle) const;
-  [[nodiscard]] EntityReport report_of(std::size_t index) const;
+  Result<EntityReport> report_of(std::size_t index) const;
   [[nodiscard]] dis::Shot shot_of(const Round& round, const glm::dvec3& place) const;
   /// False if every vehicle is frozen.
   bool follow_orders();

@@ -19,6 +19,21 @@ namespace repnet::host {
 /// Values by the names that the model gives its channels.
 using Channels = std::map<std::string, double>;
 
+/// Values by the names of appearance fields, as in "hatch" and "open".
+using Fields = std::map<std::string, std::string>;
+
+/// What hangs on a station: a .rep file, which the host publishes, or else only a type. With
+/// neither, the station is empty.
+struct Load {
+  std::filesystem::path model;
+  std::optional<EntityType> type;
+
+  bool operator==(const Load&) const = default;
+};
+
+/// By the name or the number of the station.
+using Loads = std::map<std::string, Load>;
+
 /// What can be set at the start, and again by a cue.
 struct Changes {
   std::optional<double> speed;          ///< m/s
@@ -27,6 +42,8 @@ struct Changes {
   std::optional<bool> smoking;
   std::optional<bool> flaming;
   Channels channels;
+  Fields fields;
+  Loads stores;
   bool operator==(const Changes&) const = default;
 };
 
@@ -68,6 +85,9 @@ struct Vehicle {
   Channels channels;
   std::map<std::string, double> heat;  ///< Kelvin, by zone. One that is absent starts cold.
   std::vector<Cue> cues;               ///< Still to come.
+  Fields fields;  ///< They are laid over `appearance`, which is in a land platform's terms.
+  Loads stores;
+  std::optional<EntityType> guise;  ///< What other forces see.
 
   void apply(const Changes& changes);
   bool operator==(const Vehicle&) const = default;
