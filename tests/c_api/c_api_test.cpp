@@ -9,6 +9,7 @@
 #include "support/ballast.hpp"
 #include "support/expect.hpp"
 #include "support/process.hpp"
+#include "support/toy_features.hpp"
 #include "support/toy_tank.hpp"
 
 namespace repnet::test {
@@ -53,6 +54,73 @@ class CApi : public testing::Test {
   repnet_publisher* publisher = nullptr;
   repnet_entity tank{.position = {6'378'137, 0, 0}, .dead_reckoning = 1, .marking = "A11"};
 };
+
+TEST_F(CApi, NamesAppearanceFieldsByTheType) {
+  std::uint32_t bits = 0;
+  const char* value = nullptr;
+  ASSERT_EQ(repnet_appearance_set({1, 1}, "hatch", "open", &bits), REPNET_OK);
+  EXPECT_EQ(bits, 0x800);
+  ASSERT_EQ(repnet_appearance_get({1, 1}, "hatch", bits, &value), REPNET_OK);
+  EXPECT_STREQ(value, "open");
+  EXPECT_NE(repnet_appearance_set({1, 2}, "hatch", "open", &bits), REPNET_OK);
+  EXPECT_TRUE(contains(repnet_last_error(), "canopy"));
+}
+
+TEST_F(CApi, GivesTheLightsStoresAndGuiseThatWerePublished) {
+  open(nullptr, toy_carrier());
+  tank.appearance = 1U << 12 | 1U << 24;
+  const repnet_attached itself{2, tank.type};
+  const repnet_extras extras{&itself, 1, {1, 1, 0, 9}};
+  ASSERT_EQ(repnet_publisher_update_with(publisher, &tank, nullptr, 0, nullptr, 0, &extras),
+            REPNET_OK);
+  next(REPNET_EVENT_DRAWABLE);
+  repnet_model* model = repnet_client_model(client, tank.id, REPNET_VISUAL);
+
+  repnet_model_features features{};
+  ASSERT_EQ(repnet_model_describe_features(model, &features), REPNET_OK);
+  EXPECT_NE(features.configuration, 0);
+  EXPECT_EQ(features.stations, 2);
+  std::array<repnet_light, 2> lights{};
+  size_t count = lights.size();
+  ASSERT_EQ(repnet_client_lights(client, tank.id, model, lights.data(), &count), REPNET_OK);
+  EXPECT_EQ(count, 1);
+  EXPECT_EQ(lights[0].intensity_cd, 900);
+  repnet_type shown{};
+  ASSERT_EQ(repnet_client_shown_type(client, tank.id, &shown), REPNET_OK);
+  EXPECT_EQ(shown.category, 2) << "the client was told no force";
+
+  repnet_store store{};
+  for (int i = 0; i < 300 && store.model == nullptr;
+       ++i, repnet_client_wait(client, 0.1), repnet_client_poll(client)) {
+    count = 1;
+    ASSERT_EQ(repnet_client_stores(client, tank.id, model, &store, &count), REPNET_OK);
+  }
+  EXPECT_EQ(store.station, 2);
+  EXPECT_EQ(store.to_carrier[12], 2);
+  repnet_model_release(store.model);
+  repnet_model_release(model);
+}
+
+TEST_F(CApi, PosesASkinsBonesAndItsVertices) {
+  open(nullptr, toy_person());
+  tank.appearance = 4U << 16;
+  ASSERT_EQ(repnet_publisher_update(publisher, &tank, nullptr, 0, nullptr, 0), REPNET_OK);
+  next(REPNET_EVENT_DRAWABLE);
+  repnet_model* model = repnet_client_model(client, tank.id, REPNET_VISUAL);
+
+  std::array<float, 32> bones{};
+  for (int i = 0; i < 300 && bones[29] == 0;
+       ++i, repnet_client_wait(client, 0.1), repnet_client_poll(client))
+    ASSERT_EQ(repnet_client_pose_bones(client, tank.id, model, bones.data(), 2), REPNET_OK);
+  std::array<glm::vec3, 36> positions{};
+  ASSERT_EQ(repnet_model_skin(model, 0, bones.data(), 2, &positions[0].x, nullptr), REPNET_OK);
+  Bounds posed;
+  for (const glm::vec3& position : positions) posed.include(position);
+  EXPECT_NEAR(posed.max.y, 1.5, 0.001);
+  EXPECT_EQ(repnet_model_skin(model, 0, bones.data(), 1, &positions[0].x, nullptr),
+            REPNET_INVALID_ARGUMENT);
+  repnet_model_release(model);
+}
 
 TEST_F(CApi, TakesEveryOptionOfReleaseOneAndNamesNoFlagInAnError) {
   // Options are read in order, so the complaint is about the last only if the others were taken.

@@ -124,6 +124,22 @@ vehicle_with_maps() {
   "$1" verify "$new_model"
 }
 
+# Release 1 knows nothing of their switches, liveries, lights, stations, clips and skins.
+samples_with_features() {
+  local name samples=(tank jet missile soldier)
+  for name in "${samples[@]}"; do
+    "$2" pack "$installed/share/repnet/samples/$name/vehicle.toml" -o "$name.rep"
+    "$1" render "$name.rep" -o "$name-old.png" --size 320x200 2>>complaints
+  done
+  serve "$1" ./*.rep
+  # Nobody hears this host's transfers, so the models can come only from the server.
+  "$2" host ./*.rep --heartbeat 0.5 --transfer 127.255.255.255:3999 &
+  "$1" watch --json --until-complete ${#samples[@]} --seconds 60 >events
+  (($(grep '"event":"drawable"' events | grep '"state":"intact"' | grep -c '"level":0') == ${#samples[@]}))
+  (($(grep -c '"event":"warning"' events) == 0))
+  [[ ! -s complaints ]]
+}
+
 # The C example keeps the release's header, as a program that was built then would.
 examples() {
   local libraries
@@ -159,5 +175,6 @@ for name in host_and_client server_and_client gateways_with_a_binary_key gateway
   check $name new old
 done
 check vehicle_with_maps old new
+check samples_with_features old new
 check examples old new
 exit $status

@@ -136,18 +136,19 @@ TEST_F(Batch, PacksTheSamplesWithTheirMovingPartsAndNoWarning) {
   options.pack.strict = true;
   options.pack.assemble.level_shares = {0.02};
   report = must(convert_batch(test::build_path("share/repnet/samples"), folder / "out", options));
-  ASSERT_EQ(report.count(BatchEntry::Status::converted), 3U) << to_text(report, Detail::problems);
+  ASSERT_EQ(report.count(BatchEntry::Status::converted), 6U) << to_text(report, Detail::problems);
+  enum : std::uint8_t { helicopter, jet, missile, ship, soldier, tank };
   const auto has = [&](std::size_t vehicle, std::uint32_t dis_class) {
     return std::ranges::count(report.entries[vehicle].report.parts, dis_class,
                               &PackReport::PartSummary::dis_class) == 1;
   };
-  for (std::size_t vehicle = 0; vehicle < 3; ++vehicle) {
+  for (const std::size_t vehicle : {helicopter, ship, tank}) {
     EXPECT_TRUE(has(vehicle, part_class::primary_turret) && has(vehicle, part_class::primary_gun));
   }
-  EXPECT_TRUE(has(0, part_class::main_rotor) && has(0, part_class::tail_rotor));
-  EXPECT_TRUE(has(1, part_class::primary_radar));
-  EXPECT_TRUE(has(2, part_class::left_wheel) && has(2, part_class::right_wheel + 6 * 64));
-  EXPECT_NEAR(report.entries[1].report.extent_m.x, 124, 0.5);
+  EXPECT_TRUE(has(helicopter, part_class::main_rotor) && has(helicopter, part_class::tail_rotor));
+  EXPECT_TRUE(has(ship, part_class::primary_radar));
+  EXPECT_TRUE(has(tank, part_class::left_wheel) && has(tank, part_class::right_wheel + 6 * 64));
+  EXPECT_NEAR(report.entries[ship].report.extent_m.x, 124, 0.5);
   EXPECT_EQ(types_in("tank.rep"), "1.1.0.1.0.0.0");
 }
 

@@ -180,10 +180,10 @@ TEST_F(FlightGear, ConditionsShowTheVehicleAsParkedAndWhatTheyHideIsNamed) {
                     "</condition>") +
           sub_model("body.ac", "<name>bomb</name>" + when("equals", "sim/load", "Mk 82")));
 
-  EXPECT_EQ(packed.states(), "intact=3");
-  EXPECT_TRUE(contains(packed.warnings(), "'blur'"));
+  EXPECT_EQ(packed.states(), "intact=2");
+  EXPECT_EQ(packed.description().switches.size(), 2) << "the legs and the blur";
   EXPECT_TRUE(contains(packed.warnings(), "'bomb'"));
-  EXPECT_TRUE(contains(packed.warnings(), "select of 'legs', 'chocks'"));
+  EXPECT_TRUE(contains(packed.warnings(), "'chocks'"));
   EXPECT_FALSE(contains(packed.warnings(), "scaffold")) << "FlightGear never draws it";
 }
 

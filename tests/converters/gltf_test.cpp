@@ -86,9 +86,9 @@ TEST_F(Gltf, EachInstanceIsDrawn) {
   EXPECT_EQ(pack_case("instancing/truck").states(), "intact=96");
 }
 
-TEST_F(Gltf, Ktx2AndVariantsAreNamedAsLost) {
+TEST_F(Gltf, Ktx2AndVariantsThatNothingSelectsAreNamedAsLost) {
   EXPECT_TRUE(contains(pack_case("ktx2/ktx2").warnings(), "it is KTX2"));
-  EXPECT_TRUE(contains(pack_case("variants/variants").warnings(), "KHR_materials_variants"));
+  EXPECT_TRUE(contains(pack_case("variants/variants").warnings(), "left out: 'green'"));
 }
 
 TEST_F(Gltf, TheRemedyForKtx2Works) {
@@ -315,9 +315,11 @@ TEST_F(Gltf, WhatIsNotCarriedIsAWarningAndWhatCannotBeReadIsNamed) {
       {{"mesh", file.mesh(hull(), {{"extensions", {{"KHR_materials_volume", Json::object()}}}})}});
   file.add("nodes", {{"name", "spare"}, {"mesh", 0}});
   file.add("animations", {{"name", "wave"}});
-  file.json["extensionsUsed"] = {"KHR_lights_punctual"};
+  file.json["extensions"]["KHR_lights_punctual"]["lights"][0] = {{"type", "directional"}};
+  file.json["nodes"][0]["extensions"]["KHR_lights_punctual"]["light"] = 0;
   const std::string warnings = pack_written().warnings();
-  for (const char* loss : {"KHR_materials_volume", "'spare'", "'wave'", "its lights"}) {
+  for (const char* loss :
+       {"KHR_materials_volume", "'spare'", "'wave'", "a light with no position"}) {
     EXPECT_TRUE(contains(warnings, loss));
   }
 

@@ -85,6 +85,27 @@ Records Database::box(const glm::dvec3& min, const glm::dvec3& max, const Paint&
   return node({4, 28}, "", faces, "");
 }
 
+Records Database::light(const std::string& name, const glm::dvec3& position, float period_s) {
+  constexpr std::uint16_t packed_vertex_colour = 0x1000;
+  constexpr std::int32_t one_way = 1;
+  constexpr std::uint32_t flashing = 0x40'0000;
+  const Records list =
+      Record{72, 8}
+          .set(4, static_cast<std::uint32_t>(vertex_palette_bytes + vertices.size()))
+          .bytes;
+  vertices += Record{69, 56}
+                  .set(6, packed_vertex_colour, position.x, position.y, position.z)
+                  .set(32, 0.0F, 1.0F, 0.0F, 0xFF00'00FFU)
+                  .bytes;
+  return node(Record{111, 156}
+                  .set(24, 1.0F)
+                  .set(64, 0.2F)
+                  .set(96, one_way, 60.0F, 60.0F)
+                  .set(120, period_s, 0.0F, period_s / 4)
+                  .set(140, period_s > 0 ? flashing : 0),
+              name, list, "");
+}
+
 std::string Database::file(const Records& nodes) const {
   std::string out = Record{1, 324}.text("db").set(12, 1600).set(60, std::int16_t{1}, units).bytes;
   for (std::uint32_t i = 0; i < textures.size(); ++i) {

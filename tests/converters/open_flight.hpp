@@ -44,6 +44,10 @@ struct Database {
   /// Six faces, and so twelve triangles.
   Records box(const glm::dvec3& min, const glm::dvec3& max, const Paint& paint = {});
 
+  /// A red light point that shines forward over 60 degrees. With a period it flashes, for a quarter
+  /// of that.
+  Records light(const std::string& name, const glm::dvec3& position, float period_s = 0);
+
   /// @pre box() of this database made every face in `nodes`.
   [[nodiscard]] std::string file(const Records& nodes) const;
 };

@@ -236,10 +236,11 @@ TEST_F(VehicleToml, InitReplacesCorrectionsOnlyByForce) {
 TEST_F(VehicleToml, TheSchemaPassesTheSamplesTheManualAndWhatInitWrites) {
   REPNET_REQUIRE(is_installed("jsonschema"), "the package python3-jsonschema");
   std::vector<std::string> texts{std::string{every_key}, init({"-o", "-"}).out};
-  for (const char* sample : {"tank", "helicopter", "ship"}) {
+  for (const char* sample : {"tank", "helicopter", "ship", "jet", "missile", "soldier"}) {
     texts.push_back(read_text(source_path("samples") / sample / "vehicle.toml"));
   }
-  const std::string manual = read_text(source_path("docs/vehicle-toml.md"));
+  const std::string manual =
+      read_text(source_path("docs/vehicle-toml.md")) + read_text(source_path("docs/appearance.md"));
   std::string examples;
   for (std::size_t at = 0; (at = manual.find("```toml\n", at)) != std::string::npos;) {
     at += std::string_view{"```toml\n"}.size();
@@ -282,16 +283,15 @@ TEST_F(VehicleToml, TheSchemaHasTheKeysAndChoicesThatTheReaderHas) {
   EXPECT_EQ(offered(with("[odd]"), "table are"), keys(schema));
   EXPECT_EQ(offered(with("odd = 1"), "table are"), keys(tables.at("model")));
   EXPECT_EQ(offered(with("[[part]]\njoint = {odd = 1}"), "table are"), keys(tables.at("joint")));
-  for (const std::string name : {"state", "part", "channel", "marking", "zone", "sound", "effect",
-                                 "reflector", "reflection"}) {
+  for (const std::string name :
+       {"state", "part", "channel", "marking", "zone", "sound", "effect", "reflector", "reflection",
+        "switch", "livery", "light", "station", "clip", "posture"}) {
     EXPECT_EQ(offered(with("[[" + name + "]]\nodd = 1"), "table are"), keys(tables.at(name)));
   }
   const auto choices = [&](const char* place) {
     return tables.at(nlohmann::json::json_pointer{place}).get<std::set<std::string>>();
   };
   EXPECT_EQ(offered(with("accept = 'odd'"), "one of"), choices("/warning/enum"));
-  EXPECT_EQ(offered(with("[[state]]\nname = 'a'\nwhen = 'odd'"), "one of"),
-            choices("/condition/anyOf/0/enum"));
   EXPECT_EQ(offered(with("[[part]]\nname = 'a'\njoint = {metric = 'odd'}"), "one of"),
             choices("/joint/properties/metric/enum"));
 }

@@ -229,6 +229,22 @@ TEST_F(Scene, WhatTheVendorLeavesOutIsDerived) {
   EXPECT_EQ(names_after({{{}, strangers}}), Words{});
 }
 
+TEST_F(Scene, ChaffAndFlaresGetNoGunsFlash) {
+  dis::Fire flare{.shot = shot()};
+  flare.shot.munition.type = {8, 2};
+  EXPECT_EQ(names_after({{{}, flare}}), Words{});
+  flare.shot.munition = {.type = sabot, .has_expendable_descriptor = true};
+  EXPECT_EQ(names_after({{{}, flare}}), Words{});
+}
+
+TEST_F(Scene, APersonsIlluminatorAndCustodyAreNeitherFlamesNorSmoke) {
+  entity.type = {3, 1, 225, 1};
+  entity.appearance = appearance::flaming | appearance::smoking | appearance::power_plant_on;
+  EXPECT_EQ(names_after({}), Words{});
+  EXPECT_FALSE(entity.activity().running);
+  EXPECT_EQ(hear({0, 10, 0}, 0.6).rms(0, 0, 0.6), 0);
+}
+
 TEST_F(Scene, ALoopFollowsSpeedAndBlendsItsRecordingsAtEvenPower) {
   const auto at_speed = [&](float speed) {
     entity.motion.velocity.x = speed;

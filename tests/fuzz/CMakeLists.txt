@@ -37,6 +37,7 @@ function(repnet_fuzz_target name)
   endif()
 endfunction()
 
+repnet_fuzz_target(animation)
 repnet_fuzz_target(description ir_acoustic_models)
 repnet_fuzz_target(dis fuzz_network)
 repnet_fuzz_target(first_picture)

@@ -4,10 +4,13 @@
 
 #include "fuzz/seed_models.hpp"
 #include "fuzz/target.hpp"
+#include "repnet/composition.hpp"
 #include "repnet/first_picture.hpp"
 #include "repnet/infrared/heat.hpp"
 #include "repnet/level_choice.hpp"
 #include "repnet/reflection/table.hpp"
+#include "repnet/skin.hpp"
+#include "support/toy_features.hpp"
 
 namespace repnet::fuzz {
 namespace {
@@ -29,6 +32,16 @@ void use(const Description& description) {
   std::vector<glm::mat4> transforms(description.parts.size());
   const std::vector<PartValue> values{{part_class::primary_gun, Metric::elevation, 1}};
   pose_parts(description.parts, values, 100, transforms, driven);
+
+  const std::array<AppearanceSpan, 2> appearances{{{0, 1}, {~0U, 1}}};
+  pose_parts(description.parts, {.appearances = appearances, .driven_m = 3}, transforms);
+  transforms.resize(description.bones);
+  pose_bones(description, {.appearances = appearances}, transforms);
+  for (const std::uint32_t bits : {0U, 0x0102'1001U, ~0U}) {
+    const Composition composition{description, depict(description, {1, 1}, bits), 0};
+    for (const BlobIndex blob : composition.blobs())
+      require(at(blob) < description.blobs.size(), "a composition's blobs exist");
+  }
 
   for (const Zone& zone : infrared::zones_of(description)) {
     const double kelvin = infrared::temperature_after_k(1, 290, zone.heating, {true, 1, 10}, {});
@@ -52,7 +65,9 @@ bool run(ByteView input) {
 
 std::vector<Bytes> seeds() {
   return {to_bytes(furnished_tank().root.json().bytes()),
-          to_bytes(frozen_tank().root.json().bytes())};
+          to_bytes(frozen_tank().root.json().bytes()),
+          to_bytes(test::toy_carrier().root.json().bytes()),
+          to_bytes(test::toy_person().root.json().bytes())};
 }
 
 const Registration registration{{"description", run, seeds, true}};

@@ -72,6 +72,9 @@ Mesh two_boxes() {
   dressed.colours.assign(dressed.positions.size(), {0.2F, 0.4F, 0.6F, 0.8F});
   dressed.colours[1] = glm::vec4{1};
   dressed.normals.assign(dressed.positions.size(), {0.6F, 0, 0.8F});
+  dressed.influences.assign(dressed.positions.size(),
+                            Influence::heaviest({{1, 0.25F}, {7, 0.75F}}));
+  dressed.shown_by = SwitchIndex{3};
   Primitive bare = test::toy_box({-1, -1, -1}, {0, 0, 0}, 1);
   bare.normals.clear();
   bare.uvs.clear();

@@ -13,8 +13,10 @@
 #include "repnet/model.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/sound_codec.hpp"
+#include "repnet/still.hpp"
 #include "support/expect.hpp"
 #include "support/paths.hpp"
+#include "support/toy_features.hpp"
 
 namespace repnet::fuzz {
 namespace {
@@ -77,6 +79,11 @@ void check_content(const Representation& read) {
     if (entry.media_type != media_type::sound) continue;
     static_cast<void>(accepted(decode_sound(read.blobs[i].bytes(), small_limits)));
   }
+  for (const std::uint32_t bits : {0x0302'1001U, ~0U}) {
+    const Composition composition{description,
+                                  depict(description, description.conditions_type(), bits), 0};
+    static_cast<void>(accepted(decode_still(read, composition, bits, small_limits)));
+  }
   const Level& finest = description.states[0].levels[0];
   if (const Result<Model> model = decode_level(read, finest, small_limits); accepted(model)) {
     check_mesh(*model->mesh);
@@ -138,7 +145,8 @@ Bytes with_sparse_index(const Bytes& file) {
 
 std::vector<Bytes> seeds() {
   test::must(write_rep(scratch_path("seed"), furnished_tank()));
-  return {in_pieces(furnished_tank()),
+  return {in_pieces(furnished_tank()), in_pieces(test::toy_carrier()),
+          in_pieces(test::toy_person()),
           with_sparse_index(test::must(read_file(scratch_path("seed")))),
           test::must(read_file(test::source_path("tests/frozen/format-1.rep")))};
 }

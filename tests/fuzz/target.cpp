@@ -26,7 +26,8 @@ void check_primitive(const Primitive& primitive) {
   require(!primitive.indices.empty() && primitive.indices.size() % 3 == 0, "triangles are whole");
   require(std::ranges::max(primitive.indices) < vertices, "indices are in range");
   require(primitive.normals.size() == vertices, "each vertex has a normal");
-  for (const std::size_t size : {primitive.uvs.size(), primitive.colours.size()}) {
+  for (const std::size_t size :
+       {primitive.uvs.size(), primitive.colours.size(), primitive.influences.size()}) {
     require(size == 0 || size == vertices, "an attribute is absent or whole");
   }
   for (std::size_t i = 0; i < vertices; ++i) {

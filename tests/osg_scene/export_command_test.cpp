@@ -42,8 +42,10 @@ void expect_same_parts(const Description& before, const Description& after) {
   const auto parent_name = [](const Description& description, const Part& part) {
     return part.parent ? description.parts[at(*part.parent)].name : "";
   };
-  EXPECT_EQ(after.parts.size(), before.parts.size());
-  for (const Part& was : before.parts) {
+  std::vector<Part> jointed = before.parts;
+  std::erase_if(jointed, [](const Part& part) { return part.joints.empty(); });
+  EXPECT_EQ(after.parts.size(), jointed.size());
+  for (const Part& was : jointed) {
     SCOPED_TRACE(was.name);
     const auto is = std::ranges::find(after.parts, was.name, &Part::name);
     ASSERT_NE(is, after.parts.end());

@@ -7,6 +7,7 @@
 #include "support/ballast.hpp"
 #include "support/expect.hpp"
 #include "support/paths.hpp"
+#include "support/toy_features.hpp"
 
 namespace repnet::host {
 namespace {
@@ -113,6 +114,38 @@ bool settles(Host& host, Time time, Client& client, Done is_done) {
     if (is_done()) return true;
   }
   return false;
+}
+
+TEST_F(ScenarioTest, FieldsStoresAndAGuiseAreSentByNameAndSurviveSaving) {
+  const NetworkOptions network = must(NetworkOptions::private_loopback());
+  Client client = must(Client::open({.network = network}));
+  must(write_rep(folder / "carrier.rep", test::toy_carrier()));
+  const std::string play = R"([[vehicle]]
+model = "carrier.rep"
+guise = "1.1.0.9.0.0.0"
+appearance = { hatch = "open", head_lights = true }
+stores = { "rail 1" = "models/tank.rep", 2 = "2.1.225.1.1.0.0" }
+cue = [{ at = 0.5, appearance = { head_lights = false }, stores = { 2 = false } }])";
+  Host host = open_host(play, network);
+  const auto sees = [&](Time time, std::uint32_t bits, std::size_t stores) {
+    return settles(host, time, client, [&] {
+      const Entity* entity = client.find(host.publisher().id(1));
+      return entity != nullptr && (entity->appearance & 0x1E00) == bits &&
+             entity->stores.size() == stores && entity->stores.back().drawable &&
+             entity->alternative_type == EntityType{1, 1, 0, 9};
+    });
+  };
+
+  const Time start = Clock::now();
+  EXPECT_TRUE(sees(start, 0x1800, 2));
+  EXPECT_TRUE(sees(start + 900ms, 0x800, 1));
+  must(write_scenario(folder / "saved.toml", must(read(play))));
+  EXPECT_EQ(must(read_scenario(folder / "saved.toml")).vehicles, must(read(play)).vehicles);
+
+  const auto wrong = Host::open(
+      {{.network = network},
+       must(read("[[vehicle]]\nmodel = 'carrier.rep'\nappearance = { gear_down = true }"))});
+  EXPECT_TRUE(fails(wrong, Errc::not_found, "head_lights"));
 }
 
 TEST_F(ScenarioTest, HundredsOfVehiclesReachAClientFromOneHost) {
