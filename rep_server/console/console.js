@@ -207,7 +207,9 @@ function showFacts(model) {
 /** @param {Model["fields"][number]} field */
 function choiceFor({ name, values, at_rest }) {
   const select = make("select", { name });
-  select.append(...values.map((one) => new Option(one.name, String(one.bits), false, one.name === at_rest)));
+  for (const one of values) {
+    select.append(new Option(one.name, String(one.bits), false, one.name === at_rest));
+  }
   const label = make("label", { textContent: `${name} ` });
   label.append(select);
   return label;

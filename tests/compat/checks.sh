@@ -126,18 +126,21 @@ vehicle_with_maps() {
 
 # Release 1 knows nothing of their switches, liveries, lights, stations, clips and skins.
 samples_with_features() {
-  local name samples=(tank jet missile soldier)
+  local name number samples=(tank jet missile soldier)
   for name in "${samples[@]}"; do
     "$2" pack "$installed/share/repnet/samples/$name/vehicle.toml" -o "$name.rep"
-    "$1" render "$name.rep" -o "$name-old.png" --size 320x200 2>>complaints
   done
   serve "$1" ./*.rep
   # Nobody hears this host's transfers, so the models can come only from the server.
-  "$2" host ./*.rep --heartbeat 0.5 --transfer 127.255.255.255:3999 &
+  "$2" host ./*.rep --heartbeat 0.5 --site 1 --application 1 --transfer 127.255.255.255:3999 &
   "$1" watch --json --until-complete ${#samples[@]} --seconds 60 >events
   (($(grep '"event":"drawable"' events | grep '"state":"intact"' | grep -c '"level":0') == ${#samples[@]}))
   (($(grep -c '"event":"warning"' events) == 0))
+  for number in 1 2 3 4; do
+    "$1" view --pictures pictures --follow "1:1:$number" --seconds 2 --size 480x300 2>>complaints
+  done
   [[ ! -s complaints ]]
+  for name in "${samples[@]}"; do ls pictures/*-sample-"$name".png; done
 }
 
 # The C example keeps the release's header, as a program that was built then would.

@@ -6,7 +6,7 @@ work=$PWD/build/compat
 
 # build_release COMMIT FOLDER. It is not optimised, which halves the time.
 build_release() {
-  [[ -x $2/build/bin/repnet ]] && return
+  [[ -x $2/build/bin/repnet-view ]] && return
   if ! git cat-file -e "$1^{commit}" 2>/dev/null; then
     echo "compat: commit $1 is not in this checkout; get it with 'git fetch --unshallow'" >&2
     exit 1
@@ -15,7 +15,7 @@ build_release() {
   git archive "$1" | tar -x -C "$2"
   cmake -S "$2" -B "$2/build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
     -DREPNET_BUILD_TESTS=OFF -DREPNET_BUILD_BENCHMARKS=OFF -DREPNET_WARNINGS_AS_ERRORS=OFF >&2
-  cmake --build "$2/build" --target repnet >&2
+  cmake --build "$2/build" --target repnet repnet-view >&2
 }
 
 # A network of its own, with only loopback, lets the checks use fixed ports.

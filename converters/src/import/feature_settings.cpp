@@ -98,7 +98,7 @@ ClipSetting read_clip(TomlTable& table, WhenReader& when) {
 }
 
 Result<std::string> parse_posture(std::string_view text) {
-  const std::string name = to_lower(text);
+  std::string name = to_lower(text);
   if (among(name, "dead fallen destroyed")) return "dead";
   Words names;
   for (const auto& value : appearance::find_field({.kind = 3}, "posture")->values) {

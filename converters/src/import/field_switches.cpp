@@ -55,6 +55,7 @@ std::optional<std::vector<Rule>> rules_for_choices(const Scene& scene, std::size
   // its look at rest.
   std::vector<SwitchMask> masks = scene.nodes[index].masks;
   std::vector<bool> saved;
+  saved.reserve(children.size());
   for (const std::size_t child : children) saved.push_back(scene.nodes[child].shown);
   const bool rests_on = (appearance::at_rest(type) & field.mask) != 0;
   if (children.size() == 1) masks = {{"on", {true}}};
@@ -96,13 +97,13 @@ void read_named_switches(Scene& scene, const EntityType& type, Workspace& worksp
 
 /// A field that the type lacks keeps its value at rest.
 std::vector<Condition> conditions_of(const FieldTest& test, const EntityType& type) {
-  const std::vector<Condition> never;
   const appearance::Field* field = first_field(type, test.fields);
   if (field == nullptr)
-    return (test.value == "true") == (test.fields == "gear_down") ? always_holds : never;
+    return (test.value == "true") == (test.fields == "gear_down") ? always_holds
+                                                                  : std::vector<Condition>{};
   const Result<std::vector<Condition>> conditions =
       appearance::conditions_for(type, field->name, test.value);
-  if (!conditions) return never;
+  if (!conditions) return {};
   // A hatch or a canopy whose host says nothing of it is shut.
   const auto shut = std::ranges::find(field->values, "closed", &appearance::Field::Value::name);
   const bool is_shut =

@@ -208,6 +208,7 @@ Result<> Painter::plan(std::span<const View* const> views, const EntityType& typ
   }
 
   std::vector<Material> finished;
+  finished.reserve(all.size());
   for (const Paints& paints : all) finished.push_back(paints.own);
   for (std::size_t i = 0; i < variants.size(); ++i) {
     SourceLivery& livery = vehicle.liveries.emplace_back();

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/color_space.hpp>
 
+#include <glm/vec2.hpp>
 #include "scene/images.hpp"
 
 namespace repnet::convert {

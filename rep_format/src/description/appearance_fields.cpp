@@ -308,6 +308,7 @@ Result<std::vector<Condition>> conditions_for(const EntityType& type, std::strin
                                               std::string_view value) {
   REPNET_TRY(const auto found, mask_and_patterns(type, field, value));
   std::vector<Condition> conditions;
+  conditions.reserve(found.second.size());
   for (const std::uint32_t pattern : found.second) conditions.push_back({found.first, pattern});
   return simplified(std::move(conditions));
 }
