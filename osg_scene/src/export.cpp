@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include "repnet/appearance_fields.hpp"
 #include "repnet/files.hpp"
 #include "repnet/plain_glb.hpp"
 #include "repnet/scene/vehicle_graph.hpp"
@@ -32,15 +33,22 @@ Result<std::vector<GlbExtras::NamedClip>> clips_of(const Representation& represe
     if (is_skinned) REPNET_CHECK(add(posture.name, posture.clip, {}));
   }
   std::map<BlobIndex, std::map<std::uint32_t, PartIndex>> parts_by_track;
+  std::map<BlobIndex, std::string> names;
   for (std::uint32_t i = 0; i < description.parts.size(); ++i) {
     for (const Joint& joint : description.parts[i].joints) {
-      if (joint.clip) parts_by_track[*joint.clip][joint.track] = PartIndex{i};
+      if (!joint.clip) continue;
+      parts_by_track[*joint.clip][joint.track] = PartIndex{i};
+      const bool follows_a_field = !joint.goals.empty() && !joint.goals.front().when.empty();
+      names.try_emplace(*joint.clip, follows_a_field
+                                         ? appearance::describe(joint.goals.front().when.front(),
+                                                                description.conditions_type())
+                                         : description.parts[i].name);
     }
   }
   for (const auto& [blob, tracks] : parts_by_track) {
     std::vector<PartIndex> parts;
     for (const auto& [track, part] : tracks) parts.push_back(part);
-    REPNET_CHECK(add(description.parts[at(parts.front())].name, blob, parts));
+    REPNET_CHECK(add(names[blob], blob, parts));
   }
   return clips;
 }

@@ -102,6 +102,20 @@ async function checkPreview() {
   assert.ok(sound.startsWith("OggS"));
 }
 
+async function checkAppearance() {
+  await page.goto(url);
+  await awaitText("#models", "Toy carrier");
+  await page.type("#search", "carrier");
+  await page.waitForFunction(() => document.querySelectorAll("#models tr").length === 1);
+  await page.click("#models a");
+  assert.ok((await coloursOfPreview("Drag to turn"))["010"] > 5000, "its hull is green");
+  await awaitText("#facts", "rail 2");
+
+  await page.select("#fields select[name=camouflage]", String(0x20001));
+  assert.equal((await coloursOfPreview("Drag to turn"))["010"], undefined, "but not in winter");
+  await page.screenshot({ path: `${screenshots}/winter.png` });
+}
+
 /** The server is --open, and console_test.cpp checks that this leaves no upload behind. */
 async function writeFromAnotherOrigin() {
   const stranger = createServer((_request, response) => response.end("<p>Another site"));
@@ -119,6 +133,7 @@ try {
   await page.goto(url);
   await checkTables();
   await checkPreview();
+  await checkAppearance();
   assert.deepEqual(complaints, []);
   await writeFromAnotherOrigin();
 } catch (failure) {

@@ -8,6 +8,7 @@
 #include "repnet/rep_file.hpp"
 #include "support/expect.hpp"
 #include "support/process.hpp"
+#include "support/toy_features.hpp"
 #include "support/toy_tank.hpp"
 
 namespace repnet::ig {
@@ -277,6 +278,36 @@ TEST_F(RenderCommand, WritesAPngAndPrintsNothing) {
   EXPECT_EQ(std::pair(picture.width, picture.height), std::pair(200U, 100U));
   EXPECT_GT(find(picture, Hue::yellow).pixels, 500);
   EXPECT_LT(find(picture, Hue::red).x, find(picture, Hue::blue).x - 20);
+}
+
+TEST_F(RenderCommand, TakesAppearanceFieldsByName) {
+  must(write_rep(folder / "tank.rep", toy_carrier()));
+  const auto pixels = [&](Hue hue, Arguments arguments) {
+    arguments.insert(arguments.end(), {"-o", png, "--size", "200x100", "--azimuth", "-60"});
+    EXPECT_EQ(render(arguments).err, "");
+    return find(read_png(png), hue).pixels;
+  };
+
+  EXPECT_GT(pixels(Hue::red, {}), 100);
+  EXPECT_GT(pixels(Hue::blue, {"--set", "camouflage=winter"}), 100);
+  EXPECT_EQ(pixels(Hue::red, {"--set", "mobility_kill"}), 0);
+  EXPECT_TRUE(contains(render({"-o", png, "--set", "gear_down"}).err, "head_lights"));
+}
+
+TEST_F(RenderCommand, AHeadlightShowsAtNightFromAheadWhenItsVehicleIsUnderAPixel) {
+  must(write_rep(folder / "tank.rep", toy_carrier()));
+  const auto brightest = [&](const std::string& azimuth, const std::string& lights) {
+    // A pixel is 35 m across at this range.
+    EXPECT_EQ(render({"-o", png, "--size", "200x100", "--night", "--range", "5000", "--fov", "40",
+                      "--elevation", "3", "--azimuth", azimuth, "--set", "head_lights=" + lights})
+                  .err,
+              "");
+    const Image picture = read_png(png);
+    return pixel(picture, 100, 50)[0];
+  };
+  EXPECT_GT(brightest("0", "true"), 150);
+  EXPECT_LT(brightest("0", "false"), 60);
+  EXPECT_LT(brightest("180", "true"), 60);
 }
 
 TEST_F(RenderCommand, LeavesNoFileOnBadUsageOrFailure) {

@@ -112,6 +112,30 @@ TEST(ExportCommand, TheSampleTankMakesAValidGlbAndSurvivesARoundTrip) {
   expect_every_export_to_hold(build_path("share/repnet/samples/tank/vehicle.toml"));
 }
 
+TEST(ExportCommand, AGlbKeepsLightsClipsAndSkinsAndALegacyFileSaysThatItDoesNot) {
+  REPNET_REQUIRE_GLTF_VALIDATOR();
+  const TempFolder folder;
+  const auto round_trip = [&](const std::string& name) {
+    const Representation first =
+        pack(build_path("share/repnet/samples/" + name + "/vehicle.toml"), folder / "first.rep");
+    convert({"export", folder / "first.rep", "-o", folder / "a.glb"});
+    const GltfVerdict verdict = validate_gltf(folder / "a.glb");
+    EXPECT_EQ(verdict.errors + verdict.warnings, 0) << verdict.messages;
+    convert({"pack", folder / "a.glb", "-o", folder / "second.rep", "--strict", "--entity-type",
+             to_string(first.description().entity_types[0])});
+    return must(read_rep(folder / "second.rep")).description();
+  };
+
+  EXPECT_EQ(round_trip("soldier").postures.size(), 6);
+  EXPECT_EQ(round_trip("jet").part_clips().size(), 6);
+  convert({"export", folder / "first.rep", "-o", folder / "lit.glb", "--appearance", "0x2002000"});
+  EXPECT_EQ(validate_gltf(folder / "lit.glb").errors, 0);
+  EXPECT_EQ(pack(folder / "lit.glb", folder / "lit.rep").description().lights.size(), 2);
+  EXPECT_TRUE(contains(
+      run(program("repnet-convert", {"export", folder / "first.rep", "-o", folder / "a.flt"})).err,
+      "no switches, liveries, lights"));
+}
+
 TEST(ExportCommand, TheT72MakesAValidGlbAndSurvivesARoundTrip) {
   REPNET_REQUIRE_SHARED();
   expect_every_export_to_hold(shared_path("models/t72m-ive/t72m_mbt_desert_good.ive"));

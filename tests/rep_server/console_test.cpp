@@ -2,6 +2,7 @@
 #include "repnet/signing.hpp"
 #include "support/ballast.hpp"
 #include "support/lan.hpp"
+#include "support/toy_features.hpp"
 #include "support/toy_tank.hpp"
 
 namespace repnet::test {
@@ -41,8 +42,8 @@ TEST(Console, WorksInChromiumAndKeepsAHostileNameAsText) {
   };
   const Lan lan{1};  // So that the browser can reach nothing else.
   Process server{lan.repnet(
-      0, {"serve", save_signed(toy_with_sound_and_licence()), "--store", folder / "store", "--http",
-          "127.0.0.1:5080", "--open", "--trust", folder / "acme.pub"})};
+      0, {"serve", save_signed(toy_with_sound_and_licence()), save_signed(toy_carrier()), "--store",
+          folder / "store", "--http", "127.0.0.1:5080", "--open", "--trust", folder / "acme.pub"})};
   ASSERT_TRUE(server.wait_for("serving")) << server.err();
   Process host{lan.repnet(0, {"host", "--scenario", scenario("a.toml", "marking = '<script>'")})};
   const Process legacy{lan.repnet(0, {"host", "--tagging", "none", "--scenario",

@@ -132,6 +132,21 @@ constexpr std::string_view examples = R"(
 # pivot = [0.4, -0.2, 2.3]
 # joint = [{ metric = "elevation", min = 0, max = 110 }]
 
+# What follows the entity's appearance. The manual's page "appearance" has stations and people too.
+# [[switch]]
+# name = "thrown_track"
+# when = "mobility_kill"
+
+# [[livery]]
+# name = "winter"
+# when = { camouflage = "winter" }
+# textures = { "hull.png" = "hull_winter.png" }
+
+# [[light]]
+# name = "headlamp"
+# when = "head_lights"
+# beam = true
+
 # Where the entity's marking is painted.
 # [[marking]]
 # position = [1.8, 0, 1.2]
