@@ -91,6 +91,14 @@ TEST_F(Gltf, Ktx2AndVariantsThatNothingSelectsAreNamedAsLost) {
   EXPECT_TRUE(contains(pack_case("variants/variants").warnings(), "left out: 'green'"));
 }
 
+TEST_F(Gltf, AClipTurnsAndLiftsItsNodeAlongACubicSpline) {
+  const Packed packed = pack_case("clip/clip");
+  const Animation clip =
+      must(decode_animation(packed.vehicle.blob(*packed.part("ramp").joints.at(0).clip).bytes()));
+  EXPECT_TRUE(near(clip.key_at(0, 1).about({}) * glm::vec4{0, 0, 3, 1}, {0, -2, 0}));
+  EXPECT_NEAR(clip.key_at(0, 0.2).translation.y, 0.104, 0.002) << "3t² - 2t³";
+}
+
 TEST_F(Gltf, TheRemedyForKtx2Works) {
   const auto model =
       write("ktx2.gltf", read_text(source_path("tests/converters/gltf_cases/ktx2/ktx2.gltf")));

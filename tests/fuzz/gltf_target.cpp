@@ -26,6 +26,13 @@ bool run(ByteView input) {
         require(map.slot < scene->textures.size() && map.uv_set < 2, "a map has an image and UVs");
     }
   }
+  for (const convert::SourceClip& clip : scene->clips) {
+    for (const convert::SourceClip::Channel& channel : clip.channels) {
+      require(channel.node < scene->nodes.size(), "a clip moves nodes that exist");
+      for (const double share : {0.0, 0.3, 1.0})
+        static_cast<void>(channel.at(std::lerp(clip.start_s, clip.end_s, share)));
+    }
+  }
   return true;
 }
 

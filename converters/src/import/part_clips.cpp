@@ -72,6 +72,7 @@ Result<> add_part_clip(Scene& scene, const SourceClip& clip, const ClipSetting& 
     std::ranges::reverse(frames);
 
   std::vector<Animation::Track> tracks;
+  tracks.reserve(nodes.size());
   for (const std::size_t node : nodes)
     tracks.push_back({.pivot = scene.to_model * scene.nodes[node].to_file[3]});
   std::vector<Animation::Key> keys;
