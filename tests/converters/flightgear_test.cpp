@@ -187,6 +187,14 @@ TEST_F(FlightGear, ConditionsShowTheVehicleAsParkedAndWhatTheyHideIsNamed) {
   EXPECT_FALSE(contains(packed.warnings(), "scaffold")) << "FlightGear never draws it";
 }
 
+TEST_F(FlightGear, ASelectOfTheWholeVehicleOnlySaysWhetherItExists) {
+  const Packed packed =
+      animated({{"hull"}, {"towbar", 2}},
+               animation("select", {}, when("equals", "sim/model/pushback/enabled", "1")));
+  EXPECT_EQ(packed.states(), "intact=2");
+  EXPECT_EQ(packed.warnings(), "");
+}
+
 TEST_F(FlightGear, OfObjectsThatTakeTurnsTheLongestShownIsKeptAndAFadedOneIsHidden) {
   const Packed packed = animated(
       {{"on", 9}, {"off"}, {"disc", 5}},

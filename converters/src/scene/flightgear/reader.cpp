@@ -197,11 +197,21 @@ class TreeReader {
   std::optional<Error> first_missing_;
 };
 
+/// A condition on all of a vehicle says whether there is one, which is for its host to say.
+void show_whole(Piece& piece, std::uint64_t triangles) {
+  if (triangles == 0 || piece.triangles() < triangles) return;
+  piece.is_hidden = false;
+  piece.rules.clear();
+  std::erase(piece.lost_animations, "select");
+  for (Piece& child : piece.children) show_whole(child, triangles);
+}
+
 Result<Scene> read_vehicle(const fs::path& file, const fs::path& xml,
                            const std::optional<fs::path>& model, Workspace& workspace) {
   TreeReader reader{workspace};
   REPNET_TRY(Piece root, reader.read_xml(xml, {}, model));
   REPNET_CHECK(reader.report(xml));
+  show_whole(root, root.triangles());
   root.label = xml.stem();
   if (root.placement != glm::dmat4{1}) {
     workspace.note(fmt::format("the offsets in {} place the model", workspace.shown(xml)));
