@@ -14,6 +14,7 @@ constexpr std::uint16_t no_parent = 0xFFFF;
 constexpr float rotation_step = 1.0F / 8192;
 constexpr float scale_step = 1.0F / 1024;
 constexpr float finest_translation_step_m = 1.0F / 8192;
+constexpr float largest_number = 1e6F;
 
 /// A key's eight numbers, in the blob's order, each with the size of its unit.
 template <class Key>
@@ -55,7 +56,8 @@ Error malformed_animation() {
 Bytes encode_animation(const Animation& animation) {
   float step_m = finest_translation_step_m;
   for (const Animation::Key& key : animation.keys()) {
-    while (glm::length(key.translation) > step_m * INT16_MAX) step_m *= 2;
+    while (glm::length(key.translation) > step_m * INT16_MAX && 2 * step_m <= largest_number)
+      step_m *= 2;
   }
 
   Bytes plain;
@@ -79,7 +81,6 @@ Bytes encode_animation(const Animation& animation) {
 
 Result<Animation> decode_animation(ByteView blob, const Limits& limits) {
   constexpr std::uint64_t largest_bytes = 32 << 20;  // Above what the counts allow.
-  constexpr float largest_number = 1e6F;
   REPNET_TRY(const Bytes plain, decompress(blob, std::min(limits.decoded_bytes, largest_bytes)));
   ByteReader in{plain};
   const std::size_t track_count = in.read<std::uint16_t>();
