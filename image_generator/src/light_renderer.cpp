@@ -7,6 +7,7 @@
 #include <osg/Geometry>
 
 #include "pictures.hpp"
+#include "quads.hpp"
 #include "repnet/level_choice.hpp"
 #include "repnet/scene/axes.hpp"
 #include "shaders.hpp"
@@ -109,13 +110,7 @@ osg::ref_ptr<osg::Geometry> LightRenderer::make_points(const CameraPose& shot,
     }
   }
 
-  osg::ref_ptr<osg::Geometry> points = new osg::Geometry;
-  points->setUseDisplayList(false);
-  points->setVertexArray(corners);
-  points->setTexCoordArray(0, uvs);
-  points->setColorArray(colours);
-  points->addPrimitiveSet(new osg::DrawArrays{GL_QUADS, 0, static_cast<GLsizei>(corners->size())});
-  return points;
+  return make_quads(corners, uvs, colours);
 }
 
 void LightRenderer::aim_beams(const CameraPose& shot) {

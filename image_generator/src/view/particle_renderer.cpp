@@ -6,6 +6,7 @@
 #include <osg/BlendFunc>
 #include <osg/Depth>
 
+#include "quads.hpp"
 #include "shaders.hpp"
 
 namespace repnet::ig {
@@ -158,13 +159,7 @@ osg::ref_ptr<osg::Geometry> make_squares(std::vector<Particle> particles, const 
       colours->push_back(colour);
     }
   }
-  osg::ref_ptr<osg::Geometry> squares = new osg::Geometry;
-  squares->setUseDisplayList(false);
-  squares->setVertexArray(corners);
-  squares->setTexCoordArray(0, uvs);
-  squares->setColorArray(colours);
-  squares->addPrimitiveSet(new osg::DrawArrays{GL_QUADS, 0, static_cast<GLsizei>(corners->size())});
-  return squares;
+  return make_quads(corners, uvs, colours);
 }
 
 }  // namespace
