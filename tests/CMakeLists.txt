@@ -36,7 +36,7 @@ function(repnet_tests folder)
     PROPERTIES TIMEOUT ${arg_TIMEOUT} RUN_SERIAL ${arg_SERIAL} ENVIRONMENT "RC_PARAMS=seed=1278")
 endfunction()
 
-repnet_tests(rep_format LIBRARIES nlohmann_json::nlohmann_json)
+repnet_tests(rep_format LIBRARIES nlohmann_json::nlohmann_json ${REPNET_SQUISH})
 repnet_tests(text_files LIBRARIES text_files)
 repnet_tests(converters LIBRARIES converters text_files nlohmann_json::nlohmann_json
              NEEDS programs)

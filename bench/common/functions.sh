@@ -14,7 +14,7 @@ target() {
   local verdict=met
   # shellcheck disable=SC2034
   (($(calc "$2 $3 $4"))) || verdict=MISSED missed=1
-  printf '  %s: %.3g (%s %.3g) %s\n' "$1" "$2" "$3" "$4" $verdict
+  printf '  %s: %.3g (%s %.3g) %s\n' "$1" "$(calc "$2")" "$3" "$4" $verdict
 }
 
 free_port() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Levels of detail beside gltfpack, meshoptimizer and OpenSceneGraph; docs/performance.md has the method.
 # usage: bench/lod/run.sh [outline|bytes|speed|scale|sheets]...
-# LOD_SET=other runs the second set of models.
+# LOD_SET=other or aircraft runs another set of models.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export LC_ALL=C
@@ -13,7 +13,7 @@ models=$work/models
 out=$work/out
 newer_gltfpack=$work/npm/node_modules/.bin/gltfpack
 mapfile -t rows < <(sed -n "s/^${LOD_SET:-main} //p" bench/lod/models.txt)
-((${#rows[@]})) || { echo "lod: LOD_SET is main or other" >&2 && exit 2; }
+((${#rows[@]})) || { echo "lod: LOD_SET is main, other or aircraft" >&2 && exit 2; }
 missed=0
 
 # Unpacks each model's folder, without installing its package.
@@ -163,7 +163,7 @@ bytes() {
   awk '{ printf "%-9s %8d %8d %9d | %d\n", $1, $2, $5, $6, $3 }' $table
   ours=$(figure $table '$2' sum)
   target "Bytes, as a share of gltfpack's" "$(calc "$ours / $(figure $table '$5' sum)")" 0.5
-  printf 'Against gltfpack with the same WebP images: %.3g\n' "$(calc "$ours / $(figure $table '$6' sum)")"
+  target "The same if it has our WebP images" "$(calc "$ours / $(figure $table '$6' sum)")" 1
   target "Widest step between levels" "$(figure $table '$4' max)" 4
   target "Largest first picture" "$(figure $table '$3' max)" 8000
 

@@ -146,9 +146,26 @@ typedef struct repnet_primitive {
 } repnet_primitive;
 
 typedef struct repnet_texture {
-  const uint8_t* rgba; /* sRGB with straight alpha. The top row is first. */
+  const uint8_t* rgba; /* sRGB with straight alpha. The top row is first. Null with the option
+                          "block-compression": see repnet_mip. */
   uint32_t width, height;
 } repnet_texture;
+
+enum repnet_texture_format {
+  REPNET_FORMAT_RGBA = 0,
+  REPNET_FORMAT_BC1 = 1, /* Opaque. These three come only with the option "block-compression". */
+  REPNET_FORMAT_BC3 = 2,
+  REPNET_FORMAT_BC5 = 3 /* The x and y of a normal. */
+};
+
+/* One level of an image's mipmap chain, as a GPU takes it. The top row is first. */
+typedef struct repnet_mip {
+  const uint8_t* data;
+  size_t bytes;
+  uint32_t width, height;
+  uint32_t levels; /* In the whole chain. */
+  uint32_t format;
+} repnet_mip;
 
 /* The rest of a primitive's material, in glTF's terms. A simple renderer needs none of it. */
 typedef struct repnet_material {
@@ -192,7 +209,8 @@ typedef struct repnet_map {
 } repnet_map;
 
 typedef struct repnet_model_features {
-  uint64_t configuration; /* 0 for the default look. It differs when switches or the livery do. */
+  uint64_t configuration; /* 0 for the default look with its images whole. It differs when switches,
+                             the livery or the size of the images do. */
   uint32_t bones, lights, stations;
 } repnet_model_features;
 
@@ -207,6 +225,11 @@ int repnet_model_texture(const repnet_model* model, uint32_t index, repnet_textu
 int repnet_model_material(const repnet_model* model, uint32_t primitive, repnet_material* material);
 /* REPNET_NOT_FOUND if the primitive has none of this kind, or the client declined maps. */
 int repnet_model_map(const repnet_model* model, uint32_t primitive, int kind, repnet_map* map);
+/* Level 0 is the image itself. */
+int repnet_model_texture_mip(const repnet_model* model, uint32_t index, uint32_t level,
+                             repnet_mip* mip);
+int repnet_model_map_mip(const repnet_model* model, uint32_t primitive, int kind, uint32_t level,
+                         repnet_mip* mip);
 int repnet_model_describe_features(const repnet_model* model, repnet_model_features* features);
 
 /* Points `influences` at one for each of the primitive's vertices, or at null if it is no skin. */
@@ -341,6 +364,10 @@ void repnet_publisher_close(repnet_publisher* publisher);
 /* Serves a .rep file from now on. Sets its checksum, and its first type unless `type` is null. */
 int repnet_publisher_publish(repnet_publisher* publisher, const char* file, uint64_t* checksum,
                              repnet_type* type);
+/* The same, but a file of over 32 MiB is read as it is sent, and must not be written to meanwhile.
+ */
+int repnet_publisher_stream(repnet_publisher* publisher, const char* file, uint64_t* checksum,
+                            repnet_type* type);
 int repnet_publisher_withdraw(repnet_publisher* publisher, uint64_t checksum);
 
 /* The ID of our entity, or event, with this number (from 1). */

@@ -70,6 +70,32 @@ repnet_material rest_of(const Material& material, bool has_maps) {
   return out;
 }
 
+Result<const Material::Map*> map_of(const Model& model, const Primitive& primitive, int kind) {
+  for (const Material::Map& map : model.mesh->materials[primitive.material].maps) {
+    if (static_cast<int>(map.kind) == kind && !model.maps.empty()) return &map;
+  }
+  return Error{.code = Errc::not_found,
+               .cause = "this primitive has no such map",
+               .remedy = "see `maps` in its repnet_material"};
+}
+
+repnet_texture pixels_of(const Image& image) {
+  return {image.rgba.empty() ? nullptr : image.rgba.data(), image.width, image.height};
+}
+
+static_assert(static_cast<int>(Image::Format::bc5) == REPNET_FORMAT_BC5);
+
+Result<repnet_mip> mip_of(const Image& image, std::uint32_t level) {
+  if (level >= image.mip_count()) return out_of_range(level, image.mip_count());
+  const Image::Mip mip = image.mip(level);
+  return repnet_mip{.data = mip.bytes.data(),
+                    .bytes = mip.bytes.size(),
+                    .width = mip.width,
+                    .height = mip.height,
+                    .levels = static_cast<std::uint32_t>(image.mip_count()),
+                    .format = static_cast<std::uint32_t>(image.format)};
+}
+
 }  // namespace
 
 int repnet_model_describe(const repnet_model* model, repnet_model_info* info) {
@@ -102,7 +128,7 @@ int repnet_model_texture(const repnet_model* model, uint32_t index, repnet_textu
   return guarded(std::tuple{model, texture}, [&]() -> Result<> {
     const auto& images = model->drawable->model.textures;
     if (index >= images.size()) return out_of_range(index, images.size());
-    *texture = {images[index]->rgba.data(), images[index]->width, images[index]->height};
+    *texture = pixels_of(*images[index]);
     return {};
   });
 }
@@ -121,16 +147,8 @@ int repnet_model_map(const repnet_model* model, uint32_t primitive, int kind, re
   return guarded(std::tuple{model, map}, [&]() -> Result<> {
     const Model& drawn = model->drawable->model;
     REPNET_TRY(const Primitive* faces, primitive_at(*model, primitive));
-    const std::vector<Material::Map>& maps = drawn.mesh->materials[faces->material].maps;
-    const auto found = std::ranges::find(
-        maps, kind, [](const Material::Map& one) { return static_cast<int>(one.kind); });
-    if (found == maps.end() || drawn.maps.empty()) {
-      return Error{.code = Errc::not_found,
-                   .cause = "this primitive has no such map",
-                   .remedy = "see `maps` in its repnet_material"};
-    }
-    const Image& image = *drawn.maps[found->slot];
-    *map = {.image = {image.rgba.data(), image.width, image.height},
+    REPNET_TRY(const Material::Map* found, map_of(drawn, *faces, kind));
+    *map = {.image = pixels_of(*drawn.maps[found->slot]),
             .uvs = floats_of(found->uv_set == 0 ? faces->uvs : faces->second_uvs),
             .wrap_u = static_cast<std::uint8_t>(found->wrap_u),
             .wrap_v = static_cast<std::uint8_t>(found->wrap_v)};
@@ -140,11 +158,33 @@ int repnet_model_map(const repnet_model* model, uint32_t primitive, int kind, re
   });
 }
 
+int repnet_model_texture_mip(const repnet_model* model, uint32_t index, uint32_t level,
+                             repnet_mip* mip) {
+  return guarded(std::tuple{model, mip}, [&]() -> Result<> {
+    const auto& images = model->drawable->model.textures;
+    if (index >= images.size()) return out_of_range(index, images.size());
+    REPNET_TRY(*mip, mip_of(*images[index], level));
+    return {};
+  });
+}
+
+int repnet_model_map_mip(const repnet_model* model, uint32_t primitive, int kind, uint32_t level,
+                         repnet_mip* mip) {
+  return guarded(std::tuple{model, mip}, [&]() -> Result<> {
+    const Model& drawn = model->drawable->model;
+    REPNET_TRY(const Primitive* faces, primitive_at(*model, primitive));
+    REPNET_TRY(const Material::Map* map, map_of(drawn, *faces, kind));
+    REPNET_TRY(*mip, mip_of(*drawn.maps[map->slot], level));
+    return {};
+  });
+}
+
 int repnet_model_describe_features(const repnet_model* model, repnet_model_features* features) {
   return guarded(std::tuple{model, features}, [&] {
     const auto& [bits, fallen] = model->drawable->configuration;
     const Description& description = model->drawable->description();
-    *features = {.configuration = (bits ? *bits | 1ULL << 32 : 0) | (fallen ? 1ULL << 33 : 0),
+    *features = {.configuration = (bits ? *bits | 1ULL << 32 : 0) | (fallen ? 1ULL << 33 : 0) |
+                                  std::uint64_t{model->drawable->max_image_side} << 34,
                  .bones = description.bones,
                  .lights = count_of(description.lights),
                  .stations = count_of(description.stations)};

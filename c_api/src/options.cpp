@@ -29,6 +29,8 @@ Result<> assign(const char* const* assignments, const OptionTable& table) {
 
 Result<ClientOptions> client_options(const char* const* assignments) {
   ClientOptions options;
+  // A program may keep one copy on its GPU for each level, whatever the range at which it came.
+  options.images_by_range = false;
   Replay replay;
   REPNET_CHECK(assign(assignments, option_table(options, replay)));
   if (!replay.file.empty()) options.replay = replay;

@@ -23,6 +23,17 @@ std::vector<dis::ChannelValue> values_of(std::span<const repnet_channel> channel
 
 }  // namespace
 
+namespace {
+
+void serve(repnet_publisher& publisher, const StreamedRepresentation& representation,
+           uint64_t& checksum, repnet_type* type) {
+  const std::vector<EntityType>& types = representation.description().entity_types;
+  checksum = publisher.publisher.stream(representation).value;
+  if (type != nullptr) *type = to_c(types.empty() ? EntityType{} : types.front());
+}
+
+}  // namespace
+
 int repnet_publisher_open(const char* const* options, repnet_publisher** publisher) {
   return guarded(std::tuple{publisher}, [&]() -> Result<> {
     *publisher = nullptr;
@@ -41,9 +52,16 @@ int repnet_publisher_publish(repnet_publisher* publisher, const char* file, uint
                              repnet_type* type) {
   return guarded(std::tuple{publisher, file, checksum}, [&]() -> Result<> {
     REPNET_TRY(const Representation representation, read_rep(file, publisher->limits));
-    const std::vector<EntityType>& types = representation.description().entity_types;
-    *checksum = publisher->publisher.publish(representation).value;
-    if (type != nullptr) *type = to_c(types.empty() ? EntityType{} : types.front());
+    serve(*publisher, StreamedRepresentation::of(representation), *checksum, type);
+    return {};
+  });
+}
+
+int repnet_publisher_stream(repnet_publisher* publisher, const char* file, uint64_t* checksum,
+                            repnet_type* type) {
+  return guarded(std::tuple{publisher, file, checksum}, [&]() -> Result<> {
+    REPNET_TRY(const StreamedRepresentation representation, stream_rep(file, publisher->limits));
+    serve(*publisher, representation, *checksum, type);
     return {};
   });
 }

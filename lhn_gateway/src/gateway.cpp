@@ -32,7 +32,8 @@ Result<std::vector<Checksum>> checksums_to_send_ahead(const GatewayOptions& opti
   std::vector<Checksum> checksums;
   if (!options.send_ahead) return checksums;
   for (const std::filesystem::path& file : options.server.files) {
-    REPNET_TRY(const Representation representation, read_rep(file, options.server.limits));
+    REPNET_TRY(const StreamedRepresentation representation,
+               stream_rep(file, options.server.limits));
     checksums.push_back(representation.checksum());
   }
   return checksums;

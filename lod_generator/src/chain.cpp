@@ -17,11 +17,14 @@ namespace repnet::lod {
 namespace {
 
 constexpr std::size_t fewest_levels = 3;
+/// A modeller knows what matters in ways that the error does not measure, so ours must win by far.
+constexpr float clearly_better = 2.5F;
 
 /// One of the modeller's levels, and the levels to make from it.
 struct Stage {
   Mesh mesh;
   std::vector<std::size_t> budgets;
+  std::size_t index = 0;  ///< Among the modeller's levels.
 };
 
 Result<> check_parts(const Mesh& mesh, std::span<const Part> parts) {
@@ -51,7 +54,8 @@ Result<std::vector<Stage>> usable_levels(std::span<const Mesh> own_levels,
     REPNET_CHECK(check_parts(own, parts));
     REPNET_TRY(Mesh mesh, clean(own));
     if (stages.empty() || mesh.triangle_count() < stages.back().mesh.triangle_count()) {
-      stages.push_back({std::move(mesh)});
+      stages.push_back(
+          {.mesh = std::move(mesh), .index = static_cast<std::size_t>(&own - own_levels.data())});
     }
   }
   return stages;
@@ -153,6 +157,36 @@ Result<std::vector<ChainLevel>> build_chain(std::span<const Mesh> own_levels,
     chain[i].error_m = std::max(chain[i - 1].error_m, error_metric.error_m(chain[i].mesh));
   }
   return chain;
+}
+
+Result<std::vector<PoorLevel>> find_poor_levels(std::span<const Mesh> own_levels,
+                                                std::span<const Part> parts) {
+  std::vector<PoorLevel> poor;
+  if (own_levels.size() < 2) return poor;
+  REPNET_TRY(const std::vector<Stage> stages, usable_levels(own_levels, parts));
+  const std::span coarser = std::span{stages}.subspan(1);
+  const std::size_t last_budget =
+      budgets_below(stages.front().mesh.triangle_count(), fewest_levels - 1, coarsest_triangles)
+          .back();
+  std::vector<std::size_t> budgets;
+  budgets.reserve(coarser.size());
+  for (const Stage& stage : coarser)
+    budgets.push_back(std::max(stage.mesh.triangle_count(), last_budget));
+
+  REPNET_TRY(const Source finest, study(stages.front().mesh, /*thorough=*/false));
+  const std::vector<Mesh> generated =
+      simplify(finest, budgets, /*ends_chain=*/false, /*best_effort=*/false);
+  const ErrorMetric metric{finest};
+  // An error under this shows only from so near that level 0 is wanted anyway.
+  const float least_error_m = finest.surface.frame.radius / 500;
+  for (std::size_t i = 0; i < coarser.size(); ++i) {
+    const PoorLevel level{coarser[i].index,
+                          {coarser[i].mesh.triangle_count(), metric.error_m(coarser[i].mesh)},
+                          {generated[i].triangle_count(), metric.error_m(generated[i])}};
+    if (level.own.error_m > clearly_better * std::max(level.generated.error_m, least_error_m))
+      poor.push_back(level);
+  }
+  return poor;
 }
 
 }  // namespace repnet::lod

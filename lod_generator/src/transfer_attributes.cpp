@@ -1,6 +1,7 @@
 #include "transfer_attributes.hpp"
 
 #include <limits>
+#include <unordered_map>
 
 #include "groups.hpp"
 #include "tidy.hpp"
@@ -124,6 +125,24 @@ void add_attributes(const Anchor& anchor, const Surface& source, Primitive& to) 
   to.influences.push_back(from.influences[vertices.at(nearest)]);
 }
 
+/// Lets corners of one wedge share a normal, and so a vertex, where theirs would be much alike.
+class SharedNormals {
+ public:
+  glm::vec3 like(std::uint32_t wedge, const glm::vec3& normal) {
+    constexpr float least_likeness = 0.94F;  // The cosine of 20 degrees.
+    constexpr std::size_t most_kept = 16;
+    std::vector<glm::vec3>& known = by_wedge_[wedge];
+    for (const glm::vec3& other : known) {
+      if (glm::dot(direction(other), direction(normal)) >= least_likeness) return other;
+    }
+    if (known.size() < most_kept) known.push_back(normal);
+    return normal;
+  }
+
+ private:
+  std::unordered_map<std::uint32_t, std::vector<glm::vec3>> by_wedge_;
+};
+
 }  // namespace
 
 Mesh transfer_attributes(const Shape& shape, const Surface& source,
@@ -141,6 +160,7 @@ Mesh transfer_attributes(const Shape& shape, const Surface& source,
   }
 
   const Anchors anchors{shape, source, merged_wedges};
+  SharedNormals normals;
   for (const Face& face : shape.faces) {
     Primitive& to = mesh.primitives[2 * face.primitive + (face.two_sided ? 1 : 0)];
     for (std::size_t corner = 0; corner < 3; ++corner) {
@@ -148,8 +168,10 @@ Mesh transfer_attributes(const Shape& shape, const Surface& source,
       to.positions.push_back(source.frame.to_metres(shape.points[face.points[corner]]));
       if (!has_attributes(source.primitive(face))) continue;
       add_attributes(anchors.of(face.wedges[corner]), source, to);
-      if (keeps_normals(source.primitive(face), *source.mesh))
-        to.normals.push_back(anchors.normal_at(face.wedges[corner], shape.triangle(face), source));
+      if (!keeps_normals(source.primitive(face), *source.mesh)) continue;
+      const std::uint32_t wedge = face.wedges[corner];
+      to.normals.push_back(
+          normals.like(wedge, anchors.normal_at(wedge, shape.triangle(face), source)));
     }
   }
   return tidy(mesh);

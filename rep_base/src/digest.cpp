@@ -48,6 +48,10 @@ std::string to_string(Checksum checksum) {
 Result<Blob> Blob::verified(Bytes bytes, const Digest& expected) {
   Blob blob{std::move(bytes)};
   if (blob.digest() == expected) return blob;
+  return mismatch(expected);
+}
+
+Error Blob::mismatch(const Digest& expected) {
   return Error{
       .code = Errc::digest_mismatch,
       .cause = fmt::format("blob {} does not match its digest, so it was damaged or altered",

@@ -22,8 +22,14 @@ Result<InputFile> InputFile::open(const fs::path& path) {
 }
 
 Result<> InputFile::read(std::span<std::uint8_t> out) {
+  return read_at(std::exchange(position_, position_ + out.size()), out);
+}
+
+Result<> InputFile::read_at(std::uint64_t offset, std::span<std::uint8_t> out) const {
+  const std::uint64_t end = offset + out.size();
   while (!out.empty()) {
-    const ssize_t count = ::read(file_.number(), out.data(), out.size());
+    const ssize_t count =
+        ::pread(file_.number(), out.data(), out.size(), static_cast<off_t>(end - out.size()));
     if (count < 0 && errno != EINTR) return file_error(path_, "read it", errno);
     if (count == 0) {
       return Error{Errc::io, path_, "it ended before all of it had been read",

@@ -11,12 +11,12 @@ namespace {
 
 Result<> store_and_pin(const ServerOptions& options, const Store& store, const Trust& trust) {
   for (const std::filesystem::path& file : options.files) {
-    REPNET_TRY(const Representation representation, read_rep(file, options.limits));
+    REPNET_TRY(const StreamedRepresentation representation, stream_rep(file, options.limits));
     if (const Result<> trusted = trust.check(representation.root); !trusted) {
       return Error{Errc::refused, file, trusted.error().cause, trusted.error().remedy};
     }
     REPNET_TRY(const FolderLock lock, store_layout::prevent_removal(store.folder()));
-    REPNET_CHECK(store.put_representation(representation));
+    REPNET_CHECK(store.put_streamed(representation));
     REPNET_CHECK(store.pin(representation.checksum()));
   }
   return {};

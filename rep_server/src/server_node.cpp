@@ -391,7 +391,7 @@ void ServerNode::on_root_read(Checksum checksum, const Result<Root>& root, Time 
 lan::BlobSource::Reader ServerNode::reader(const Root& root, BlobIndex index) {
   const BlobEntry& entry = root.description().blobs[at(index)];
   if (holds(root.checksum())) metrics_.saved_bytes += entry.size;
-  return [&cache = cache_, digest = entry.digest] { return cache.get(digest); };
+  return [&cache = cache_, digest = entry.digest] { return cache.stream(digest); };
 }
 
 void ServerNode::on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) {

@@ -185,7 +185,7 @@ dis::EntityId Host::id_of(std::size_t vehicle) const {
 
 Result<EntityReport> Host::report_of(std::size_t index) const {
   const Vehicle& vehicle = state().vehicles[index];
-  const Representation& model = models_.at(vehicle.model);
+  const StreamedRepresentation& model = models_.at(vehicle.model);
   REPNET_TRY(const std::uint32_t bits, appearance_of(vehicle, models_));
   const bool is_frozen = simulation_.is_frozen(index);
   const Rates rates = is_frozen ? Rates{} : simulation_.rates(index);

@@ -14,26 +14,26 @@ namespace repnet::host {
 Result<> ModelFiles::add(const std::filesystem::path& file, const Limits& limits) {
   if (files_.contains(file)) return {};
   const Stamp stamp = stamp_of(file);
-  REPNET_TRY(Representation representation, read_rep(file, limits));
+  REPNET_TRY(StreamedRepresentation representation, stream_rep(file, limits));
   files_.emplace(file, File{stamp, std::move(representation)});
   return {};
 }
 
 void ModelFiles::publish_all(Publisher& publisher) const {
-  for (const auto& [path, file] : files_) publisher.publish(file.representation);
+  for (const auto& [path, file] : files_) publisher.stream(file.representation);
 }
 
 void ModelFiles::republish_changed(Publisher& publisher, const Limits& limits, const Log& log) {
   for (auto& [path, file] : files_) {
     const Stamp stamp = stamp_of(path);
     if (std::exchange(file.stamp, stamp) == stamp) continue;
-    const Result<Representation> changed = read_rep(path, limits);
+    const Result<StreamedRepresentation> changed = stream_rep(path, limits);
     if (!changed) {
       log(Severity::warning, changed.error().message() + " (the last good model stays on show)");
       continue;
     }
     const Checksum before = std::exchange(file.representation, *changed).checksum();
-    publisher.publish(*changed);
+    publisher.stream(*changed);
     if (!holds(before)) publisher.withdraw(before);
     log(Severity::info, fmt::format("republished {} as {}", printable(path.string()),
                                     to_string(changed->checksum())));

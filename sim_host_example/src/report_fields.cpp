@@ -8,7 +8,7 @@
 namespace repnet::host {
 namespace {
 
-EntityType first_type(const Representation& model) {
+EntityType first_type(const StreamedRepresentation& model) {
   const std::vector<EntityType>& types = model.description().entity_types;
   return types.empty() ? EntityType{} : types.front();
 }

@@ -17,14 +17,16 @@ namespace {
 
 class CApi : public testing::Test {
  protected:
-  void open(const char* extra, const Representation& model = ballasted_tank({})) {
+  void open(const char* extra, const Representation& model = ballasted_tank({}),
+            const char* for_client = nullptr) {
     const NetworkOptions network = must(NetworkOptions::private_loopback());
     const std::string dis = "dis=" + to_string(*network.dis);
     const std::string transfer = "transfer=" + to_string(*network.transfer);
-    const std::array<const char*, 4> options{dis.c_str(), transfer.c_str(), extra};
+    std::array<const char*, 5> options{dis.c_str(), transfer.c_str(), extra};
     must(write_rep(folder / "tank.rep", model));
-    ASSERT_EQ(repnet_client_open(options.data(), &client), REPNET_OK) << repnet_last_error();
     ASSERT_EQ(repnet_publisher_open(options.data(), &publisher), REPNET_OK);
+    options[extra == nullptr ? 2 : 3] = for_client;
+    ASSERT_EQ(repnet_client_open(options.data(), &client), REPNET_OK) << repnet_last_error();
     ASSERT_EQ(repnet_publisher_publish(publisher, (folder / "tank.rep").c_str(), &tank.checksum,
                                        &tank.type),
               REPNET_OK);
@@ -215,6 +217,32 @@ TEST_F(CApi, ReportsMistakesAndSurvivesThem) {
   EXPECT_TRUE(contains(repnet_last_error(), "absent.rep"));
   EXPECT_EQ(repnet_client_entity(client, 5, &tank), REPNET_INVALID_ARGUMENT);
   EXPECT_EQ(repnet_client_model(client, {1, 2, 3}, REPNET_VISUAL), nullptr);
+}
+
+TEST_F(CApi, GivesBlockCompressedMipmapsOfAStreamedFile) {
+  open(nullptr,
+       toy_panel({.maps = {{.kind = Material::Map::Kind::normal}}}, {8, 4, Bytes(128, 200)}),
+       "block-compression=true");
+  ASSERT_EQ(repnet_publisher_withdraw(publisher, tank.checksum), REPNET_OK);
+  ASSERT_EQ(
+      repnet_publisher_stream(publisher, (folder / "tank.rep").c_str(), &tank.checksum, nullptr),
+      REPNET_OK);
+  ASSERT_EQ(repnet_publisher_update(publisher, &tank, nullptr, 0, nullptr, 0), REPNET_OK);
+  next(REPNET_EVENT_DRAWABLE);
+  repnet_model* model = repnet_client_model(client, tank.id, REPNET_VISUAL);
+  ASSERT_NE(model, nullptr);
+
+  repnet_map map{};
+  ASSERT_EQ(repnet_model_map(model, 0, REPNET_MAP_NORMAL, &map), REPNET_OK);
+  EXPECT_EQ(map.image.rgba, nullptr);
+  repnet_mip mip{};
+  ASSERT_EQ(repnet_model_map_mip(model, 0, REPNET_MAP_NORMAL, 1, &mip), REPNET_OK);
+  EXPECT_EQ((std::array{mip.width, mip.height, mip.levels, mip.format}),
+            (std::array<std::uint32_t, 4>{4, 2, 4, REPNET_FORMAT_BC5}));
+  EXPECT_EQ(mip.bytes, 16U);
+  EXPECT_NE(repnet_model_map_mip(model, 0, REPNET_MAP_NORMAL, 4, &mip), REPNET_OK);
+  EXPECT_NE(repnet_model_texture_mip(model, 9, 0, &mip), REPNET_OK);
+  repnet_model_release(model);
 }
 
 TEST_F(CApi, IsAllThatTheSharedLibraryExports) {

@@ -9,20 +9,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TEST(Undrawable, ATextureOverTheBudgetIsAWarningAndACoarserLevel) {
+TEST(Undrawable, AnImageThatCannotBeDecodedWithinTheBudgetIsAWarningAndACoarserLevel) {
   VirtualLan lan;
   VirtualHost host{lan};
-  VirtualClient client{lan, {.memory_bytes = 40 << 20}};
-  for (std::uint8_t number = 1; number <= 3; ++number)
-    host.show(with_vast_texture(2048, number), number);
+  VirtualClient client{lan, {.memory_bytes = 100 << 20}};
+  // Even to reduce a lossless image, libwebp needs all of its pixels at once.
+  const dis::EntityId id = host.show(with_vast_texture(16'000)).id;
   lan.run_for(60s);
 
-  std::multiset<std::optional<std::size_t>> levels;
-  for (std::uint8_t number = 1; number <= 3; ++number)
-    levels.insert(client.level_of({1, 1, number}));
-  EXPECT_EQ(levels, (decltype(levels){0, 0, 1}));
-  ASSERT_EQ(client.seen<Warning>().size(), 1U);
-  EXPECT_TRUE(contains(client.seen<Warning>()[0].error.message(), "a coarser one is drawn"));
+  EXPECT_EQ(client.level_of(id), 1);
+  EXPECT_EQ(client.status().decodes, 0U);
+  ASSERT_FALSE(client.seen<Warning>().empty());
+  EXPECT_TRUE(contains(client.seen<Warning>().back().error.message(), "GB once decoded"));
 }
 
 class BrokenRival : public testing::TestWithParam<int> {

@@ -41,6 +41,32 @@ TEST(TextureCodec, LosslessKeepsEveryByteEvenUnderClearPixels) {
   EXPECT_EQ(must(decode_texture(must(encode_texture(image, {.lossless = true})))), image);
 }
 
+TEST(TextureCodec, ALargeImageMeetsTheFigureThoughOnlyASampleIsSearched) {
+  // The sample's tiles miss the rough band along the foot.
+  Image image = photograph(1100);
+  std::mt19937 random{1};
+  for (std::size_t i = image.rgba.size() - std::size_t{4} * 1100 * 10; i < image.rgba.size();
+       i += 4)
+    std::fill_n(&image.rgba[i], 3, static_cast<std::uint8_t>(random()));
+
+  const double reached_db = psnr_db(must(decode_texture(must(encode_texture(image)))), image);
+  EXPECT_GE(reached_db, 35);
+  EXPECT_LT(reached_db, 37);
+}
+
+TEST(TextureCodec, WithAnAllowanceFineColouredDetailIsNotMadeNearlyLossless) {
+  Image image = photograph(128);
+  std::mt19937 random{1};
+  for (std::size_t red = 0; red < image.rgba.size(); red += 4)
+    image.rgba[red] += static_cast<std::uint8_t>(random() % 30);
+
+  const Bytes strict = must(encode_texture(image));
+  const Bytes allowed = must(encode_texture(image, {.allowance_db = 6}));
+  EXPECT_GE(psnr_db(must(decode_texture(strict)), image), 35);
+  EXPECT_GE(psnr_db(must(decode_texture(allowed)), image), 29);
+  EXPECT_LT(3 * allowed.size(), 2 * strict.size());
+}
+
 TEST(TextureCodec, SpendsNoMoreThanTheAskedFidelityNeeds) {
   const Image image = photograph(128);
   for (const double wanted_db : {32.0, 35.0, 38.0}) {

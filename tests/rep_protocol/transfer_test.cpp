@@ -8,6 +8,7 @@
 #include "repnet/lan/retry.hpp"
 #include "support/ballast.hpp"
 #include "support/expect.hpp"
+#include "support/paths.hpp"
 
 namespace repnet::lan {
 namespace {
@@ -27,14 +28,35 @@ TEST(ErasureCode, EnoughDistinctSymbolsOfEachBlockRebuildTheObjectInAnyOrder) {
     std::ranges::shuffle(symbols, std::minstd_rand{seed});
 
     ObjectDecoder decoder{object.size()};
+    const Blob blob{object};
     Bytes scratch;
     for (const auto& [block, index] : symbols) {
       const std::size_t missing = decoder.missing(block);
-      const bool added = decoder.add(block, index, make_symbol(object, block, index, scratch));
+      const bool added = decoder.add(block, index, *make_symbol(blob, block, index, scratch));
       RC_ASSERT(decoder.missing(block) == missing - (added ? 1U : 0U));
     }
     RC_ASSERT(decoder.is_whole());
     RC_ASSERT(decoder.take() == object);
+  }));
+}
+
+TEST(ErasureCode, AnObjectIsRebuiltWhereverItsSymbolsWereSpilled) {
+  const test::TempFolder folder;
+  EXPECT_TRUE(rc::check([&](std::uint32_t seed) {
+    const Blob object{test::random_bytes(*rc::gen::inRange(1, 500'000), seed)};
+    ObjectDecoder decoder{object.size()};
+    Spool spool{folder.path()};
+    std::minstd_rand random{seed};
+    Bytes scratch;
+    for (std::uint8_t index = 0; !decoder.is_whole(); ++index) {
+      for (std::size_t block = 0; block < decoder.layout().blocks(); ++block) {
+        if (random() % 10 > 0)
+          decoder.add(block, index, *make_symbol(object, block, index, scratch));
+        if (random() % 100 == 0) spool.append(decoder.spill());
+      }
+    }
+    spool.append(decoder.spill());
+    RC_ASSERT(decoder.take_spilled(spool)->digest() == object.digest());
   }));
 }
 
@@ -58,7 +80,7 @@ TEST(ErasureCode, ParityIsTheCauchySumThatTheProtocolSpecifies) {
     }
   }
   Bytes scratch;
-  EXPECT_EQ(to_bytes(make_symbol(object, 0, index, scratch)), expected);
+  EXPECT_EQ(to_bytes(*make_symbol(Blob{object}, 0, index, scratch)), expected);
 }
 
 struct Frozen {

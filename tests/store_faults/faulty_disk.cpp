@@ -116,6 +116,12 @@ ssize_t read(int descriptor, void* bytes, size_t count) {
   return call(fault, read, "read", descriptor, bytes, count);
 }
 
+ssize_t pread(int descriptor, void* bytes, size_t count, off_t offset) {
+  const int fault = fault_at(descriptor, Kind::read);
+  if (fault == FaultyDisk::short_transfer) return 0;
+  return call(fault, pread, "pread", descriptor, bytes, count, offset);
+}
+
 ssize_t write(int descriptor, const void* bytes, size_t count) {
   const int fault = fault_at(descriptor, Kind::write);
   const bool is_short = fault == FaultyDisk::short_transfer;

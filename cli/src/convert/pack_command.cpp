@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "convert/commands.hpp"
+#include "convert/progress_line.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
@@ -41,9 +42,15 @@ void print_summary(const convert::PackReport& report, const std::filesystem::pat
   fmt::print("  parts      {}\n", line.empty() ? "none" : line);
 }
 
+Result<convert::PackReport> pack_with_progress(const PackArguments& arguments) {
+  const ProgressLine progress;
+  convert::PackOptions options = arguments.options;
+  options.assemble.on_progress = std::bind_front(&ProgressLine::show, &progress);
+  return convert::pack(arguments.source, arguments.output, options);
+}
+
 Result<> run_pack(const PackArguments& arguments) {
-  REPNET_TRY(const convert::PackReport report,
-             convert::pack(arguments.source, arguments.output, arguments.options));
+  REPNET_TRY(const convert::PackReport report, pack_with_progress(arguments));
   for (const std::string& note : report.notes) fmt::print(stderr, "note: {}\n", printable(note));
   for (const convert::Warning& warning : report.warnings) {
     fmt::print(stderr, "warning: {}\n", warning.message());

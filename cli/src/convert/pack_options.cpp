@@ -83,6 +83,8 @@ void add_packing_options(Command& command, convert::PackOptions& options) {
   command.flag("--strict", options.strict, "Fail on any warning");
   command.option("--lods", "SHARES", parsed(assemble.level_shares, parse_shares),
                  "The levels after level 0, as shares of its triangles: 0.1,0.02");
+  command.flag("--keep-levels", options.keep_levels,
+               "Keep the modeller's coarser levels, even where generated ones are far better");
   command.option("--effort", "default|best", parsed(assemble.best_effort, parse_effort),
                  "'best' is slower, and keeps closer outlines");
   command.option("--texture-quality", "DB|lossless",

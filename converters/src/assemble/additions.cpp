@@ -70,6 +70,7 @@ class AdditionLister {
         TextureSize size{image, !is_map || level.colour_maps.contains(slot),
                          halvings_for(vehicle_.images[image].image, metres, body.error_m)};
         for (const BlobIndex held : body.images()) {
+          if (!coder_.added().contains(held)) continue;
           const TextureSize& shared = coder_.added().at(held);
           if (shared.image == image && shared.is_colour == size.is_colour) size = shared;
         }

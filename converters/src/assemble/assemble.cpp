@@ -1,5 +1,7 @@
 #include "repnet/convert/assemble.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -31,6 +33,7 @@ struct Chain {
 
 Result<Chain> make_chain(const Geometry& geometry, const Vehicle& vehicle,
                          const AssembleOptions& options, std::size_t coarsest) {
+  options.report_progress(fmt::format("simplifying {}", geometry.name));
   auto levels = lod::build_chain(geometry.levels, vehicle.description.parts,
                                  {options.level_shares, options.best_effort, coarsest});
   if (!levels) {
@@ -40,8 +43,11 @@ Result<Chain> make_chain(const Geometry& geometry, const Vehicle& vehicle,
   }
   Chain chain{.finest = levels->front().mesh, .coarsest = std::move(levels->back())};
   levels->pop_back();
-  for (lod::ChainLevel& level : *levels)
-    chain.shared.push_back(SharedLevel::code(std::move(level)));
+  for (lod::ChainLevel& level : *levels) {
+    options.report_progress(
+        fmt::format("coding level {} of {}", chain.shared.size(), geometry.name));
+    chain.shared.push_back(SharedLevel::code(std::move(level), {}, geometry.may_be_charred));
+  }
   chain.shared.front().mesh.error_m = 0;  // Errors are measured from level 0.
   return chain;
 }
@@ -62,12 +68,15 @@ class Assembly {
     coder_.restart();
     const std::vector<Look>& looks = table.looks;
     REPNET_CHECK(code_textures(looks));
+    options_.report_progress("colouring the first pictures");
     REPNET_TRY(const std::vector<CodedMesh> baked,
                map_in_parallel<CodedMesh>(looks.size(), options_.threads,
                                           [&](std::size_t i) { return bake(looks[i]); }));
     std::vector<std::vector<Level>> levels;
     levels.reserve(looks.size());
-    for (std::size_t i = 0; i < looks.size(); ++i) levels.push_back(add_levels(looks[i], baked[i]));
+    for (std::size_t i = 0; i < looks.size(); ++i) {
+      REPNET_TRY(levels.emplace_back(), add_levels(looks[i], baked[i]));
+    }
 
     Description description = vehicle_.description;
     description.bounds = chains_.front().finest.bounds();
@@ -117,15 +126,35 @@ class Assembly {
     images.reserve(look.images.size());
     for (const std::uint32_t image : look.images) images.push_back(&vehicle_.images[image].image);
     const Chain& chain = chains_[look.geometry];
-    Mesh baked = lod::bake_colours(chain.coarsest.mesh, chain.finest, images);
-    const float colour_error_m = lod::colour_error_m(baked, chain.finest, images);
+    const auto as_seen = [&look](Mesh mesh) {
+      if (look.is_charred) std::ranges::for_each(mesh.materials, &Material::char_surface);
+      return mesh;
+    };
+    const Mesh finest = as_seen(chain.finest);
+    Mesh baked = lod::bake_colours(as_seen(chain.coarsest.mesh), finest, images);
+    const float colour_error_m = lod::colour_error_m(baked, finest, images);
     return code_mesh(std::move(baked), chain.coarsest.error_m, colour_error_m);
   }
 
-  std::vector<Level> add_levels(const Look& look, const CodedMesh& baked) {
+  Result<Level> add_level(const Look& look, const SharedLevel& shared) {
+    Level level = coder_.add(shared, sizes_for(look, shared));
+    level.charred = look.is_charred;
+    if (shared.needs_soot) {
+      REPNET_TRY(level.soot, coder_.add_soot(look.is_charred));
+    }
+    // Nobody should fetch a map that charring has taken away.
+    for (std::size_t slot = 0; look.is_charred && slot < level.maps.size(); ++slot) {
+      if (shared.charred_maps.contains(slot)) continue;
+      REPNET_TRY(level.maps[slot], coder_.add_soot(/*is_charred=*/true));
+    }
+    return level;
+  }
+
+  Result<std::vector<Level>> add_levels(const Look& look, const CodedMesh& baked) {
     std::vector<Level> levels;
-    for (const SharedLevel& shared : chains_[look.geometry].shared)
-      levels.push_back(coder_.add(shared, sizes_for(look, shared)));
+    for (const SharedLevel& shared : chains_[look.geometry].shared) {
+      REPNET_TRY(levels.emplace_back(), add_level(look, shared));
+    }
     levels.push_back(coder_.add(SharedLevel{baked}, {}));
     for (std::size_t i = 1; i < levels.size(); ++i)
       levels[i].error_m = std::max(levels[i].error_m, levels[i - 1].error_m);

@@ -10,13 +10,14 @@
 
 #include "assemble/normal_errors.hpp"
 #include "repnet/mesh_codec.hpp"
+#include "repnet/model.hpp"
 
 namespace repnet::convert {
 namespace {
 
 /// Steps are rounded down to a power of two, so this gives 14 bits on average.
 constexpr float finest_steps_across = 11585;
-constexpr float steps_within_error = 8;
+constexpr float steps_within_error = 4;
 constexpr float finest_uv_step = 1.0F / 4096;
 /// Any coarser, and a face may show the next picture of its atlas.
 constexpr float coarsest_uv_step = 1.0F / 512;
@@ -75,7 +76,8 @@ Quantisation quantisation_for(const Mesh& mesh, float error_m, const Bounds& who
       .uv_step = finest_uv_step};
   if (error_m == 0) return quantisation;
 
-  quantisation.colour_bits = 6;
+  quantisation.colour_bits = 5;
+  quantisation.normal_bits = 7;
   quantisation.uv_step = coarsest_uv_step;
   std::vector<float> spans_m = metres_per_uv(mesh);
   std::ranges::copy(metres_per_map_uv(mesh), std::back_inserter(spans_m));
@@ -126,22 +128,29 @@ float round_up(float value) {
   return static_cast<float>(std::ceil(value / unit) * unit);
 }
 
-CodedMesh code(Mesh mesh, float error_m, float least_error_m, const Bounds& whole) {
+CodedMesh code(Mesh mesh, float error_m, float least_error_m, const Bounds& whole,
+               std::optional<std::uint32_t> soot_slot) {
   drop_rebuildable_normals(mesh);
   const Quantisation quantisation = quantisation_for(mesh, error_m, whole);
   const float half_diagonal = quantisation.position_step_m * std::numbers::sqrt3_v<float> / 2;
-  return {encode_mesh(mesh, quantisation), static_cast<std::uint32_t>(mesh.triangle_count()),
-          round_up(std::max(error_m + half_diagonal, least_error_m))};
+  CodedMesh coded{encode_mesh(mesh, quantisation, soot_slot),
+                  static_cast<std::uint32_t>(mesh.triangle_count()),
+                  round_up(std::max(error_m + half_diagonal, least_error_m))};
+  // Rounding merges vertices and rebuilt normals split them, so only decoding can tell.
+  if (const Result<Mesh> decoded = decode_mesh(coded.blob))
+    coded.decoded_bytes = array_bytes(*decoded);
+  return coded;
 }
 
 }  // namespace
 
 CodedMesh code_mesh(Mesh mesh, float error_m, float least_error_m) {
-  return code(std::move(mesh), error_m, least_error_m, {});
+  return code(std::move(mesh), error_m, least_error_m, {}, {});
 }
 
-CodedMesh code_piece(Mesh mesh, float error_m, const Bounds& whole) {
-  return code(std::move(mesh), error_m, 0, whole);
+CodedMesh code_piece(Mesh mesh, float error_m, const Bounds& whole,
+                     std::optional<std::uint32_t> soot_slot) {
+  return code(std::move(mesh), error_m, 0, whole, soot_slot);
 }
 
 std::vector<float> metres_per_uv(const Mesh& mesh) {

@@ -19,12 +19,15 @@ struct SharedLevel {
   };
 
   /// @param whole The vehicle's bounds, if the level is only a piece of it.
-  [[nodiscard]] static SharedLevel code(lod::ChainLevel level, const Bounds& whole = {});
+  [[nodiscard]] static SharedLevel code(lod::ChainLevel level, const Bounds& whole = {},
+                                        bool may_be_charred = false);
 
   CodedMesh mesh;
   Slots textures;
   Slots maps;
-  std::set<std::size_t> colour_maps;  ///< The slots of those whose texels are sRGB.
+  std::set<std::size_t> colour_maps;   ///< The slots of those whose texels are sRGB.
+  std::set<std::size_t> charred_maps;  ///< The slots of those that charring leaves.
+  bool needs_soot = false;
 };
 
 struct TextureSize {
@@ -43,6 +46,8 @@ class LevelCoder {
 
   /// Codes those that are new, several at a time.
   Result<> code(const std::vector<TextureSize>& sizes);
+  /// One pixel for Level::soot, which is dark if the level is charred and otherwise white.
+  Result<BlobIndex> add_soot(bool is_charred);
 
   /// @param sizes For its textures, and then its maps. @pre They have been coded.
   [[nodiscard]] Level add(const SharedLevel& level, const std::vector<TextureSize>& sizes);

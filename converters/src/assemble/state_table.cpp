@@ -36,10 +36,10 @@ std::uint32_t first_alike(std::uint32_t index, const std::vector<SourceImage>& i
   return static_cast<std::uint32_t>(first - images.begin());
 }
 
-Result<std::size_t> add_look(const std::vector<Mesh>& levels, std::string name,
+Result<std::size_t> add_look(const std::vector<Mesh>& levels, std::string name, bool is_charred,
                              const Vehicle& vehicle, const Limits& limits, StateTable& table) {
   Geometry geometry{std::move(name), levels};
-  Look look;
+  Look look{.is_charred = is_charred};
   for (Mesh& mesh : geometry.levels) {
     REPNET_CHECK(
         limits.check(&Limits::source_triangles, mesh.triangle_count(), "the number of triangles"));
@@ -55,6 +55,7 @@ Result<std::size_t> add_look(const std::vector<Mesh>& levels, std::string name,
   const auto known = std::ranges::find(table.geometries, geometry.levels, &Geometry::levels);
   look.geometry = known - table.geometries.begin();
   if (known == table.geometries.end()) table.geometries.push_back(std::move(geometry));
+  table.geometries[look.geometry].may_be_charred |= is_charred;
   return place_of(look, table.looks);
 }
 
@@ -70,11 +71,12 @@ Result<StateTable> make_state_table(const Vehicle& vehicle, const Limits& limits
   for (const SourceState& source : vehicle.states) {
     const std::string name = fmt::format("state '{}'", source.state.name);
     StateTable::StateLooks state_looks;
-    REPNET_TRY(state_looks.visual, add_look(source.levels, name, vehicle, limits, table));
+    REPNET_TRY(state_looks.visual,
+               add_look(source.levels, name, source.is_charred, vehicle, limits, table));
     if (!source.infrared_levels.empty()) {
-      REPNET_TRY(
-          state_looks.infrared,
-          add_look(source.infrared_levels, "the infrared skin of " + name, vehicle, limits, table));
+      REPNET_TRY(state_looks.infrared,
+                 add_look(source.infrared_levels, "the infrared skin of " + name,
+                          /*is_charred=*/false, vehicle, limits, table));
     }
     table.states.push_back(state_looks);
   }

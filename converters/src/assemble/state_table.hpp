@@ -13,6 +13,7 @@ namespace repnet::convert {
 struct Geometry {
   std::string name;  ///< Of the first state to use it, for messages.
   std::vector<Mesh> levels;
+  bool may_be_charred = false;  ///< One of its looks is.
 };
 
 /// A geometry, painted.
@@ -20,6 +21,7 @@ struct Look {
   std::size_t geometry = 0;
   std::vector<std::uint32_t> images;  ///< For each slot, a position in Vehicle::images.
   std::vector<std::uint32_t> maps;    ///< The same for each map slot.
+  bool is_charred = false;
   bool operator==(const Look&) const = default;
 };
 

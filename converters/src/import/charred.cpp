@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <glm/geometric.hpp>
 #include <map>
 
@@ -66,53 +65,34 @@ double bare_share(const Mesh& mesh) {
   return all > 0 ? bare / all : 0;
 }
 
-bool is_relief(const Material::Map& map) {
-  return map.kind == Material::Map::Kind::normal || map.kind == Material::Map::Kind::occlusion;
-}
-
 /// Whether it has a shine or a glow that burning its texture would not take away.
 bool has_finish(const Material& material) {
   return material.clearcoat > 0 || material.sheen_colour != glm::vec3{0} ||
          material.map(Material::Map::Kind::emissive) != nullptr;
 }
 
-void burn_finish(Material& material) {
-  if (has_finish(material) || !std::ranges::all_of(material.maps, is_relief)) {
-    material.metallic = 0;
-    material.roughness = 1;
-  }
-  material.emissive = material.sheen_colour = glm::vec3{0};
-  material.emissive_strength = 1;
-  material.clearcoat = 0;
-  std::erase_if(material.maps, std::not_fn(is_relief));
-}
-
 }  // namespace
 
-std::vector<Mesh> charred(std::vector<Mesh> levels, std::vector<SourceImage>& images) {
+SourceState charred(const SourceState& intact, std::vector<SourceImage>& images) {
   constexpr double most_left_bare = 0.15;
-  const bool repaint = bare_share(levels.front()) > most_left_bare ||
-                       std::ranges::any_of(levels.front().materials, has_finish);
+  const Mesh& finest = intact.levels.front();
+  SourceState wreck{.levels = intact.levels,
+                    .additions = intact.additions,
+                    .is_charred = bare_share(finest) > most_left_bare ||
+                                  std::ranges::any_of(finest.materials, has_finish)};
   std::map<std::uint32_t, std::uint32_t> burnt;
-  for (Mesh& mesh : levels) {
+  for (Mesh& mesh : wreck.levels) {
     for (Material& material : mesh.materials) {
-      if (repaint) burn_finish(material);
-      if (material.texture) {
-        const auto [entry, is_new] = burnt.try_emplace(*material.texture, images.size());
-        if (is_new) {
-          const SourceImage& source = images[*material.texture];
-          images.push_back({source.name + ", charred", char_image(source.image)});
-        }
-        material.texture = entry->second;
-      } else if (repaint) {
-        const float grey = 0.008F + 0.035F * glm::dot(glm::vec3{material.colour}, luma);
-        material.colour = {1.2F * grey, grey, 0.9F * grey, material.colour.a};
-        material.metallic = 0;
-        material.roughness = 1;
+      if (!material.texture) continue;
+      const auto [entry, is_new] = burnt.try_emplace(*material.texture, images.size());
+      if (is_new) {
+        const SourceImage& source = images[*material.texture];
+        images.push_back({source.name + ", charred", char_image(source.image)});
       }
+      material.texture = entry->second;
     }
   }
-  return levels;
+  return wreck;
 }
 
 }  // namespace repnet::convert

@@ -4,8 +4,8 @@
 
 namespace repnet::convert {
 
-/// A burnt look for these levels. Where textures cover most of the vehicle it is the same meshes
-/// under small dark images, which are added to `images`, and so costs few bytes.
-[[nodiscard]] std::vector<Mesh> charred(std::vector<Mesh> levels, std::vector<SourceImage>& images);
+/// A burnt look of this state: the same meshes under small dark images, which are added to
+/// `images`. Where that would leave much bare or shining, its materials are charred too.
+[[nodiscard]] SourceState charred(const SourceState& intact, std::vector<SourceImage>& images);
 
 }  // namespace repnet::convert

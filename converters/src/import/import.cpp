@@ -233,7 +233,7 @@ class Importer {
 
   void derive_states() {
     const std::vector<SourceState>& states = result_.vehicle.states;
-    std::vector<Mesh> burnt;
+    std::optional<SourceState> burnt;
     for (const char* name : {"destroyed", "burning"}) {
       const auto is_given = [&](const StateLook& look) { return look.state.name == name; };
       if (std::ranges::any_of(looks_, is_given)) continue;
@@ -242,10 +242,10 @@ class Importer {
           add_state(fallen_state(states.front(), rig_), "fallen from intact");
         continue;
       }
-      if (burnt.empty()) burnt = charred(states.front().levels, result_.vehicle.images);
-      State state = State::named(name);
-      state.derived = true;
-      add_state({state, burnt, {}, states.front().additions}, "charred from intact");
+      if (!burnt) burnt = charred(states.front(), result_.vehicle.images);
+      burnt->state = State::named(name);
+      burnt->state.derived = true;
+      add_state(*burnt, "charred from intact");
     }
   }
 

@@ -21,12 +21,13 @@ auto fields(Is<StateFile> auto& v) {
   return std::tie(v.state, v.file);
 }
 auto fields(Is<AssembleOptions> auto& v) {
-  auto& [shares, effort, quality, threads, limits] = v;  // Fails to compile if one is added.
+  // Fails to compile if one is added.
+  auto& [shares, effort, quality, threads, limits, on_progress] = v;
   return std::tie(shares, effort, quality, threads, limits);
 }
 auto fields(Is<PackOptions> auto& v) {
   return std::tie(v.name, v.entity_types, v.states, v.metres_per_unit, v.up, v.forward, v.exclude,
-                  v.search, v.accept, v.no_siblings, v.strict, v.assemble);
+                  v.search, v.accept, v.no_siblings, v.strict, v.assemble, v.keep_levels);
 }
 auto fields(Is<Job> auto& v) {
   return std::tie(v.task, v.source, v.output, v.scratch, v.options);
@@ -127,6 +128,16 @@ bool send_all(int socket, ByteView bytes) {
     if (sent > 0) bytes = bytes.subspan(sent);
   }
   return true;
+}
+
+std::optional<std::string> receive_line(int socket) {
+  std::string line;
+  for (char letter = 0;;) {
+    const ssize_t size = ::recv(socket, &letter, 1, 0);
+    if (size == 0 || (size < 0 && errno != EINTR)) return std::nullopt;
+    if (size > 0 && letter == '\n') return line;
+    if (size > 0) line += letter;
+  }
 }
 
 void receive_all(int socket, Bytes& bytes) {

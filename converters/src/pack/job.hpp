@@ -3,8 +3,8 @@
 #include "repnet/convert/pack.hpp"
 
 // pack() and its worker talk over a socket, which is the worker's descriptor 3. The parent sends a
-// Job and shuts its side. The worker sends one byte when the importers are done, and then its
-// reply.
+// Job and shuts its side. The worker sends a line for each step after the import, then an empty
+// line, and then its reply.
 
 namespace repnet::convert {
 
@@ -34,6 +34,9 @@ struct Reply {
 
 /// False if the other end has gone.
 bool send_all(int socket, ByteView bytes);
+
+/// The next line, without its end. Nothing if the other end stops first.
+[[nodiscard]] std::optional<std::string> receive_line(int socket);
 
 /// Appends what arrives, until the other end stops sending.
 void receive_all(int socket, Bytes& bytes);

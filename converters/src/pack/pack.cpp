@@ -61,6 +61,7 @@ class Worker {
   }
 
   Result<Reply> run(const Job& job) {
+    job.options.assemble.report_progress("reading the model");
     send_all(socket_, encode(job));  // If it has died already, its status says how.
     ::shutdown(socket_, SHUT_WR);
     const std::uint64_t seconds = job.options.assemble.limits.importer_seconds;
@@ -73,13 +74,17 @@ class Worker {
                        "export the model again or, if it is just large, give "
                        "--limit importer_seconds=N"};
     }
+    bool has_imported = false;
+    while (const std::optional<std::string> step = receive_line(socket_)) {
+      has_imported = true;
+      if (step->empty()) break;
+      job.options.assemble.report_progress(*step);
+    }
     Bytes bytes;
     receive_all(socket_, bytes);
     const int status = reap();
-    if (!bytes.empty()) {
-      if (auto reply = decode_reply(ByteView{bytes}.subspan(1))) return *std::move(reply);
-    }
-    if (bytes.empty() && WIFEXITED(status) && WEXITSTATUS(status) == worker_out_of_stack) {
+    if (auto reply = decode_reply(bytes)) return *std::move(reply);
+    if (!has_imported && WIFEXITED(status) && WEXITSTATUS(status) == worker_out_of_stack) {
       return Error{.code = Errc::limit_exceeded,
                    .cause = fmt::format("its nodes form a loop, or are too deep for the importer "
                                         "and far over the limit nesting of {}",
@@ -91,7 +96,7 @@ class Worker {
                                 : fmt::format("exit status {}", WEXITSTATUS(status));
     return Error{
         .code = Errc::importer_failed,
-        .cause = fmt::format("the {} crashed ({})", bytes.empty() ? "importer" : "packer", how),
+        .cause = fmt::format("the {} crashed ({})", has_imported ? "packer" : "importer", how),
         .remedy =
             "the file may be damaged, or use something that the importer mishandles, so export it "
             "again or as glTF; if it is very large, raise --limit importer_bytes"};

@@ -7,7 +7,9 @@
 #include <array>
 #include <csignal>
 #include <functional>
+#include <mutex>
 
+#include "assemble/poor_levels.hpp"
 #include "import/import.hpp"
 #include "pack/job.hpp"
 #include "repnet/first_picture.hpp"
@@ -122,6 +124,12 @@ Result<Import> import_within_limits(const Job& job) {
   }
 }
 
+void send_step(std::string_view step) {
+  static std::mutex sending;
+  const std::lock_guard lock{sending};
+  send_all(worker_socket, as_bytes(printable(step) + '\n'));
+}
+
 Result<Reply> finish(const Job& job, Import imported) {
   if (job.task == Job::Task::draft) {
     return Reply{.draft = describe_in_toml(imported, job.options, job.output)};
@@ -132,7 +140,13 @@ Result<Reply> finish(const Job& job, Import imported) {
                  .cause = "the output would replace one of the model's own files",
                  .remedy = "give -o another name, ending in .rep"};
   }
-  REPNET_TRY(const Representation packed, assemble(imported.vehicle, job.options.assemble));
+  AssembleOptions options = job.options.assemble;
+  options.on_progress = send_step;
+  send_step("comparing levels");
+  if (!job.options.keep_levels && options.level_shares.empty())
+    std::ranges::move(drop_poor_levels(imported.vehicle), std::back_inserter(report.notes));
+  REPNET_TRY(const Representation packed, assemble(imported.vehicle, options));
+  send_step("writing the file");
   REPNET_CHECK(write_rep(job.output, packed));
   const Description& description = packed.description();
   const glm::vec3 size = description.bounds.size();
@@ -169,8 +183,8 @@ std::optional<int> serve_as_worker(int argc, char** argv) {
   const std::optional<Job> job = decode_job(request);
   if (!job) return 2;
   Result<Import> imported = import_within_limits(*job);
-  if (!send_all(worker_socket, as_bytes("."))) return 1;
   const Result<Reply> reply = imported ? finish(*job, *std::move(imported)) : imported.error();
+  send_step("");
   return send_all(worker_socket, encode(reply)) ? 0 : 1;
 }
 

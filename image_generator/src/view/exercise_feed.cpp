@@ -51,7 +51,9 @@ class ExerciseFeed : public Feed {
 }  // namespace
 
 Result<std::unique_ptr<Feed>> open_exercise(const ClientOptions& options, Warn warn) {
-  REPNET_TRY(Client client, Client::open(options));
+  ClientOptions plain = options;
+  plain.texture_form = {.mipmaps = false};  // OpenSceneGraph takes RGBA, and has the GPU make them.
+  REPNET_TRY(Client client, Client::open(plain));
   return std::make_unique<ExerciseFeed>(std::move(client), options, std::move(warn));
 }
 

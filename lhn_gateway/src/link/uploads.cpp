@@ -23,15 +23,19 @@ void Uploads::on_wants(const Wants& wants) {
 std::optional<Chunk> Uploads::next(std::uint32_t serial) {
   for (Upload& upload : uploads_) {
     if (!upload.content) continue;
-    const ByteView whole = upload.content->bytes();
+    const std::size_t size = upload.content->size();
     for (std::uint32_t& index = upload.next_index;; ++index) {
       const std::uint32_t ahead = index - upload.want.first_missing;
       const std::size_t start = index * Chunk::max_bytes;
-      if (start >= whole.size() || ahead >= Want::window) break;
+      if (start >= size || ahead >= Want::window) break;
       if (upload.want.held.contains(BlobIndex{ahead})) continue;
       if (!upload.serials.emplace(index, serial).second) continue;
-      return Chunk{upload.want.ticket, static_cast<std::uint32_t>(whole.size()), index,
-                   whole.subspan(start, std::min(Chunk::max_bytes, whole.size() - start))};
+      const Result<ByteView> bytes =
+          upload.content->read(start, std::min(Chunk::max_bytes, size - start), scratch_);
+      if (bytes) return Chunk{upload.want.ticket, static_cast<std::uint32_t>(size), index, *bytes};
+      // It is opened again at the next Wants, which reports the fault if it lasts.
+      upload.content.reset();
+      break;
     }
   }
   return std::nullopt;

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "link/packet.hpp"
-#include "repnet/blob.hpp"
+#include "repnet/blob_handle.hpp"
 #include "repnet/time.hpp"
 
 namespace repnet::gateway {
@@ -15,14 +15,15 @@ class Uploads {
     Want want;
     Time wanted_since = never;
     bool is_loading = false;
-    std::optional<Blob> content;
+    std::optional<BlobHandle> content;
     std::map<std::uint32_t, std::uint32_t> serials;  ///< Of the chunks in flight, by index.
     std::uint32_t next_index = 0;
   };
 
   void on_wants(const Wants& wants);
 
-  /// The most urgent chunk that is neither held nor in flight. It will go with this serial.
+  /// The most urgent chunk that is neither held nor in flight. It will go with this serial. Its
+  /// bytes are valid until the next call.
   [[nodiscard]] std::optional<Chunk> next(std::uint32_t serial);
 
   [[nodiscard]] bool has_chunks_in_flight() const;
@@ -30,6 +31,7 @@ class Uploads {
 
  private:
   std::vector<Upload> uploads_;
+  Bytes scratch_;
 };
 
 }  // namespace repnet::gateway

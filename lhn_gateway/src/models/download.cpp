@@ -4,10 +4,16 @@
 
 namespace repnet::gateway {
 
-void Download::resume(Bytes saved) {
+void Download::resume(std::size_t saved_bytes) {
+  if (saved_bytes == 0 || saved_bytes > size_) return;
   // Always leave a chunk to come, since it is a chunk's arrival that finishes a download.
-  saved.resize(std::min(saved.size(), size_ - 1) / Chunk::max_bytes * Chunk::max_bytes);
-  front_ = std::move(saved);
+  saved_ = std::min(saved_bytes, size_ - 1) / Chunk::max_bytes * Chunk::max_bytes;
+}
+
+void Download::on_saved(std::size_t bytes) {
+  if (bytes <= saved_ || bytes > received()) return;
+  unsaved_ = to_bytes(unsaved().last(received() - bytes));
+  saved_ = bytes;
 }
 
 bool Download::add(const Chunk& chunk, std::size_t max_bytes) {
@@ -21,7 +27,7 @@ bool Download::add(const Chunk& chunk, std::size_t max_bytes) {
     beyond_gap_.try_emplace(chunk.index, to_bytes(chunk.bytes));
   }
   while (const auto next = beyond_gap_.extract(first_missing())) {
-    front_.insert(front_.end(), next.mapped().begin(), next.mapped().end());
+    unsaved_.insert(unsaved_.end(), next.mapped().begin(), next.mapped().end());
   }
   return true;
 }
@@ -35,7 +41,7 @@ Want Download::want(const ObjectRef& object) const {
 }
 
 std::uint32_t Download::first_missing() const noexcept {
-  return static_cast<std::uint32_t>((front_.size() + Chunk::max_bytes - 1) / Chunk::max_bytes);
+  return static_cast<std::uint32_t>((received() + Chunk::max_bytes - 1) / Chunk::max_bytes);
 }
 
 }  // namespace repnet::gateway

@@ -85,12 +85,12 @@ void Downloads::add_blob(const ObjectRef& object, const BlobEntry& entry,
   item.digest = entry.digest;
   item.peer = peer;
   const Ticket ticket = by_digest_[entry.digest] = by_object_.at(object);
-  node_.defer(lan::WorkQueue::write, [this, ticket, entry]() -> lan::Continuation {
-    return [this, ticket, saved = partial_files_.read(entry.digest, entry.size)](Time) mutable {
+  node_.defer(lan::WorkQueue::spool, [this, ticket, entry]() -> lan::Continuation {
+    return [this, ticket, saved = partial_files_.size_of(entry.digest)](Time) {
       const auto found = items_.find(ticket);
       if (found == items_.end()) return;
-      found->second.download.resume(std::move(saved));
-      found->second.saved_bytes = found->second.download.front().size();
+      found->second.download.resume(saved);
+      found->second.written_bytes = found->second.download.received();
       found->second.is_active = has_news_ = true;
     };
   });
@@ -134,7 +134,7 @@ void Downloads::finish(Ticket ticket, Item& item, const Endpoint& peer) {
   };
   if (item.object.is_picture) {
     node_.defer(lan::WorkQueue::urgent,
-                [=, this, bytes = item.download.take(), checksum = item.object.checksum] {
+                [=, this, bytes = item.download.take_unsaved(), checksum = item.object.checksum] {
                   const Result<FirstPicture> picture = decode_first_picture(bytes, node_.limits());
                   const bool is_right = picture && picture->root.checksum() == checksum;
                   return conclude(is_right ? std::optional{*picture} : std::nullopt);
@@ -142,11 +142,10 @@ void Downloads::finish(Ticket ticket, Item& item, const Endpoint& peer) {
     return;
   }
   // On the queue of its partial file's writes, so that the removal comes after them.
-  node_.defer(lan::WorkQueue::write,
-              [=, this, bytes = item.download.take(), digest = item.digest]() mutable {
-                const Result<Blob> blob = Blob::verified(std::move(bytes), digest);
-                partial_files_.remove(digest);
-                return conclude(blob);
+  const std::size_t offset = item.download.size() - item.download.unsaved().size();
+  node_.defer(lan::WorkQueue::spool,
+              [=, this, rest = item.download.take_unsaved(), digest = item.digest]() mutable {
+                return conclude(partial_files_.finish(digest, offset, std::move(rest)));
               });
 }
 
@@ -197,7 +196,7 @@ std::vector<Downloads::Item*> Downloads::queue_for(const Endpoint& peer, Time no
                                 [](const Item* item) { return item->download.size() > 0; });
   pictures.resize(std::min(pictures.size(), max_pictures));
   std::ranges::stable_sort(blobs, {}, [](const Item* item) {
-    return item->download.size() - item->download.front().size();
+    return item->download.size() - item->download.received();
   });
   pictures.insert(pictures.end(), blobs.begin(), blobs.end());
   return pictures;
@@ -216,7 +215,7 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
     item->last_asked_of = peer;
     item->last_asked = now;
     save_progress(*item);
-    bytes_ahead += item->download.size() - item->download.front().size();
+    bytes_ahead += item->download.size() - item->download.received();
     if (!item->object.is_picture &&
         bytes_ahead > std::max(least_bytes_ahead, intervals_ahead * recent_bytes)) {
       break;
@@ -226,14 +225,19 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
 }
 
 void Downloads::save_progress(Item& item) {
-  const ByteView front = item.download.front();
-  if (item.object.is_picture || front.size() == item.saved_bytes) return;
-  const std::size_t offset = std::exchange(item.saved_bytes, front.size());
-  node_.defer(lan::WorkQueue::write,
-              [this, digest = item.digest, offset, bytes = to_bytes(front.subspan(offset))] {
-                partial_files_.write(digest, offset, bytes);
-                return lan::Continuation{};
-              });
+  const std::size_t end = item.download.received();
+  if (item.object.is_picture || end == item.written_bytes) return;
+  const std::size_t offset = std::exchange(item.written_bytes, end);
+  node_.defer(
+      lan::WorkQueue::spool,
+      [=, this, ticket = by_digest_.at(item.digest), digest = item.digest,
+       bytes = to_bytes(item.download.unsaved().last(end - offset))]() -> lan::Continuation {
+        if (!partial_files_.write(digest, offset, bytes)) return {};
+        return [=, this](Time) {
+          const auto found = items_.find(ticket);
+          if (found != items_.end()) found->second.download.on_saved(end);
+        };
+      });
 }
 
 }  // namespace repnet::gateway

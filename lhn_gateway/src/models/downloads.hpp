@@ -23,7 +23,7 @@ class Downloads {
     virtual ~Listener() = default;
     /// Each has been checked against what was asked for.
     virtual void on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) = 0;
-    virtual void on_downloaded(Checksum checksum, const Blob& blob, Time now) = 0;
+    virtual void on_downloaded(Checksum checksum, const BlobHandle& blob, Time now) = 0;
     /// The peer lacks it, or sent something else.
     virtual void on_failed(Checksum checksum, const Endpoint& peer, Time now) = 0;
     /// For Want::relays.
@@ -53,8 +53,8 @@ class Downloads {
     std::optional<Endpoint> peer;
     Endpoint last_asked_of;
     Time last_asked = long_ago;
-    bool is_active = false;  ///< Not while its saved part is being read, or its digest checked.
-    std::size_t saved_bytes = 0;
+    bool is_active = false;  ///< Not while its saved part is being measured, or its digest checked.
+    std::size_t written_bytes = 0;  ///< Handed to its partial file.
   };
 
   Item& add(const ObjectRef& object, std::size_t size);

@@ -2,7 +2,8 @@
 
 #include <fstream>
 
-#include "repnet/files.hpp"
+#include "repnet/detail/file_system.hpp"
+#include "repnet/try.hpp"
 
 namespace repnet::gateway {
 
@@ -17,23 +18,36 @@ PartialFiles::PartialFiles(const fs::path& store) : folder_{store / "partial"} {
   }
 }
 
-Bytes PartialFiles::read(const Digest& digest, std::size_t max_bytes) const {
-  Result<Bytes> saved = read_file(folder_ / digest.hex(), max_bytes);
-  return saved ? *std::move(saved) : Bytes{};
+std::size_t PartialFiles::size_of(const Digest& digest) const {
+  const Result<FileStatus> status = status_of(folder_ / digest.hex());
+  return status ? status->size : 0;
 }
 
-void PartialFiles::write(const Digest& digest, std::size_t offset, ByteView bytes) const {
-  const fs::path path = folder_ / digest.hex();
-  // After a failed write there would be a hole.
-  std::error_code absent;
-  if (offset > 0 && (fs::file_size(path, absent) < offset || absent)) return;
-  std::ofstream file{path, std::ios::binary | (offset > 0 ? std::ios::in : std::ios::trunc)};
+bool PartialFiles::write(const Digest& digest, std::size_t offset, ByteView bytes) const {
+  if (size_of(digest) < offset) return false;  // A write has failed, and there would be a hole.
+  std::ofstream file{folder_ / digest.hex(),
+                     std::ios::binary | (offset > 0 ? std::ios::in : std::ios::trunc)};
   file.seekp(static_cast<std::streamoff>(offset)) << as_text(bytes);
+  file.close();
+  return file.good();
 }
 
-void PartialFiles::remove(const Digest& digest) const {
+Result<BlobHandle> PartialFiles::join(const Digest& digest, std::size_t offset, Bytes rest) const {
+  if (offset == 0) return BlobHandle{Blob{std::move(rest)}};
+  if (write(digest, offset, rest)) return BlobHandle::open(folder_ / digest.hex());
+  REPNET_TRY(InputFile file, InputFile::open(folder_ / digest.hex()));
+  rest.insert(rest.begin(), offset, 0);
+  REPNET_CHECK(file.read(std::span{rest}.first(offset)));
+  return BlobHandle{Blob{std::move(rest)}};
+}
+
+Result<BlobHandle> PartialFiles::finish(const Digest& digest, std::size_t offset,
+                                        Bytes rest) const {
+  Result<BlobHandle> blob = join(digest, offset, std::move(rest));
   std::error_code absent;
   fs::remove(folder_ / digest.hex(), absent);
+  if (blob && blob->digest() != digest) return Blob::mismatch(digest);
+  return blob;
 }
 
 }  // namespace repnet::gateway

@@ -60,8 +60,8 @@ void PeerResponder::load(const Root& root, BlobIndex row, const Endpoint& peer,
                          const ObjectRef& object) {
   const auto queue = object.is_picture ? lan::WorkQueue::urgent : lan::WorkQueue::bulk;
   node_.defer(queue, [=, this, read = node_.reader(root, row)]() -> lan::Continuation {
-    Result<Blob> content = read();
-    if (content && object.is_picture) content = Blob{encode_first_picture({root, *content})};
+    const Result<BlobHandle> content =
+        object.is_picture ? lan::read_first_picture(root, read) : read();
     return [=, this](Time now) {
       if (!content) node_.on_unreadable(root, row, content.error(), now);
       if (!links_.contains(peer)) return;

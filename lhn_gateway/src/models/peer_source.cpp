@@ -110,7 +110,7 @@ void PeerSource::on_downloaded(Checksum checksum, const FirstPicture& picture, T
   if (!accepted) on_refused(checksum, peer, accepted.error(), now);
 }
 
-void PeerSource::on_downloaded(Checksum checksum, const Blob& blob, Time now) {
+void PeerSource::on_downloaded(Checksum checksum, const BlobHandle& blob, Time now) {
   pulls_.at(checksum).is_doubtful = false;
   ++blobs_fetched_;
   static_cast<void>(coordinator_.accept(checksum, blob, now));

@@ -48,7 +48,7 @@ class PeerSource final : public lan::RemoteSource, private Downloads::Listener {
   lan::Offer::Item update(Checksum checksum, Time now);
 
   void on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) override;
-  void on_downloaded(Checksum checksum, const Blob& blob, Time now) override;
+  void on_downloaded(Checksum checksum, const BlobHandle& blob, Time now) override;
   void on_failed(Checksum checksum, const Endpoint& peer, Time now) override;
   void on_refused(Checksum checksum, const Endpoint& peer, const Error& reason, Time now);
   [[nodiscard]] std::uint8_t relays_of(Checksum checksum, Time now) const override {

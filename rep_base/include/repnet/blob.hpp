@@ -17,6 +17,8 @@ class Blob {
 
   /// Fails unless `bytes` has the digest `expected`.
   static Result<Blob> verified(Bytes bytes, const Digest& expected);
+  /// The error of verified().
+  [[nodiscard]] static Error mismatch(const Digest& expected);
 
   [[nodiscard]] ByteView bytes() const noexcept { return *bytes_; }
   [[nodiscard]] std::size_t size() const noexcept { return bytes_->size(); }

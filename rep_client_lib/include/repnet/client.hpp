@@ -25,6 +25,8 @@ struct ClientStatus {
   bool hears_server = false;
   /// In use from memory, because the cache's disk has refused them. Each has had a Warning.
   std::vector<Checksum> unwritten;
+  std::uint64_t decodes = 0;         ///< Of levels other than first pictures.
+  std::uint64_t unused_decodes = 0;  ///< Those of them that no entity wanted once they were done.
 };
 
 /// An image generator's view of an exercise: the entities, and the best model for each. The
@@ -60,6 +62,10 @@ class Client {
   /// Each entity gets the finest level that any viewpoint can resolve. With none, as at first,
   /// each gets its finest visual level. Cheap enough to call every frame.
   void set_viewpoints(std::span<const Viewpoint> viewpoints);
+
+  /// The drawable as a glTF binary, for an engine's own importer: see to_webp_glb(). Its images are
+  /// at their stored size. This reads the cache, so call it off the frame thread; any will do.
+  [[nodiscard]] Result<Bytes> glb(const Drawable& drawable) const;
 
   /// Fetches the whole representation for a type now, and keeps it while the client lives. Each
   /// call ends in exactly one RepresentationComplete or Unavailable whose `prefetched` is `type`.

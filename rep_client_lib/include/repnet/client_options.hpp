@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "repnet/entity.hpp"
+#include "repnet/gpu_texture.hpp"
 #include "repnet/level_choice.hpp"
 #include "repnet/limits.hpp"
 #include "repnet/network.hpp"
@@ -47,8 +48,8 @@ struct ClientOptions {
   std::filesystem::path cache;
   /// The least recently used representations are evicted to stay within this. Those in use stay.
   std::uint64_t cache_bytes = 20ULL << 30;
-  /// For decoded meshes and textures. A level that does not fit is drawn coarser, but a first
-  /// picture is always drawn.
+  /// For decoded meshes and textures. It is spent where it shows most, and what does not fit is
+  /// drawn coarser or with smaller images. A first picture is always drawn.
   std::uint64_t memory_bytes = 2ULL << 30;
 
   /// Fetch every state, level and sound of each vehicle, not only what is needed to draw it now.
@@ -72,6 +73,10 @@ struct ClientOptions {
   /// The force that this viewer belongs to. If it is set, entities of other forces are shown as
   /// their alternative types.
   std::optional<std::uint8_t> force;
+
+  TextureForm texture_form;  ///< Of the images in each Drawable.
+  /// Decode a distant vehicle's images no larger than they can show, even with memory to spare.
+  bool images_by_range = true;
 };
 
 }  // namespace repnet

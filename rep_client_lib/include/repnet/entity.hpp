@@ -47,6 +47,8 @@ struct Drawable {
   Sensor sensor = Sensor::visual;
   Model model;
   Configuration configuration;
+  /// If not 0, its larger images have been halved until no side is longer than this.
+  std::uint32_t max_image_side = 0;
 
   [[nodiscard]] const Description& description() const noexcept { return root.description(); }
 };

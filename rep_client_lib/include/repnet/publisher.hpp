@@ -57,6 +57,8 @@ class Publisher {
   /// Serves a representation from now on. To change a model, publish the new one, and put its
   /// checksum in the entity's reports: only the blobs that changed will travel.
   Checksum publish(Representation representation);
+  /// The same for one from stream_rep(), whose blobs are read from its file as they are sent.
+  Checksum stream(StreamedRepresentation representation);
   void withdraw(Checksum checksum);
 
   /// The ID of our entity, or event, with this number (from 1).

@@ -58,18 +58,18 @@ void AssetCache::finish(const Assets& before, BlobIndex index, Result<Assets> af
   entry.is_decoding = false;
   if (!is_unreadable) entry.settled.insert(index);
 
-  Decoder::Outcome outcome{Model{}};
-  if (is_unreadable) outcome.unreadable = before.description().blobs[at(index)];
+  std::optional<Decoder::Failure> failure;
   if (!after) {
-    outcome.model = after.error();
+    failure = {after.error()};
+    if (is_unreadable) failure->unreadable = before.description().blobs[at(index)];
   } else if (const std::uint64_t more = after->decoded_bytes - before.decoded_bytes;
              bytes_ + more > budget_bytes_) {
-    outcome.model = assets_are_full();
+    failure = {assets_are_full()};
   } else {
     bytes_ += more;
     entry.assets = std::make_shared<const Assets>(*std::move(after));
   }
-  on_decoded_(checksum, outcome, now);
+  on_decoded_(checksum, failure, now);
 }
 
 void AssetCache::forget(Checksum checksum) {

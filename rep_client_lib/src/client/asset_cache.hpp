@@ -13,8 +13,8 @@ namespace repnet::client {
 /// time. They stay for as long as the representation is remembered.
 class AssetCache {
  public:
-  /// A decode has ended. The outcome's model is empty.
-  using OnDecoded = std::function<void(Checksum, const Decoder::Outcome&, Time)>;
+  /// A decode has ended.
+  using OnDecoded = std::function<void(Checksum, const std::optional<Decoder::Failure>&, Time)>;
 
   AssetCache(lan::Node& node, const lan::BlobCache& blobs, std::uint64_t budget_bytes,
              OnDecoded on_decoded)

@@ -3,6 +3,7 @@
 #include "client/client_node.hpp"
 #include "repnet/detail/catching.hpp"
 #include "repnet/lan/driver.hpp"
+#include "repnet/plain_glb.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {
@@ -70,6 +71,28 @@ void Client::set_viewpoints(std::span<const Viewpoint> viewpoints) {
       [&node = state_->node, copy = std::vector(viewpoints.begin(), viewpoints.end())](Time) {
         node.model_manager().set_viewpoints(copy);
       });
+}
+
+Result<Bytes> Client::glb(const Drawable& drawable) const {
+  const Description& description = drawable.description();
+  const auto read = [&](const std::vector<BlobIndex>& indices) -> Result<std::vector<Blob>> {
+    std::vector<Blob> blobs;
+    for (const BlobIndex index : indices) {
+      REPNET_TRY(Blob blob, state_->node.blobs().get(description.blobs[at(index)].digest));
+      blobs.push_back(std::move(blob));
+    }
+    return blobs;
+  };
+  return catching([&]() -> Result<Bytes> {
+    const Composition composition = client::DrawableKey::of(drawable).composition(description);
+    CodedImages images;
+    REPNET_TRY(images.textures, read(composition.textures()));
+    if (!drawable.model.maps.empty()) {
+      REPNET_TRY(images.maps, read(composition.maps()));
+    }
+    return to_webp_glb(*drawable.model.mesh, images, description.parts, description.name,
+                       {.stations = description.stations});
+  });
 }
 
 void Client::prefetch(const EntityType& type) {

@@ -89,7 +89,9 @@ Time ClientNode::advance(Time now) {
   }
   status_.traffic = traffic();
   status_.unwritten = model_manager_.unwritten();
-  status_.decoded_bytes = model_manager_.decoded_bytes();
+  status_.decoded_bytes = model_manager_.drawables().bytes();
+  status_.decodes = model_manager_.drawables().decodes();
+  status_.unused_decodes = model_manager_.drawables().unused_decodes();
   mailbox_.dispatch(status_);
   return std::min({next_replayed, next_sweep_, next_fetch});
 }

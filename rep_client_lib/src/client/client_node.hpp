@@ -28,6 +28,8 @@ class ClientNode final : public lan::Node {
 
   [[nodiscard]] EntityTable& entities() noexcept { return entities_; }
   [[nodiscard]] ModelManager& model_manager() noexcept { return model_manager_; }
+  /// Unlike the rest, it may be used from any thread.
+  [[nodiscard]] const lan::BlobCache& blobs() const noexcept { return cache_; }
 
  private:
   void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;

@@ -1,120 +1,107 @@
 #include "client/decoder.hpp"
 
-#include <fmt/core.h>
+#include "client/page_release.hpp"
+#include "client/size_table.hpp"
 #include "repnet/detail/catching.hpp"
-#include "repnet/detail/option_name.hpp"
-#include "repnet/mesh_codec.hpp"
-#include "repnet/text.hpp"
-#include "repnet/texture_codec.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::client {
 
-const std::vector<Level>& levels_of(const Description& description, std::size_t state,
-                                    Sensor sensor) {
-  const State& chosen = description.states[state];
-  return sensor == Sensor::visual ? chosen.levels : chosen.infrared_levels;
+/// `work` is handed a function that reads a blob.
+template <class T, class Work>
+Decoder::Attempt<T> Decoder::attempt(const Work& work) const {
+  std::optional<BlobEntry> unreadable;
+  const auto read = [&](const BlobEntry& entry) {
+    Result<Blob> blob = cache_.get(entry.digest);
+    // Fetching it again would not make it any smaller.
+    if (!blob && blob.error().code != Errc::limit_exceeded) unreadable = entry;
+    return blob;
+  };
+  Result<T> result = catching([&]() -> Result<T> { return work(read); });
+  if (result) return {*std::move(result)};
+  return {.failure = Failure{result.error(), unreadable,
+                             !unreadable && result.error().code == Errc::malformed}};
 }
 
-template <class T>
-std::shared_ptr<const T> Decoder::find(Living<T>& living, const Digest& digest) {
+template <class Id, class T>
+std::shared_ptr<const T> Decoder::find(const Living<Id, T>& living, const Id& id) {
   const std::lock_guard lock{mutex_};
-  std::erase_if(living, [](const auto& known) { return known.second.expired(); });
-  const auto known = living.find(digest);
+  const auto known = living.find(id);
   return known != living.end() ? known->second.lock() : nullptr;
 }
 
-template <class T>
-std::shared_ptr<const T> Decoder::share(Living<T>& living, const Digest& digest, T decoded) {
-  auto shared = std::make_shared<const T>(std::move(decoded));
+template <class Id, class T>
+std::shared_ptr<const T> Decoder::share(Living<Id, T>& living, const Id& id,
+                                        std::shared_ptr<const T> made) {
+  made = releasing_pages(std::move(made));
   const std::lock_guard lock{mutex_};
-  living[digest] = shared;
-  return shared;
+  std::erase_if(living, [](const auto& known) { return known.second.expired(); });
+  living[id] = made;
+  return made;
 }
 
-Decoder::Outcome Decoder::decode(const Description& description, const Composition& composition,
-                                 const Room& room) {
-  Outcome outcome{Model{}};
-  std::uint64_t taken = 0;
-  const auto decode_one = [&](const Level& level) {
-    const Room left{room.free - std::min(room.free, taken),
-                    room.at_most - std::min(room.at_most, taken)};
-    Result<Model> decoded = model(description, level, left, outcome);
-    if (outcome.needed_bytes > 0) outcome.needed_bytes += taken;
-    if (decoded) taken += decoded_bytes({decoded->mesh});
-    return decoded;
-  };
-  outcome.model = catching([&] { return composition.build(decode_one, limits_); });
-  outcome.is_malformed =
-      !outcome.model && !outcome.unreadable && outcome.model.error().code == Errc::malformed;
-  return outcome;
+Decoder::Attempt<TextureHeader> Decoder::header(const BlobEntry& image) const {
+  return attempt<TextureHeader>([&](const auto& read) -> Result<TextureHeader> {
+    REPNET_TRY(const Blob blob, read(image));
+    return read_texture_header(blob.bytes(), limits_);
+  });
 }
 
-Result<Blob> Decoder::read(const BlobEntry& entry, Outcome& outcome) const {
-  Result<Blob> blob = cache_.get(entry.digest);
-  // Fetching it again would not make it any smaller.
-  if (!blob && blob.error().code != Errc::limit_exceeded) outcome.unreadable = entry;
-  return blob;
-}
-
-Result<std::shared_ptr<const Mesh>> Decoder::mesh(const BlobEntry& entry, std::uint64_t max_bytes,
-                                                  Outcome& outcome) {
-  if (auto alive = find(meshes_, entry.digest)) return alive;
-  REPNET_TRY(const Blob blob, read(entry, outcome));
-  Limits limits = limits_;
-  limits.decoded_bytes = std::min(limits.decoded_bytes, max_bytes);
-  Result<Mesh> decoded = decode_mesh(blob.bytes(), limits);
-  if (decoded) return share(meshes_, entry.digest, *std::move(decoded));
-  if (decoded.error().code != Errc::limit_exceeded || max_bytes >= limits_.decoded_bytes)
-    return decoded.error();
-  outcome.needed_bytes = max_bytes + 1;
-  return no_room(outcome.needed_bytes);
-}
-
-Result<Model> Decoder::model(const Description& description, const Level& level, const Room& room,
-                             Outcome& outcome) {
-  Model model;
-  REPNET_TRY(model.mesh, mesh(description.blobs[at(level.mesh)], room.at_most, outcome));
-  REPNET_CHECK(check_fit(*model.mesh, level, description));
-
-  // A few bytes of WebP can stand for a vast image, so all are measured before any is decoded.
-  std::uint64_t bytes = decoded_bytes(model);
-  std::map<Digest, Blob> encoded;
-  const std::vector<BlobIndex> images = level.images(takes_maps_);
-  for (const BlobIndex texture : images) {
-    const BlobEntry& entry = description.blobs[at(texture)];
-    if (const auto& alive = model.textures.emplace_back(find(images_, entry.digest))) {
-      bytes += alive->rgba.size();
-      continue;
+Decoder::Attempt<std::shared_ptr<const Mesh>> Decoder::mesh(const Description& description,
+                                                            const DrawableKey& key,
+                                                            std::uint64_t max_bytes) {
+  using Shared = std::shared_ptr<const Mesh>;
+  return attempt<Shared>([&](const auto& read) -> Result<Shared> {
+    const Allocation::Id id = SizeTable::mesh_id(description, key);
+    if (Shared alive = find(meshes_, id)) {
+      // Another description may name the same blob.
+      if (!id.composed_for)
+        REPNET_CHECK(check_fit(*alive, key.levels(description)[key.level], description));
+      return alive;
     }
-    REPNET_TRY(const Blob blob, read(entry, outcome));
-    REPNET_TRY(const std::uint64_t size, decoded_size_of_texture(blob.bytes(), limits_));
-    bytes += size;
-    encoded.emplace(entry.digest, blob);
-  }
-  REPNET_CHECK(limits_.check(&Limits::representation_bytes, bytes, "a decoded level's size"));
-  if (!encoded.empty() && bytes > room.free) {
-    outcome.needed_bytes = bytes;
-    return no_room(bytes);
-  }
-  for (std::size_t slot = 0; slot < images.size(); ++slot) {
-    const Digest& digest = description.blobs[at(images[slot])].digest;
-    if (!model.textures[slot]) model.textures[slot] = find(images_, digest);
-    if (model.textures[slot]) continue;
-    REPNET_TRY(Image image, decode_texture(encoded.at(digest).bytes(), limits_));
-    model.textures[slot] = share(images_, digest, std::move(image));
-  }
-  model.maps.assign(model.textures.begin() + std::ssize(level.textures), model.textures.end());
-  model.textures.resize(level.textures.size());
-  return model;
+    Limits limits = limits_;
+    limits.decoded_bytes = std::min(limits.decoded_bytes, max_bytes);
+    limits.representation_bytes = std::min(limits.representation_bytes, max_bytes);
+    const auto read_row = [&](BlobIndex index) { return read(description.blobs[at(index)]); };
+    REPNET_TRY(Shared mesh, key.composition(description).build_mesh(read_row, limits));
+    return share(meshes_, id, std::move(mesh));
+  });
 }
 
-Error no_room(std::uint64_t needed_bytes) {
-  return {.code = Errc::limit_exceeded,
-          .cause = fmt::format("a level takes at least {} once decoded, which is more than is left "
-                               "of the client's memory, so a coarser one is drawn",
-                               format_bytes(needed_bytes)),
-          .remedy = "give the client more with " + option_name("memory")};
+std::optional<Image> Decoder::from_larger(const Digest& digest, Texels texels, int halvings) {
+  for (int more = 1; more <= halvings; ++more) {
+    const auto larger = find(images_, {digest, texels, halvings - more});
+    if (!larger) continue;
+    if (std::cmp_less(more, larger->mip_count())) return mips_from(*larger, more);
+    if (larger->format == Image::Format::rgba)
+      return to_gpu_texture(reduce_image(*larger, more, texels), texels, form_);
+  }
+  return std::nullopt;
+}
+
+Decoder::Attempt<std::shared_ptr<const Image>> Decoder::image(const BlobEntry& entry, Texels texels,
+                                                              int halvings) {
+  using Shared = std::shared_ptr<const Image>;
+  return attempt<Shared>([&](const auto& read) -> Result<Shared> {
+    const ImageId id{entry.digest, texels, halvings};
+    if (Shared alive = find(images_, id)) return alive;
+    std::optional<Image> image = from_larger(entry.digest, texels, halvings);
+    if (!image) {
+      REPNET_TRY(const Blob blob, read(entry));
+      REPNET_TRY(Image pixels, decode_texture(blob.bytes(), halvings, texels, limits_));
+      image = to_gpu_texture(std::move(pixels), texels, form_);
+    }
+    return share(images_, id, std::make_shared<const Image>(*std::move(image)));
+  });
+}
+
+std::uint64_t Decoder::working_bytes(const TextureHeader& image, int halvings) const {
+  const std::uint64_t whole = image.rgba_bytes();
+  const std::uint64_t of_libwebp = image.is_lossless ? whole : image.has_alpha ? whole / 2 : 0;
+  const std::uint64_t before_reducing = image.has_alpha && halvings > 0 ? whole : 0;
+  const std::uint64_t before_compressing =
+      form_.block_compression ? (whole >> (2 * halvings)) * 5 / 4 : 0;
+  return of_libwebp + before_reducing + before_compressing;
 }
 
 }  // namespace repnet::client

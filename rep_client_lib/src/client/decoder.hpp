@@ -3,63 +3,66 @@
 #include <map>
 #include <mutex>
 
-#include "repnet/composition.hpp"
-#include "repnet/entity.hpp"
+#include "client/footprint.hpp"
 #include "repnet/lan/blob_cache.hpp"
+#include "repnet/texture_codec.hpp"
 
 namespace repnet::client {
 
-/// The levels of a state, for a sensor.
-[[nodiscard]] const std::vector<Level>& levels_of(const Description& description, std::size_t state,
-                                                  Sensor sensor);
-
-/// Turns blobs into models, reusing any mesh or image that is still alive. Safe from any thread.
+/// Turns blobs into meshes and images, reusing any that is still alive. Safe from any thread, and
+/// running out of memory is an error like any other.
 class Decoder {
  public:
-  struct Outcome {
-    Result<Model> model;
+  struct Failure {
+    Error error;
     std::optional<BlobEntry> unreadable;  ///< The fault was the cache's: fetch this again.
-    /// If not 0, it was left undecoded because it takes at least this much memory.
-    std::uint64_t needed_bytes = 0;
-    bool is_malformed = false;
+    bool is_malformed = false;            ///< The model cannot be drawn as it should be.
   };
-  /// Bytes of memory that a level may take.
-  struct Room {
-    std::uint64_t free = 0;
-    std::uint64_t at_most = 0;  ///< Once what is not on show has been evicted.
+  /// The value is set unless the failure is.
+  template <class T>
+  struct Attempt {
+    T value{};
+    std::optional<Failure> failure;
   };
 
-  Decoder(const lan::BlobCache& cache, const Limits& limits, bool takes_maps)
-      : cache_{cache}, limits_{limits}, takes_maps_{takes_maps} {}
+  Decoder(const lan::BlobCache& cache, const Limits& limits, const TextureForm& form)
+      : cache_{cache}, limits_{limits}, form_{form} {}
 
-  /// It measures before it takes memory, and running out of that is an outcome like any other.
-  [[nodiscard]] Outcome decode(const Description& description, const Composition& composition,
-                               const Room& room);
+  [[nodiscard]] Attempt<TextureHeader> header(const BlobEntry& image) const;
+
+  /// Fails with Errc::limit_exceeded, before it takes the memory, if it would need over
+  /// `max_bytes`.
+  [[nodiscard]] Attempt<std::shared_ptr<const Mesh>> mesh(const Description& description,
+                                                          const DrawableKey& key,
+                                                          std::uint64_t max_bytes);
+
+  /// If a larger copy is alive it is reduced, which is far quicker than decoding.
+  [[nodiscard]] Attempt<std::shared_ptr<const Image>> image(const BlobEntry& entry, Texels texels,
+                                                            int halvings);
+
+  /// The most that image() takes while it works, beyond its result.
+  [[nodiscard]] std::uint64_t working_bytes(const TextureHeader& image, int halvings) const;
 
  private:
-  template <class T>
-  using Living = std::map<Digest, std::weak_ptr<const T>>;
+  using ImageId = std::tuple<Digest, Texels, int>;
+  template <class Id, class T>
+  using Living = std::map<Id, std::weak_ptr<const T>>;
 
-  template <class T>
-  std::shared_ptr<const T> find(Living<T>& living, const Digest& digest);
-  template <class T>
-  std::shared_ptr<const T> share(Living<T>& living, const Digest& digest, T decoded);
-
-  // These note in `outcome` what a failure was due to.
-  Result<Blob> read(const BlobEntry& entry, Outcome& outcome) const;
-  Result<std::shared_ptr<const Mesh>> mesh(const BlobEntry& entry, std::uint64_t max_bytes,
-                                           Outcome& outcome);
-  Result<Model> model(const Description& description, const Level& level, const Room& room,
-                      Outcome& outcome);
+  template <class T, class Work>
+  Attempt<T> attempt(const Work& work) const;
+  template <class Id, class T>
+  std::shared_ptr<const T> find(const Living<Id, T>& living, const Id& id);
+  template <class Id, class T>
+  std::shared_ptr<const T> share(Living<Id, T>& living, const Id& id,
+                                 std::shared_ptr<const T> made);
+  [[nodiscard]] std::optional<Image> from_larger(const Digest& digest, Texels texels, int halvings);
 
   const lan::BlobCache& cache_;
   Limits limits_;
-  bool takes_maps_;
+  TextureForm form_;
   std::mutex mutex_;
-  Living<Mesh> meshes_;
-  Living<Image> images_;
+  Living<Allocation::Id, Mesh> meshes_;
+  Living<ImageId, Image> images_;
 };
-
-[[nodiscard]] Error no_room(std::uint64_t needed_bytes);
 
 }  // namespace repnet::client

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <list>
-#include "repnet/entity.hpp"
+
+#include "client/drawable_key.hpp"
 #include "repnet/network.hpp"
 
 namespace repnet::client {
@@ -17,6 +18,7 @@ struct EntityRecord {
   std::optional<Checksum> representation;  ///< Announced, or found by type.
   std::optional<EntityType> resolving;
   bool is_stand_in = false;  ///< Of `representation`, which may not be on show yet.
+  std::array<std::optional<DrawableKey>, 2> awaited;  ///< What it last asked for, by sensor.
   /// One record for each type of store that it carries, which gets a model as an entity would.
   /// Such a record has a carrier, and no stores of its own.
   std::list<EntityRecord> stores;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
-#include "client/decoder.hpp"
+#include "client/drawable_key.hpp"
 
 namespace repnet::client {
 
@@ -15,26 +15,31 @@ bool is_in_range(const Entity& entity, std::span<const Viewpoint> viewpoints, Ti
   });
 }
 
-std::optional<std::size_t> level_wanted(const Entity& entity, const Description& description,
+std::optional<LevelWanted> level_wanted(const Entity& entity, const Description& description,
                                         std::size_t state, Sensor sensor,
                                         std::optional<std::size_t> on_show,
                                         std::span<const Viewpoint> viewpoints, Time now) {
   const std::vector<Level>& levels = levels_of(description, state, sensor);
   if (levels.empty()) return std::nullopt;
   if (viewpoints.empty())
-    return sensor == Sensor::visual ? std::optional<std::size_t>{0} : std::nullopt;
+    return sensor == Sensor::visual ? std::optional{LevelWanted{}} : std::nullopt;
 
   const bool has_skin = !description.states[state].infrared_levels.empty();
   const glm::dvec3 position = entity.pose_at(now).position;
   // The near end of a ship can be far nearer than its middle.
   const double radius_m = glm::length(description.bounds.size()) / 2;
-  std::optional<std::size_t> finest;
+  std::optional<LevelWanted> finest;
   for (const Viewpoint& viewpoint : viewpoints) {
     const double range_m = glm::distance(position, viewpoint.position);
     if ((has_skin && viewpoint.sensor != sensor) || !(range_m <= viewpoint.max_range_m)) continue;
     const std::size_t level =
         choose_level(levels, viewpoint.optics, std::max(range_m - radius_m, 0.0), on_show);
-    finest = std::min(level, finest.value_or(level));
+    // Of two vehicles that the viewpoint is right beside, the nearer must still come first.
+    const double pixel_m =
+        viewpoint.optics.tolerance_pixels *
+        pixel_size_m(viewpoint.optics, std::max({range_m - radius_m, range_m / 10, 0.01}));
+    if (!finest) finest = {level, pixel_m};
+    finest = {std::min(level, finest->level), std::min(pixel_m, finest->pixel_m)};
   }
   return finest;
 }

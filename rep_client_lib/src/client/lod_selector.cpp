@@ -14,19 +14,18 @@ std::shared_ptr<const Drawable>& slot_of(Entity& entity, Sensor sensor) {
   return sensor == Sensor::visual ? entity.drawable : entity.infrared;
 }
 
-DrawableKey at_level(DrawableKey key, std::size_t level, std::size_t level_count) {
-  key.level = level;
-  // The coarsest level has only its default look, so all that would differ from it share one.
-  if (level + 1 == level_count) key.configuration.appearance.reset();
-  return key;
+/// What is on show, if it is of the representation, state and sensor of `key`.
+const Drawable* on_show(Entity& entity, const DrawableKey& key) {
+  const auto& shown = slot_of(entity, key.sensor);
+  const bool is_alike =
+      shown && shown->root.checksum() == key.checksum && shown->state == key.state;
+  return is_alike ? shown.get() : nullptr;
 }
 
-/// The level on show, if it is of the representation, state and sensor of `key`.
-std::optional<std::size_t> level_on_show(Entity& entity, const DrawableKey& key) {
-  const auto& shown = slot_of(entity, key.sensor);
-  if (shown && shown->root.checksum() == key.checksum && shown->state == key.state)
-    return shown->level;
-  return std::nullopt;
+bool is_sharper(const Drawable& one, const Drawable& other) {
+  if (one.level != other.level) return one.level < other.level;
+  return other.max_image_side > 0 &&
+         (one.max_image_side == 0 || one.max_image_side > other.max_image_side);
 }
 
 lan::BlobSet blobs_of(const DrawableKey& key, const Description& description,
@@ -69,7 +68,7 @@ std::uint32_t with_gear_in_travel(const Entity& entity, const Description& descr
 }  // namespace
 
 void LodSelector::select(EntityRecord& record, const lan::PartialRepresentation& partial,
-                         std::span<const Viewpoint> viewpoints, lan::BlobSet& wanted, Time now) {
+                         std::span<const Viewpoint> viewpoints, Needs& needs, Time now) {
   const Description& description = partial.root.description();
   Entity& entity = record.entity;
   const std::uint32_t bits = with_gear_in_travel(entity, description, now);
@@ -81,22 +80,24 @@ void LodSelector::select(EntityRecord& record, const lan::PartialRepresentation&
   for (const Sensor sensor : {Sensor::visual, Sensor::infrared}) {
     DrawableKey key{partial.root.checksum(), depiction.state, sensor};
     if (sensor == Sensor::visual) key.configuration = depiction.configuration;
-    const std::size_t count = levels_of(description, key.state, sensor).size();
-    std::optional<std::size_t> level =
-        level_wanted(record.located(), description, key.state, sensor, level_on_show(entity, key),
-                     viewpoints, now);
-    if (!level && sensor == Sensor::infrared) {
+    const Drawable* const shown = on_show(entity, key);
+    const std::optional<LevelWanted> wanted = level_wanted(
+        record.located(), description, key.state, sensor,
+        shown != nullptr ? std::optional{shown->level} : std::nullopt, viewpoints, now);
+    is_seen = is_seen || wanted;
+    if (!wanted && sensor == Sensor::infrared) {
       show(record, sensor, nullptr, now);
       continue;
     }
-    is_seen = is_seen || level;
-    if (level && key.configuration.appearance && count > 1) level = std::min(*level, count - 2);
-
-    // The coarser levels too: they cost a third more, and the vehicle sharpens as they come.
-    for (std::size_t coarser = level.value_or(count); coarser < count; ++coarser)
-      wanted |= blobs_of(at_level(key, coarser, count), description, senses_);
-    // Out of range nothing is asked for, but a first picture that is at hand is shown.
-    approach(record, partial, at_level(key, level.value_or(count - 1), count), now);
+    const std::size_t coarsest = key.coarsest(description);
+    if (!wanted) {
+      // Out of range nothing is asked for, but a first picture that is at hand is shown.
+      approach(record, partial, {key, {coarsest, whole_image_side}}, now);
+      continue;
+    }
+    const bool needs_textured = key.configuration.appearance && coarsest > 0;
+    const std::size_t level = std::min(wanted->level, needs_textured ? coarsest - 1 : coarsest);
+    pursue(record, partial, key.at_level(level, description), wanted->pixel_m, needs, now);
   }
   if (record.carrier != nullptr) return;
 
@@ -106,44 +107,117 @@ void LodSelector::select(EntityRecord& record, const lan::PartialRepresentation&
         appearance::translate(bits, entity.type, description.conditions_type());
     for (const BlobIndex clip : clips_for(description, own_bits)) assets.insert(clip);
   }
-  wanted |= assets;
+  needs.basic |= assets;
   set_assets(record, drawables_.assets().prepare(partial.root, assets & partial.held));
 }
 
-void LodSelector::approach(EntityRecord& record, const lan::PartialRepresentation& partial,
-                           const DrawableKey& target, Time now) {
+void LodSelector::pursue(EntityRecord& record, const lan::PartialRepresentation& partial,
+                         const DrawableKey& wanted, double pixel_m, Needs& needs, Time now) {
   const Description& description = partial.root.description();
-  const std::size_t count = levels_of(description, target.state, target.sensor).size();
-  std::optional<DrawableKey> finest_held;
-  std::optional<DrawableKey> coarsest_held;
-  std::shared_ptr<const Drawable> finest_decoded;
-  bool is_arriving = false;
-  for (std::size_t level = target.level; level < count && !finest_decoded; ++level) {
-    const DrawableKey key = at_level(target, level, count);
-    finest_decoded = drawables_.find(key);
-    if (!drawables_.is_feasible(key)) continue;
-    if (!partial.held.includes(blobs_of(key, description, senses_))) {
-      is_arriving = true;
+  const std::size_t coarsest = wanted.coarsest(description);
+  const std::optional<MemoryPlanner::Grant> grant = planner_.ask(partial.root, wanted, pixel_m);
+  // Until the next plan, which is a moment away, it keeps what it has.
+  const Target target{wanted, grant.value_or(MemoryPlanner::Grant{coarsest, whole_image_side}),
+                      pixel_m};
+  if (grant || on_show(record.entity, wanted) == nullptr) approach(record, partial, target, now);
+
+  // The coarser levels too: they cost a third more, and the vehicle sharpens as they come.
+  for (std::size_t level = target.grant.level; level <= coarsest; ++level) {
+    (level + 1 >= coarsest ? needs.basic : needs.finer) |=
+        blobs_of(wanted.at_level(level, description), description, senses_);
+  }
+  const Drawable* const shown = on_show(record.entity, wanted);
+  const DrawableKey seen =
+      shown != nullptr ? DrawableKey::of(*shown) : wanted.at_level(coarsest, description);
+  needs.screen_error = target.grant.is_nearest
+                           ? std::numeric_limits<double>::infinity()
+                           : std::max(needs.screen_error, screen_error(description, seen, pixel_m));
+}
+
+LodSelector::Survey LodSelector::survey(const lan::PartialRepresentation& partial,
+                                        const Target& target) {
+  const Description& description = partial.root.description();
+  const std::size_t coarsest = target.look.coarsest(description);
+  const auto key_at = [&](std::size_t level, std::uint32_t side) {
+    return drawables_.sizes().reduced(partial.root, target.look.at_level(level, description), side);
+  };
+  Survey found;
+  for (std::size_t level = target.grant.level; level <= coarsest && !found.finest_decoded;
+       ++level) {
+    const DrawableKey key = key_at(level, target.grant.image_side);
+    if (drawables_.is_broken(key)) continue;
+    found.finest_decoded = drawables_.store().find(key);
+    if (!found.finest_decoded && !partial.held.includes(blobs_of(key, description, senses_))) {
+      found.is_arriving = true;
       continue;
     }
-    if (!finest_held) finest_held = key;
-    coarsest_held = key;
+    if (!found.finest_held) found.finest_held = key;
+    found.coarsest_held = key;
+    if (level + 1 != coarsest || found.finest_decoded) continue;
+    const std::uint32_t side = images_by_range_ ? modest_image_side : whole_image_side;
+    found.first_textured = key_at(level, std::min(side, target.grant.image_side));
+    found.finest_decoded = drawables_.store().find(*found.first_textured);
   }
+  return found;
+}
 
-  const std::optional<std::size_t> on_show = level_on_show(record.entity, target);
+/// A decode is not stopped when the viewpoint moves, so it may end with what is no longer wanted.
+void LodSelector::show_awaited(EntityRecord& record, const Target& target, Time now) {
+  std::optional<DrawableKey>& awaited = record.awaited.at(at(target.look.sensor));
+  if (!awaited || drawables_.is_under_way(*awaited)) return;
+  const auto decoded = drawables_.store().find(*std::exchange(awaited, std::nullopt));
+  const Drawable* const shown = on_show(record.entity, target.look);
+  if (decoded && shown != nullptr && decoded->root.checksum() == target.look.checksum &&
+      decoded->state == shown->state && decoded->configuration == target.look.configuration &&
+      is_sharper(*decoded, *shown)) {
+    show(record, target.look.sensor, decoded, now);
+  }
+}
+
+/// If the next drawable cannot fit beside the one on show: a light one to show in between.
+std::optional<DrawableKey> LodSelector::way_round(const Survey& found, const Target& target,
+                                                  const Description& description) const {
+  if (!found.finest_held || !drawables_.is_blocked(*found.finest_held)) return std::nullopt;
+  if (found.first_textured && !drawables_.is_blocked(*found.first_textured))
+    return found.first_textured;
+  return target.look.at_level(target.look.coarsest(description), description);
+}
+
+void LodSelector::approach(EntityRecord& record, const lan::PartialRepresentation& partial,
+                           const Target& target, Time now) {
+  const Description& description = partial.root.description();
+  const Sensor sensor = target.look.sensor;
+  const std::size_t coarsest = target.look.coarsest(description);
+  const Survey found = survey(partial, target);
+  const std::shared_ptr<const Drawable>& best = found.finest_decoded;
+  const bool is_best_decoded = best && found.finest_held == DrawableKey::of(*best);
+  if (is_best_decoded) record.awaited.at(at(sensor)).reset();
+  show_awaited(record, target, now);
+  const std::optional<DrawableKey> between = way_round(found, target, description);
+
   // The coarsest level would be no nearer to a new configuration than what is on show.
-  const bool better_is_coming =
-      (finest_held && !drawables_.find(*finest_held)) ||
-      (is_arriving && finest_decoded && finest_decoded->level + 1 == count &&
-       target.configuration.appearance);
+  const bool better_is_coming = (found.finest_held && !is_best_decoded) ||
+                                (found.is_arriving && best && best->level == coarsest &&
+                                 target.look.configuration.appearance);
   // Going from fine to less fine, do not dip to something coarse on the way.
-  const bool would_dip =
-      on_show && finest_decoded && *on_show < finest_decoded->level && better_is_coming;
-  if (finest_decoded && !would_dip) show(record, target.sensor, finest_decoded, now);
+  const Drawable* shown = on_show(record.entity, target.look);
+  const bool would_dip = shown != nullptr && best && is_sharper(*shown, *best) && better_is_coming;
+  const auto light = between ? drawables_.store().find(*between) : nullptr;
+  if (light || (best && !would_dip)) show(record, sensor, light ? light : best, now);
+  if (!found.finest_held || is_best_decoded) return;
 
+  shown = on_show(record.entity, target.look);
+  const bool is_untextured = shown == nullptr || shown->level == coarsest;
+  const DrawableCache::Urgency urgency{
+      is_untextured, target.grant.is_nearest,
+      shown != nullptr ? screen_error(description, DrawableKey::of(*shown), target.pixel_m) : 0};
   // With nothing to show yet, the quickest level goes first.
-  if (finest_held)
-    drawables_.prepare(partial.root, on_show || finest_decoded ? *finest_held : *coarsest_held);
+  DrawableKey next = shown == nullptr ? *found.coarsest_held : *found.finest_held;
+  if (shown != nullptr && is_untextured && !between) next = found.first_textured.value_or(next);
+  if (between && !light) drawables_.request(partial.root, *between, urgency, shown);
+  drawables_.request(partial.root, next, urgency, shown);
+  std::optional<DrawableKey>& awaited = record.awaited.at(at(sensor));
+  if (!awaited) awaited = next;
 }
 
 void LodSelector::clear(EntityRecord& record, Time now) {
@@ -164,7 +238,7 @@ void LodSelector::show(EntityRecord& record, Sensor sensor,
   const bool stand_in = sensor == Sensor::visual ? drawable && record.is_stand_in : entity.stand_in;
   if (slot == drawable && entity.stand_in == stand_in) return;
   entity.stand_in = stand_in;
-  drawables_.assign(slot, std::move(drawable), now);
+  drawables_.store().assign(slot, std::move(drawable), now);
   if (record.carrier != nullptr) return list_stores(*record.carrier);
   mailbox_.note_change(record);
   if (slot) mailbox_.add({now, DrawableChanged{entity.id, slot, record.is_stand_in}});

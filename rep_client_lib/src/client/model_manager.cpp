@@ -44,7 +44,8 @@ ModelManager::ModelManager(lan::Node& node, const ClientOptions& options, lan::B
       coordinator_{node, cache, *this, sources},
       matcher_{node, cache.store(), sources, std::bind_front(&ModelManager::on_type_matched, this)},
       drawables_{node, cache, options, *this},
-      lod_selector_{drawables_, mailbox, options.senses} {
+      planner_{drawables_.sizes(), options.images_by_range},
+      lod_selector_{drawables_, planner_, mailbox, options} {
   if (!options.senses.maps) coordinator_.decline_maps();
 }
 
@@ -56,9 +57,9 @@ void ModelManager::review(EntityRecord& record, Time now) {
   }
   ModelRecord& model = models_.at(*record.representation);
   if (const lan::PartialRepresentation* partial = coordinator_.partial(*record.representation)) {
-    lod_selector_.select(record, *partial, viewpoints_, model.wanted, now);
+    lod_selector_.select(record, *partial, viewpoints_, model.needs, now);
     carry_stores(record, &partial->root.description(), now);
-    want_blobs(*partial, model);
+    want_blobs(*partial, model, now);
   }
 }
 
@@ -175,15 +176,29 @@ void ModelManager::review(Checksum checksum, Time now) {
   if (found == models_.end()) return;
   ModelRecord& model = found->second;
   const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
-  model.wanted = {};
+  model.needs = {};
+  planner_.begin_review(checksum);
+  drawables_.withdraw(checksum);
   for (EntityRecord* member : model.members) {
     ask_for(*member, checksum, model, now);
     if (partial == nullptr) continue;
-    lod_selector_.select(*member, *partial, viewpoints_, model.wanted, now);
+    lod_selector_.select(*member, *partial, viewpoints_, model.needs, now);
     carry_stores(*member, &partial->root.description(), now);
   }
-  if (partial != nullptr) want_blobs(*partial, model);
-  if (!drawables_.is_decoding(checksum)) report_outcome(checksum, model, now);
+  planner_.end_review(checksum);
+  if (partial != nullptr) want_blobs(*partial, model, now);
+  if (!is_decoding(checksum)) report_outcome(checksum, model, now);
+}
+
+bool ModelManager::is_decoding(Checksum checksum) const {
+  return drawables_.is_decoding(checksum) || planner_.is_ungranted(checksum);
+}
+
+void ModelManager::replan(Time now) {
+  const MemoryPlanner::Changes changes = planner_.plan(drawables_.bytes_to_plan(), now);
+  for (const auto& [checksum, bytes] : changes.short_of_room)
+    on_fault(no_room(bytes).in(to_string(checksum)), now);
+  for (const Checksum checksum : changes.regranted) review(checksum, now);
 }
 
 void ModelManager::report_outcome(Checksum checksum, ModelRecord& model, Time now) {
@@ -210,11 +225,23 @@ bool ModelManager::end_prefetches(Checksum checksum, Outcome outcome, Time now) 
          }) > 0;
 }
 
-void ModelManager::want_blobs(const lan::PartialRepresentation& partial, const ModelRecord& model) {
-  coordinator_.want_blobs(partial.root.checksum(),
-                          fetch_everything_ || model.is_prefetched
-                              ? lan::PartialRepresentation::whole(partial.root).held
-                              : model.wanted);
+void ModelManager::want_blobs(const lan::PartialRepresentation& partial, const ModelRecord& model,
+                              Time now) {
+  const Checksum checksum = partial.root.checksum();
+  if (fetch_everything_ || model.is_prefetched) {
+    fetch_order_.forget(checksum);
+    return coordinator_.want_blobs(checksum, lan::PartialRepresentation::whole(partial.root).held);
+  }
+  std::uint64_t missing_bytes = 0;
+  for (const BlobIndex index : (model.needs.finer - partial.held).members())
+    missing_bytes += partial.root.description().blobs[at(index)].size;
+  lan::BlobSet wanted = model.needs.basic;
+  // Until the disk has been searched nothing is asked for, and much may not be missing after all.
+  if (coordinator_.is_looking_on_disk(checksum) ||
+      fetch_order_.admit(checksum, model.needs.screen_error, missing_bytes, now)) {
+    wanted |= model.needs.finer;
+  }
+  coordinator_.want_blobs(checksum, std::move(wanted));
 }
 
 void ModelManager::sweep(Time now) {
@@ -246,6 +273,8 @@ void ModelManager::on_evicted(Checksum checksum) {
 void ModelManager::forget(Checksum checksum) {
   coordinator_.forget(checksum);
   drawables_.forget(checksum);
+  planner_.forget(checksum);
+  fetch_order_.forget(checksum);
   models_.erase(checksum);
 }
 
@@ -294,14 +323,25 @@ void ModelManager::on_fault(const Error& error, Time now) {
   mailbox_.add({now, Warning{error}});
 }
 
-void ModelManager::on_decoded(Checksum checksum, const Decoder::Outcome& outcome, Time now) {
-  if (outcome.unreadable) coordinator_.lose(*outcome.unreadable, now);
-  // A blob that is merely gone was evicted, perhaps by another process, and that is no fault.
-  if (!outcome.model && outcome.model.error().code != Errc::not_found) {
-    on_fault(outcome.model.error().in(to_string(checksum)), now);
+void ModelManager::on_decoded(Checksum checksum, const std::optional<Decoder::Failure>& failure,
+                              Time now) {
+  if (failure) {
+    const auto& [error, unreadable, is_malformed] = *failure;
+    if (unreadable) coordinator_.lose(*unreadable, now);
+    // A blob that is merely gone was evicted, perhaps by another process, and that is no fault.
+    if (error.code != Errc::not_found) on_fault(error.in(to_string(checksum)), now);
+    if (is_malformed) matcher_.reject(checksum, now);
   }
-  if (outcome.is_malformed) matcher_.reject(checksum, now);
+  // It may have been forgotten while it was being decoded.
+  if (!models_.contains(checksum)) drawables_.forget(checksum);
   review(checksum, now);
+}
+
+bool ModelManager::expects_untextured() const {
+  return std::ranges::any_of(models_, [this](const auto& entry) {
+    return !entry.second.members.empty() && coordinator_.partial(entry.first) != nullptr &&
+           coordinator_.is_looking_on_disk(entry.first);
+  });
 }
 
 void ModelManager::on_message(const lan::Message& message, Time now) {
@@ -323,13 +363,19 @@ void ModelManager::revive(Time now) {
 }
 
 Time ModelManager::advance(Time now) {
+  if (now >= planner_.due(drawables_.bytes_to_plan())) replan(now);
+  // A decode that began under a stale plan might not be wanted by the next.
+  const Time next_decode = drawables_.advance(/*may_start=*/!planner_.is_behind(), now);
   const Time next_question = matcher_.advance(now);
-  return std::min(next_question, coordinator_.advance(now));
+  const Time next_fetch = coordinator_.advance(now);
+  return std::min({next_decode, next_question, next_fetch,
+                   std::max(now, planner_.due(drawables_.bytes_to_plan()))});
 }
 
 bool ModelManager::is_busy() const {
-  return matcher_.is_searching() || std::ranges::any_of(models_, [this](const auto& entry) {
-           return coordinator_.is_busy(entry.first) || drawables_.is_decoding(entry.first);
+  return matcher_.is_searching() || fetch_order_.is_withholding() ||
+         std::ranges::any_of(models_, [this](const auto& entry) {
+           return coordinator_.is_busy(entry.first) || is_decoding(entry.first);
          });
 }
 

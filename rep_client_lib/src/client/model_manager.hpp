@@ -4,6 +4,7 @@
 #include <set>
 
 #include "client/drawable_cache.hpp"
+#include "client/fetch_order.hpp"
 #include "client/lod_selector.hpp"
 #include "client/mailbox.hpp"
 #include "client/type_matcher.hpp"
@@ -15,9 +16,9 @@ namespace repnet::client {
 ///
 /// An entity's representation is the one that it announces, or else the best match for its type.
 /// Entities with the same representation share one record, which gathers the blobs that they need
-/// from the current viewpoints and has those fetched. Whenever more arrives or is decoded, each of
-/// them is given the best level at hand. A record outlives its last entity for a while, since
-/// entities often come back.
+/// from the current viewpoints, as far as memory is planned for them, and has those fetched.
+/// Whenever more arrives or is decoded, each of them is given the best level at hand. A record
+/// outlives its last entity for a while, since entities often come back.
 class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCache::Listener {
  public:
   ModelManager(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
@@ -44,7 +45,7 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   [[nodiscard]] std::vector<Fetch> fetches() const;
   [[nodiscard]] std::vector<Checksum> in_use() const;
   [[nodiscard]] std::vector<Checksum> unwritten() const;
-  [[nodiscard]] std::uint64_t decoded_bytes() const noexcept { return drawables_.bytes(); }
+  [[nodiscard]] const DrawableCache& drawables() const noexcept { return drawables_; }
 
  private:
   struct ById {
@@ -72,7 +73,7 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
     std::optional<dis::EntityId> asked_for;  ///< The entity whose host we ask.
     bool is_collected = false;               ///< The coordinator keeps what it overhears of it.
     bool has_lacked_a_station = false;       ///< Which has been said.
-    lan::BlobSet wanted;
+    Needs needs;
     std::optional<RepresentationComplete> completion;  ///< Held back until decoding is done.
   };
 
@@ -88,7 +89,9 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   /// Gives an event to each call of prefetch() that waits for this. False if there were none.
   template <class Outcome>
   bool end_prefetches(Checksum checksum, Outcome outcome, Time now);
-  void want_blobs(const lan::PartialRepresentation& partial, const ModelRecord& model);
+  void want_blobs(const lan::PartialRepresentation& partial, const ModelRecord& model, Time now);
+  void replan(Time now);
+  [[nodiscard]] bool is_decoding(Checksum checksum) const;
   void forget(Checksum checksum);
   void on_type_matched(const EntityType& type, Time now);
 
@@ -96,7 +99,9 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   void on_complete(const Root& root, bool from_cache, Time now) override;
   void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
   void on_fault(const Error& error, Time now) override;
-  void on_decoded(Checksum checksum, const Decoder::Outcome& outcome, Time now) override;
+  void on_decoded(Checksum checksum, const std::optional<Decoder::Failure>& failure,
+                  Time now) override;
+  [[nodiscard]] bool expects_untextured() const override;
 
   bool fetch_everything_;
   std::uint64_t stores_left_;  ///< How many more records of stores there may be.
@@ -104,6 +109,8 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   lan::FetchCoordinator coordinator_;
   TypeMatcher matcher_;
   DrawableCache drawables_;
+  MemoryPlanner planner_;
+  FetchOrder fetch_order_;
   LodSelector lod_selector_;
   std::vector<Viewpoint> viewpoints_;
   std::map<Checksum, ModelRecord> models_;

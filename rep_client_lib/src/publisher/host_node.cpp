@@ -14,8 +14,8 @@ HostNode::HostNode(lan::Environment& environment, const lan::NodeSettings& setti
       log_{std::move(log)},
       responder_{*this, *this, lan::Responder::Role::host, bits_per_second} {}
 
-void HostNode::publish(const Representation& representation) {
-  published_.insert_or_assign(representation.checksum(), representation);
+void HostNode::publish(const StreamedRepresentation& representation) {
+  published_.insert_or_assign(representation.checksum(), Published{representation});
   const std::vector<EntityType>& types = representation.description().entity_types;
   const bool has_rival = std::ranges::any_of(
       types, [this](const EntityType& type) { return is_exact(type, types_.match(type)); });
@@ -23,8 +23,9 @@ void HostNode::publish(const Representation& representation) {
   // The newest wins a type, but only if it decodes.
   ++checks_under_way_;
   defer(lan::WorkQueue::check, [this, representation]() -> lan::Continuation {
-    return std::bind_front(&HostNode::on_checked, this, representation.root,
-                           catching([&] { return check_drawable(representation, limits()); }));
+    const auto load = [&](BlobIndex index) { return representation.blobs[at(index)].load(); };
+    const auto check = [&] { return check_drawable(representation.description(), load, limits()); };
+    return std::bind_front(&HostNode::on_checked, this, representation.root, catching(check));
   });
 }
 
@@ -80,16 +81,25 @@ void HostNode::obey(const dis::Addressing& order, Control control, Time now) {
 
 void HostNode::find(Checksum checksum, Time now, Found found) {
   const auto held = published_.find(checksum);
-  if (held != published_.end()) found(lan::PartialRepresentation::whole(held->second.root), now);
+  if (held == published_.end()) return;
+  const Root& root = held->second.root;
+  found({root, lan::PartialRepresentation::whole(root).held - held->second.unreadable}, now);
 }
 
 lan::BlobSource::Reader HostNode::reader(const Root& root, BlobIndex index) {
   const auto found = published_.find(root.checksum());
-  Result<Blob> blob = found != published_.end()
-                          ? Result<Blob>{found->second.blob(index)}
-                          : Error{Errc::not_found, to_string(root.checksum()),
-                                  "it has been withdrawn", "publish it again"};
-  return [blob = std::move(blob)] { return blob; };
+  if (found != published_.end())
+    return [blob = found->second.blobs[at(index)]] { return blob.checked(); };
+  return [checksum = root.checksum()] {
+    return Error{Errc::not_found, to_string(checksum), "it has been withdrawn", "publish it again"};
+  };
+}
+
+void HostNode::on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) {
+  const auto found = published_.find(root.checksum());
+  if (found == published_.end()) return;
+  if (found->second.unreadable.empty()) on_fault(error, now);
+  found->second.unreadable.insert(index);
 }
 
 bool HostNode::owns(const lan::Request& request, Time /*now*/) const {

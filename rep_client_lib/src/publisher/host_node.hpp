@@ -10,14 +10,15 @@
 
 namespace repnet::publisher {
 
-/// All of a Publisher that runs on the network thread: it serves representations from memory.
+/// All of a Publisher that runs on the network thread: it serves representations.
 class HostNode final : public lan::Node, private lan::BlobSource {
  public:
   /// `simulation` is our site and application.
   HostNode(lan::Environment& environment, const lan::NodeSettings& settings,
            std::uint64_t bits_per_second, const dis::EntityId& simulation, Log log = discard_log);
 
-  void publish(const Representation& representation);
+  void publish(const StreamedRepresentation& representation);
+  void publish(const Representation& whole) { publish(StreamedRepresentation::of(whole)); }
   void withdraw(Checksum checksum);
   /// Answers for the simulation that this entity is in, as well as for our own.
   void claim(const dis::EntityId& entity);
@@ -32,6 +33,10 @@ class HostNode final : public lan::Node, private lan::BlobSource {
   [[nodiscard]] bool knows_of_servers(Time now) const { return responder_.knows_of_servers(now); }
 
  private:
+  struct Published : StreamedRepresentation {
+    lan::BlobSet unreadable;  ///< Its file has changed under us.
+  };
+
   void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;
   void on_message(const lan::Message& message, Time now) override {
     responder_.on_message(message, now);
@@ -47,16 +52,14 @@ class HostNode final : public lan::Node, private lan::BlobSource {
     return types_.match(type);
   }
   Reader reader(const Root& root, BlobIndex index) override;
-  /// Reads fail only for what has been withdrawn, and that is no longer listed.
-  void on_unreadable(const Root& /*root*/, BlobIndex /*index*/, const Error& /*error*/,
-                     Time /*now*/) override {}
+  void on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) override;
   [[nodiscard]] bool owns(const lan::Request& request, Time now) const override;
 
   dis::EntityId simulation_;
   std::set<dis::EntityId> claimed_;
   Log log_;
   FreezeState orders_;
-  std::map<Checksum, Representation> published_;
+  std::map<Checksum, Published> published_;
   lan::TypeIndex types_;
   std::size_t checks_under_way_ = 0;
   lan::Responder responder_;

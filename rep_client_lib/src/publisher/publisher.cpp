@@ -107,6 +107,10 @@ Result<Publisher> Publisher::open(const PublisherOptions& options) {
 }
 
 Checksum Publisher::publish(Representation representation) {
+  return stream(StreamedRepresentation::of(representation));
+}
+
+Checksum Publisher::stream(StreamedRepresentation representation) {
   const Checksum checksum = representation.checksum();
   state_->roots.insert_or_assign(checksum, representation.root);
   state_->driver->post([&node = state_->node, representation = std::move(representation)](Time) {

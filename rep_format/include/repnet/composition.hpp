@@ -47,10 +47,22 @@ class Composition {
 
   [[nodiscard]] std::vector<BlobIndex> blobs(bool with_maps = true) const;
 
-  /// If only images change, the result shares the level's own mesh.
+  /// The levels that it is made of: the body, and then what is added to it.
+  [[nodiscard]] std::vector<const Level*> levels() const;
+  /// The blob of each of the result's texture slots, and of each of its map slots.
+  [[nodiscard]] std::vector<BlobIndex> textures() const;
+  [[nodiscard]] std::vector<BlobIndex> maps() const;
+
+  /// Whether only images change, so that the result shares the body's mesh.
+  [[nodiscard]] bool keeps_mesh() const noexcept;
+
   Result<Model> build(const Decode& decode, const Limits& limits = {}) const;
+  /// The result's mesh alone, from the blobs that `read` gives.
+  Result<std::shared_ptr<const Mesh>> build_mesh(const std::function<Result<Blob>(BlobIndex)>& read,
+                                                 const Limits& limits = {}) const;
 
  private:
+  [[nodiscard]] std::vector<BlobIndex> joined(std::vector<BlobIndex> Level::* images) const;
   void add_switches(std::uint32_t bits, std::size_t state);
   void put_on(const Livery& livery);
 

@@ -37,6 +37,10 @@ struct BlobEntry {
   Digest digest;
   std::uint64_t size = 0;
   std::string media_type;
+  // What a client plans its memory by, before it has the blob. Each is 0 if it is not stated.
+  std::uint64_t decoded_bytes = 0;  ///< Of a mesh's arrays.
+  std::uint32_t width = 0;          ///< Of an image.
+  std::uint32_t height = 0;
   bool operator==(const BlobEntry&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "repnet/index.hpp"
@@ -16,6 +17,10 @@ struct Level {
   std::uint32_t triangles = 0;
   float error_m = 0;            ///< How far this level's surface departs from level 0's.
   std::vector<BlobIndex> maps;  ///< The image for each of the mesh's map slots.
+  bool charred = false;         ///< Decoding passes each material through Material::char_surface().
+  /// A plain image for the mesh's untextured materials, by which release 1 darkens a charred level.
+  /// No later reader needs it.
+  std::optional<BlobIndex> soot;
 
   /// Its textures, and then its maps.
   [[nodiscard]] std::vector<BlobIndex> images(bool with_maps = true) const {

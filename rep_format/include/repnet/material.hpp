@@ -103,6 +103,10 @@ struct Material {
   /// Makes it glass, and turns its plain look into the blending that comes closest.
   void make_transmissive(float factor) noexcept;
 
+  /// Takes away its shine, its glow and all maps but those of relief. With no texture, which would
+  /// be replaced by a burnt one, it also turns the colour of soot.
+  void char_surface();
+
   bool operator==(const Material&) const = default;
 };
 

@@ -19,6 +19,10 @@ struct Quantisation {
 /// @pre Numbers are finite and indices are in range.
 [[nodiscard]] Bytes encode_mesh(const Mesh& mesh, const Quantisation& quantisation = {});
 
+/// The same, but to release 1 the untextured materials have this texture slot: see Level::soot.
+[[nodiscard]] Bytes encode_mesh(const Mesh& mesh, const Quantisation& quantisation,
+                                std::optional<std::uint32_t> soot_slot);
+
 /// Safe on any bytes. Every primitive comes back with normals, rebuilt where none were stored.
 Result<Mesh> decode_mesh(ByteView blob, const Limits& limits = {});
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "repnet/model.hpp"
+#include "repnet/composition.hpp"
 
 namespace repnet {
 
@@ -27,5 +27,20 @@ struct GlbExtras {
 
 Result<Bytes> to_plain_glb(const Model& model, std::span<const Part> parts, std::string_view name,
                            const GlbExtras& extras);
+
+/// The WebP blobs of a mesh's texture slots and map slots. Without maps, it has its plain look.
+struct CodedImages {
+  std::vector<Blob> textures;
+  std::vector<Blob> maps;
+};
+
+/// The same with the images passed through as they are stored, which makes it quick enough for run
+/// time. It requires EXT_texture_webp if it has any.
+Result<Bytes> to_webp_glb(const Mesh& mesh, const CodedImages& images, std::span<const Part> parts,
+                          std::string_view name, const GlbExtras& extras = {});
+
+/// The same for a composition of the representation's own. No image is decoded.
+Result<Bytes> to_webp_glb(const Representation& representation, const Composition& composition,
+                          const Limits& limits = {});
 
 }  // namespace repnet

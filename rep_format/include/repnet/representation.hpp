@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "repnet/blob.hpp"
+#include "repnet/blob_handle.hpp"
 #include "repnet/description.hpp"
 
 namespace repnet {
@@ -54,11 +55,27 @@ struct Representation {
   [[nodiscard]] const Blob& blob(BlobIndex index) const { return blobs[at(index)]; }
 };
 
+/// A whole representation whose blobs may still be in a file. Cheap to copy.
+struct StreamedRepresentation {
+  Root root;
+  std::vector<BlobHandle> blobs;  ///< In the order of the description's blob table.
+
+  [[nodiscard]] static StreamedRepresentation of(const Representation& whole) {
+    return {whole.root, {whole.blobs.begin(), whole.blobs.end()}};
+  }
+  [[nodiscard]] const Description& description() const noexcept { return root.description(); }
+  [[nodiscard]] Checksum checksum() const noexcept { return root.checksum(); }
+};
+
 /// Gathers blobs, each stored once, and seals them under a description.
 class RepresentationBuilder {
  public:
   /// Equal bytes get the same index.
   BlobIndex add(Bytes bytes, std::string_view media_type);
+
+  /// The same, and the blob table says how large it is once decoded, unless that is small.
+  BlobIndex add_mesh(Bytes bytes, std::uint64_t decoded_bytes);
+  BlobIndex add_texture(Bytes bytes);
 
   /// Fills in the description's blob table, and validates it.
   Result<Representation> build(Description description, const Limits& limits = {}) const;

@@ -30,7 +30,9 @@ class Store {
   Result<Blob> get(const Digest& digest) const;
   /// As get(), without holding the blob in memory.
   Result<> check(const Digest& digest) const;
-  Result<> put(const Blob& blob) const;
+  /// As get(), but a large blob stays in its file.
+  Result<BlobHandle> stream(const Digest& digest) const;
+  Result<> put(const BlobHandle& blob) const;
 
   Result<Root> get_root(Checksum checksum) const;
   /// Refuses other content under a known checksum. A known root's signatures are added to, and
@@ -40,6 +42,7 @@ class Store {
   Result<Representation> get_representation(Checksum checksum) const;
   /// The root goes in last, so a crash leaves no representation that is listed but partial.
   Result<> put_representation(const Representation& representation) const;
+  Result<> put_streamed(const StreamedRepresentation& representation) const;
 
   /// Every representation whose root is held, least recently used first.
   Result<std::vector<Checksum>> list() const;

@@ -1,11 +1,8 @@
 #include "repnet/check.hpp"
 
-#include <openssl/evp.h>
-
 #include <functional>
 #include <set>
 
-#include "repnet/detail/file_system.hpp"
 #include "repnet/mesh_codec.hpp"
 #include "repnet/model.hpp"
 #include "repnet/texture_codec.hpp"
@@ -44,18 +41,16 @@ Result<> check_levels(const Description& description, const Limits& limits,
 }  // namespace
 
 Result<Digest> digest_of_file(const std::filesystem::path& file) {
-  REPNET_TRY(InputFile input, InputFile::open(file));
-  const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> hash{EVP_MD_CTX_new(), EVP_MD_CTX_free};
-  if (!hash || EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr) != 1) throw std::bad_alloc{};
-  Bytes piece;
-  for (std::uint64_t left = input.size(); left > 0; left -= piece.size()) {
-    piece.resize(std::min<std::uint64_t>(left, 64 << 10));
-    REPNET_CHECK(input.read(piece));
-    EVP_DigestUpdate(hash.get(), piece.data(), piece.size());
-  }
-  Digest digest;
-  EVP_DigestFinal_ex(hash.get(), digest.bytes.data(), nullptr);
-  return digest;
+  REPNET_TRY(const BlobHandle content, BlobHandle::open(file));
+  return content.digest();
+}
+
+Result<> check_drawable(const Description& description,
+                        const std::function<Result<Blob>(BlobIndex)>& read, const Limits& limits) {
+  return check_levels(description, limits, [&](BlobIndex index) -> Result<MaybeBlob> {
+    REPNET_TRY(Blob blob, read(index));
+    return MaybeBlob{std::move(blob)};
+  });
 }
 
 Result<> check_drawable(const Representation& representation, const Limits& limits) {

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <set>
 
+#include "repnet/detail/file_system.hpp"
 #include "repnet/detail/json.hpp"
 #include "repnet/files.hpp"
 #include "repnet/manifest.hpp"
@@ -19,7 +20,7 @@ constexpr std::string_view blob_folder = "blobs/sha256/";
 /// The files of an OCI image layout. Each blob has been checked against its name.
 struct Layout {
   std::optional<std::string> index;
-  std::map<Digest, Blob> blobs;
+  std::map<Digest, BlobHandle> blobs;
 };
 
 Error damaged(std::string cause) {
@@ -51,9 +52,25 @@ Result<Bytes> read_entry(archive* tar, std::uint64_t claimed_size) {
   return bytes;
 }
 
-enum class Pass : std::uint8_t { headers, content };
+/// Leaves the blob in `file`, if there is one and the entry is a plain run of its bytes.
+Result<BlobHandle> read_blob_entry(archive* tar, archive_entry* entry, const Digest& digest,
+                                   const std::shared_ptr<const InputFile>& file) {
+  const auto size = static_cast<std::uint64_t>(archive_entry_size(entry));
+  const auto offset = static_cast<std::uint64_t>(archive_filter_bytes(tar, 0));
+  if (file && archive_entry_sparse_count(entry) == 0 && offset + size <= file->size()) {
+    REPNET_TRY(BlobHandle blob, BlobHandle::in_file(file, offset, size));
+    if (blob.digest() != digest) return Blob::mismatch(digest);
+    return blob;
+  }
+  REPNET_TRY(Bytes bytes, read_entry(tar, size));
+  REPNET_TRY(const Blob blob, Blob::verified(std::move(bytes), digest));
+  return BlobHandle{blob};
+}
 
-Result<Layout> read_layout(archive* tar, Pass pass, const Limits& limits) {
+enum class Pass : std::uint8_t { headers, content, digests };
+
+Result<Layout> read_layout(archive* tar, Pass pass, const std::shared_ptr<const InputFile>& file,
+                           const Limits& limits) {
   constexpr std::size_t blobs_outside_the_table = 2;  // The manifest and the description.
   Layout layout;
   std::uint64_t total = 0;
@@ -72,12 +89,12 @@ Result<Layout> read_layout(archive* tar, Pass pass, const Limits& limits) {
     REPNET_CHECK(limits.check(&Limits::blob_bytes, size, "a blob's size"));
     REPNET_CHECK(limits.check(&Limits::representation_bytes, total += size, "the file's content"));
     if (pass == Pass::headers) continue;
-    REPNET_TRY(Bytes bytes, read_entry(tar, size));
     if (!digest) {
+      REPNET_TRY(const Bytes bytes, read_entry(tar, size));
       layout.index = as_text(bytes);
       continue;
     }
-    REPNET_TRY(Blob blob, Blob::verified(std::move(bytes), *digest));
+    REPNET_TRY(BlobHandle blob, read_blob_entry(tar, entry, *digest, file));
     layout.blobs.emplace(*digest, std::move(blob));
     const std::size_t count = std::max(layout.blobs.size(), blobs_outside_the_table);
     REPNET_CHECK(
@@ -99,14 +116,21 @@ Result<Layout> read_layout(const std::filesystem::path& path, Pass pass, const L
                  .cause = "it is not a .rep file, or its start is damaged",
                  .remedy = "make one from a model with 'repnet pack', or copy it again"};
   }
-  return read_layout(tar.get(), pass, limits);
+  if (pass != Pass::digests) return read_layout(tar.get(), pass, nullptr, limits);
+  REPNET_TRY(InputFile kept, InputFile::open(path));
+  return read_layout(tar.get(), pass, std::make_shared<const InputFile>(std::move(kept)), limits);
 }
 
-Result<Blob> find_blob(const Layout& layout, const Digest& digest) {
+Result<BlobHandle> find_blob(const Layout& layout, const Digest& digest) {
   const auto found = layout.blobs.find(digest);
   if (found != layout.blobs.end()) return found->second;
   return damaged(fmt::format("blob {} is missing, so the file is cut short or altered",
                              digest.hex().substr(0, 12)));
+}
+
+Result<Blob> load_blob(const Layout& layout, const Digest& digest) {
+  REPNET_TRY(const BlobHandle blob, find_blob(layout, digest));
+  return blob.load();
 }
 
 Result<Manifest> find_manifest(const Layout& layout, const Limits& limits) {
@@ -129,35 +153,49 @@ Result<Manifest> find_manifest(const Layout& layout, const Limits& limits) {
             "copy one out by its tag, as with 'skopeo copy oci-archive:FILE:TAG "
             "oci-archive:one.rep'"};
   }
-  REPNET_TRY(const Blob manifest, find_blob(layout, **digests.begin()));
+  REPNET_TRY(const Blob manifest, load_blob(layout, **digests.begin()));
   return Manifest::parse(as_text(manifest.bytes()), limits);
 }
 
-Result<Representation> read_representation(const std::filesystem::path& path,
-                                           const Limits& limits) {
+Result<StreamedRepresentation> read_representation(const std::filesystem::path& path, Pass pass,
+                                                   const Limits& limits) {
   // A file that may be too large is refused by its headers, before any of it is held in memory.
   std::error_code is_pipe;
   if (const auto size = std::filesystem::file_size(path, is_pipe);
       !is_pipe && size > limits.representation_bytes) {
     REPNET_CHECK(read_layout(path, Pass::headers, limits));
   }
-  REPNET_TRY(const Layout layout, read_layout(path, Pass::content, limits));
+  REPNET_TRY(const Layout layout, read_layout(path, pass, limits));
   REPNET_TRY(const Manifest manifest, find_manifest(layout, limits));
-  REPNET_TRY(Blob description, find_blob(layout, manifest.description.digest));
+  REPNET_TRY(Blob description, load_blob(layout, manifest.description.digest));
   REPNET_TRY(Root root, manifest.open(std::move(description), limits));
-  std::vector<Blob> blobs;
+  std::vector<BlobHandle> blobs;
   for (const BlobEntry& entry : root.description().blobs) {
-    REPNET_TRY(Blob blob, find_blob(layout, entry.digest));
+    REPNET_TRY(BlobHandle blob, find_blob(layout, entry.digest));
     if (blob.size() != entry.size) return damaged("its description gives a blob the wrong size");
     blobs.push_back(std::move(blob));
   }
-  return Representation{std::move(root), std::move(blobs)};
+  return StreamedRepresentation{std::move(root), std::move(blobs)};
 }
 
 }  // namespace
 
 Result<Representation> read_rep(const std::filesystem::path& path, const Limits& limits) {
-  return read_representation(path, limits).in(path);
+  REPNET_TRY(const StreamedRepresentation read,
+             read_representation(path, Pass::content, limits).in(path));
+  Representation whole{read.root};
+  for (const BlobHandle& handle : read.blobs) {
+    REPNET_TRY(Blob blob, handle.load());
+    whole.blobs.push_back(std::move(blob));
+  }
+  return whole;
+}
+
+Result<StreamedRepresentation> stream_rep(const std::filesystem::path& path, const Limits& limits) {
+  constexpr std::uint64_t largest_to_hold = 32 << 20;
+  std::error_code is_pipe;
+  const bool is_large = std::filesystem::file_size(path, is_pipe) > largest_to_hold && !is_pipe;
+  return read_representation(path, is_large ? Pass::digests : Pass::content, limits).in(path);
 }
 
 }  // namespace repnet

@@ -4,9 +4,16 @@
 
 #include <algorithm>
 
+#include "repnet/texture_codec.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {
+namespace {
+
+/// Each stated size takes room in the first picture, and no budget turns on less than this.
+constexpr std::uint64_t largest_unstated_bytes = 1 << 20;
+
+}  // namespace
 
 Root::Root(Blob json, Description description, std::vector<Signature> signatures)
     : json_{std::move(json)},
@@ -43,6 +50,22 @@ BlobIndex RepresentationBuilder::add(Bytes bytes, std::string_view media_type) {
     blobs_.push_back(std::move(blob));
   }
   return entry->second;
+}
+
+BlobIndex RepresentationBuilder::add_mesh(Bytes bytes, std::uint64_t decoded_bytes) {
+  const BlobIndex index = add(std::move(bytes), media_type::mesh);
+  if (decoded_bytes > largest_unstated_bytes) table_[at(index)].decoded_bytes = decoded_bytes;
+  return index;
+}
+
+BlobIndex RepresentationBuilder::add_texture(Bytes bytes) {
+  const Result<TextureHeader> header = read_texture_header(bytes);
+  const BlobIndex index = add(std::move(bytes), media_type::texture);
+  if (header && header->rgba_bytes() > largest_unstated_bytes) {
+    table_[at(index)].width = header->width;
+    table_[at(index)].height = header->height;
+  }
+  return index;
 }
 
 Result<Representation> RepresentationBuilder::build(Description description,

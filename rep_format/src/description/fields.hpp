@@ -51,6 +51,9 @@ inline constexpr auto fields<BlobEntry> = std::tuple{
     need("digest", &BlobEntry::digest),
     need("size", &BlobEntry::size),
     need("media_type", &BlobEntry::media_type),
+    may("decoded_bytes", &BlobEntry::decoded_bytes),
+    may("width", &BlobEntry::width),
+    may("height", &BlobEntry::height),
 };
 
 template <>
@@ -60,6 +63,8 @@ inline constexpr auto fields<Level> = std::tuple{
     need("triangles", &Level::triangles),
     need("error_m", &Level::error_m),
     may("maps", &Level::maps),
+    may("charred", &Level::charred),
+    may("soot", &Level::soot),
 };
 
 template <>

@@ -118,6 +118,9 @@ Outcome read(const Json& source, T& value) {
       fault = read(item, value.*field.member);
       if (fault) fault = fault->under(fmt::format(".{}", field.name));
     });
+    if constexpr (std::is_same_v<T, Level>) {
+      if (!value.textures.empty() && value.textures.back() == value.soot) value.textures.pop_back();
+    }
     return fault;
   }
 }

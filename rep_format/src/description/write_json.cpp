@@ -25,7 +25,13 @@ class Writer {
  private:
   template <class T>
   void write(const T& value) {
-    if constexpr (Record<T>) {
+    if constexpr (std::is_same_v<T, Level>) {
+      // To release 1 the soot is the last texture.
+      Level listed = value;
+      if (value.soot) listed.textures.push_back(*value.soot);
+      out_ += '{';
+      members(listed);
+    } else if constexpr (Record<T>) {
       out_ += '{';
       members(value);
     } else if constexpr (List<T>) {

@@ -161,23 +161,45 @@ void Composition::put_on(const Livery& livery) {
   if (!livery.materials.empty()) livery_materials_ = serving(livery.materials, body_);
 }
 
+std::vector<const Level*> Composition::levels() const {
+  std::vector<const Level*> all{&body_};
+  all.reserve(additions_.size() + 2);
+  for (const Level& addition : additions_) all.push_back(&addition);
+  if (livery_materials_) all.push_back(&*livery_materials_);
+  return all;
+}
+
 std::vector<BlobIndex> Composition::blobs(bool with_maps) const {
   std::vector<BlobIndex> all;
-  const auto add = [&](const Level& level) {
-    all.push_back(level.mesh);
-    std::ranges::copy(level.images(with_maps), std::back_inserter(all));
-  };
-  add(body_);
-  std::ranges::for_each(additions_, add);
-  if (livery_materials_) add(*livery_materials_);
+  for (const Level* level : levels()) {
+    all.push_back(level->mesh);
+    std::ranges::copy(level->images(with_maps), std::back_inserter(all));
+  }
   return all;
+}
+
+std::vector<BlobIndex> Composition::joined(std::vector<BlobIndex> Level::* images) const {
+  std::vector<BlobIndex> all;
+  for (const Level* level : levels()) std::ranges::copy(level->*images, std::back_inserter(all));
+  return all;
+}
+
+std::vector<BlobIndex> Composition::textures() const {
+  return joined(&Level::textures);
+}
+
+std::vector<BlobIndex> Composition::maps() const {
+  return joined(&Level::maps);
+}
+
+bool Composition::keeps_mesh() const noexcept {
+  return additions_.empty() && !livery_materials_ && hidden_.empty() && glowing_.empty() &&
+         !is_fallen_;
 }
 
 Result<Model> Composition::build(const Decode& decode, const Limits& limits) const {
   REPNET_TRY(Model model, decode(body_));
-  if (additions_.empty() && !livery_materials_ && hidden_.empty() && glowing_.empty() &&
-      !is_fallen_)
-    return model;
+  if (keeps_mesh()) return model;
 
   Mesh mesh = *model.mesh;
   std::erase_if(mesh.primitives, [&](const Primitive& primitive) {
@@ -187,7 +209,7 @@ Result<Model> Composition::build(const Decode& decode, const Limits& limits) con
   std::uint64_t bytes = decoded_bytes(model);
   for (const Level& level : additions_) {
     REPNET_TRY(const Model addition, decode(level));
-    bytes += decoded_bytes({addition.mesh});
+    bytes += array_bytes(*addition.mesh);
     REPNET_CHECK(limits.check(&Limits::representation_bytes, bytes, "a decoded level's size"));
     for (const Primitive& primitive : addition.mesh->primitives) {
       mesh.primitives.emplace_back(primitive).material +=
@@ -212,6 +234,20 @@ Result<Model> Composition::build(const Decode& decode, const Limits& limits) con
   if (is_fallen_) make_still(mesh, fallen_pose(description_->bounds));
   model.mesh = std::make_shared<const Mesh>(std::move(mesh));
   return model;
+}
+
+Result<std::shared_ptr<const Mesh>> Composition::build_mesh(
+    const std::function<Result<Blob>(BlobIndex)>& read, const Limits& limits) const {
+  const auto without_images = [&](const Level& level) -> Result<Model> {
+    REPNET_TRY(const Blob blob, read(level.mesh));
+    REPNET_TRY(Mesh mesh, decode_level_mesh(blob.bytes(), level, *description_, limits));
+    Model model{std::make_shared<const Mesh>(std::move(mesh))};
+    model.textures.resize(level.textures.size());
+    model.maps.resize(level.maps.size());
+    return model;
+  };
+  REPNET_TRY(const Model model, build(without_images, limits));
+  return model.mesh;
 }
 
 Result<Model> decode_composition(const Representation& representation,

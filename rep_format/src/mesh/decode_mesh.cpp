@@ -96,9 +96,11 @@ class BlobReader : BlobFields {
     REPNET_CHECK(parse());
     Mesh mesh;
     read(member(document_, "extras"), "crease", 0, 180, mesh.crease_angle_deg);
+    const auto soot_slot = optional_whole(member(document_, "extras"), "soot");
     for (const Json& json : rows(document_, "materials")) {
       REPNET_CHECK(spend(sizeof(Material)));
-      mesh.materials.push_back(read_blob_material(json, *this));
+      Material& material = mesh.materials.emplace_back(read_blob_material(json, *this));
+      if (material.texture == soot_slot) material.texture.reset();
     }
     for (const Json& json : rows(document_, "bufferViews")) {
       REPNET_TRY(View view, read_view(member(member(json, "extensions"), gltf::meshopt)));

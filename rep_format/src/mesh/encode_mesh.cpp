@@ -61,11 +61,14 @@ class BlobWriter {
     std::call_once(version_set, [] { meshopt_encodeIndexVersion(1); });
   }
 
-  Bytes write(const Mesh& mesh) {
+  Bytes write(const Mesh& mesh, std::optional<std::uint32_t> soot_slot) {
     document_["asset"]["version"] = "2.0";
     document_["extras"]["crease"] = gltf::number(std::clamp(mesh.crease_angle_deg, 0.0F, 180.0F));
-    for (const Material& material : mesh.materials)
+    if (soot_slot) document_["extras"]["soot"] = *soot_slot;
+    for (Material material : mesh.materials) {
+      if (!material.texture) material.texture = soot_slot;
       gltf::add_material(document_, to_blob_json(material));
+    }
     if (mesh.triangle_count() > 0) add_geometry(mesh);
     return gltf::join_glb(document_, binary_);
   }
@@ -223,7 +226,12 @@ class BlobWriter {
 }  // namespace
 
 Bytes encode_mesh(const Mesh& mesh, const Quantisation& quantisation) {
-  return compress(BlobWriter{quantisation}.write(mesh), 19);
+  return encode_mesh(mesh, quantisation, std::nullopt);
+}
+
+Bytes encode_mesh(const Mesh& mesh, const Quantisation& quantisation,
+                  std::optional<std::uint32_t> soot_slot) {
+  return compress(BlobWriter{quantisation}.write(mesh, soot_slot), 19);
 }
 
 }  // namespace repnet

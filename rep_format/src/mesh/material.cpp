@@ -65,6 +65,24 @@ void Material::set_value_for(Map::Kind kind, const glm::vec3& value) noexcept {
   }
 }
 
+void Material::char_surface() {
+  const auto is_finish = [](const Map& one) {
+    return one.kind != Map::Kind::normal && one.kind != Map::Kind::occlusion;
+  };
+  if (std::erase_if(maps, is_finish) > 0 || clearcoat > 0 || sheen_colour != glm::vec3{0} ||
+      !texture) {
+    metallic = 0;
+    roughness = 1;
+  }
+  emissive = sheen_colour = glm::vec3{0};
+  emissive_strength = 1;
+  clearcoat = 0;
+  if (texture) return;
+  const float luma = 0.2126F * colour.r + 0.7152F * colour.g + 0.0722F * colour.b;
+  const float grey = 0.008F + 0.035F * luma;
+  colour = {1.2F * grey, grey, 0.9F * grey, colour.a};
+}
+
 void Material::make_transmissive(float factor) noexcept {
   if (transmission) {
     alpha = transmission->alpha;

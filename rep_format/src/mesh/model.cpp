@@ -49,6 +49,14 @@ Result<> check_fit(const Mesh& mesh, const Level& level, const Description& desc
   return {};
 }
 
+Result<Mesh> decode_level_mesh(ByteView blob, const Level& level, const Description& description,
+                               const Limits& limits) {
+  REPNET_TRY(Mesh mesh, decode_mesh(blob, limits));
+  REPNET_CHECK(check_fit(mesh, level, description));
+  if (level.charred) std::ranges::for_each(mesh.materials, &Material::char_surface);
+  return mesh;
+}
+
 Result<Model> decode_level(const Representation& representation, const Level& level,
                            const Limits& limits) {
   DecodedImages images;
@@ -57,8 +65,8 @@ Result<Model> decode_level(const Representation& representation, const Level& le
 
 Result<Model> decode_level(const Representation& representation, const Level& level,
                            const Limits& limits, DecodedImages& images) {
-  REPNET_TRY(Mesh mesh, decode_mesh(representation.blob(level.mesh).bytes(), limits));
-  REPNET_CHECK(check_fit(mesh, level, representation.description()));
+  REPNET_TRY(Mesh mesh, decode_level_mesh(representation.blob(level.mesh).bytes(), level,
+                                          representation.description(), limits));
   Model model{.mesh = std::make_shared<const Mesh>(std::move(mesh))};
 
   for (const BlobIndex texture : level.images()) {
@@ -72,19 +80,24 @@ Result<Model> decode_level(const Representation& representation, const Level& le
   return model;
 }
 
-std::uint64_t decoded_bytes(const Model& model) {
+std::uint64_t array_bytes(const Mesh& mesh) {
   const auto bytes_in = [](const auto&... arrays) {
     return (std::span{arrays}.size_bytes() + ...);
   };
   std::uint64_t total = 0;
-  for (const Primitive& primitive : model.mesh->primitives) {
+  for (const Primitive& primitive : mesh.primitives) {
     total += bytes_in(primitive.positions, primitive.normals, primitive.uvs, primitive.colours,
                       primitive.indices, primitive.second_uvs, primitive.influences);
   }
-  std::set<const Image*> counted;
+  return total;
+}
+
+std::uint64_t decoded_bytes(const Model& model) {
+  std::uint64_t total = array_bytes(*model.mesh);
+  std::set<const Image*> counted{nullptr};
   for (const auto* images : {&model.textures, &model.maps}) {
     for (const auto& image : *images)
-      total += counted.insert(image.get()).second ? image->rgba.size() : 0;
+      total += counted.insert(image.get()).second ? image->byte_size() : 0;
   }
   return total;
 }

@@ -1,13 +1,15 @@
 #include "repnet/normals.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 #include <map>
+#include <numbers>
 #include <numeric>
 #include <span>
-#include <tuple>
+#include <utility>
 
 namespace repnet {
 namespace {
@@ -37,19 +39,30 @@ struct Faces {
 /// Weighting by the corner's angle makes the result independent of how a polygon was cut up, and
 /// by the face's size silences slivers, whose direction is mostly rounding error.
 Faces measure_faces(const Primitives& part) {
+  std::size_t corners = 0;
+  for (const Primitive* primitive : part) corners += primitive->indices.size();
   Faces faces;
+  faces.normals.reserve(corners / 3);
+  faces.weights.reserve(corners);
   for (const Primitive* primitive : part) {
     for (std::size_t first = 0; first + 2 < primitive->indices.size(); first += 3) {
       const glm::dvec3 across = area_vector(*primitive, first);
       const double size = glm::length(across);
       faces.normals.emplace_back(size > 0 ? across / size : glm::dvec3{0});
-      const auto point = [&](std::size_t corner) {
-        return glm::dvec3{primitive->positions[primitive->indices[first + corner % 3]]};
+      // In single precision, whose arctangent is far quicker. The third angle is what is left.
+      const auto angle_at = [&](std::size_t corner) {
+        const auto point = [&](std::size_t i) {
+          return glm::dvec3{primitive->positions[primitive->indices[first + (corner + i) % 3]]};
+        };
+        const double along = glm::dot(point(1) - point(0), point(2) - point(0));
+        const double cotangent = size > 0 ? std::clamp(along / size, -1e9, 1e9) : 0;
+        return std::numbers::pi_v<float> / 2 - std::atan(static_cast<float>(cotangent));
       };
-      for (std::size_t i = 0; i < 3; ++i) {
-        const double along = glm::dot(point(i + 1) - point(i), point(i + 2) - point(i));
-        const double weight = std::atan2(size, along) * std::sqrt(size);
-        faces.weights.push_back(static_cast<float>(std::min(weight, 1e30)));
+      const glm::vec2 angles{angle_at(0), angle_at(1)};
+      const auto scale = static_cast<float>(std::min(std::sqrt(size), 1e29));
+      for (const float angle :
+           {angles.x, angles.y, std::max(std::numbers::pi_v<float> - angles.x - angles.y, 0.0F)}) {
+        faces.weights.push_back(angle * scale);
       }
     }
   }
@@ -59,21 +72,27 @@ Faces measure_faces(const Primitives& part) {
 /// For each corner, a number that the corners at the same position share. Sorted, not hashed:
 /// a sender could choose positions that collide.
 std::vector<std::uint32_t> number_places(const Primitives& part) {
-  std::vector<std::tuple<float, float, float, std::uint32_t>> vertices;
+  // The bits of x and y, and then those of z and the vertex's number. Adding 0 turns -0 into 0.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> vertices;
+  const auto bits = [](float value) -> std::uint64_t {
+    return std::bit_cast<std::uint32_t>(value + 0.0F);
+  };
   for (const Primitive* primitive : part) {
-    for (const glm::vec3& point : primitive->positions) {
-      vertices.emplace_back(point.x, point.y, point.z, static_cast<std::uint32_t>(vertices.size()));
-    }
+    for (const glm::vec3& point : primitive->positions)
+      vertices.emplace_back(bits(point.x) << 32 | bits(point.y),
+                            bits(point.z) << 32 | vertices.size());
   }
-  std::ranges::sort(vertices);
+  std::ranges::sort(vertices, [](const auto& one, const auto& other) {
+    return one.first != other.first ? one.first < other.first : one.second < other.second;
+  });
 
   std::vector<std::uint32_t> vertex_places(vertices.size());
   std::uint32_t place = 0;
-  glm::vec3 previous{0};
-  for (const auto& [x, y, z, vertex] : vertices) {
-    if (glm::vec3{x, y, z} != previous) ++place;
-    previous = {x, y, z};
-    vertex_places[vertex] = place;
+  std::pair<std::uint64_t, std::uint64_t> previous;
+  for (const auto& [xy, z_and_vertex] : vertices) {
+    const std::pair position{xy, z_and_vertex >> 32};
+    if (std::exchange(previous, position) != position) ++place;
+    vertex_places[static_cast<std::uint32_t>(z_and_vertex)] = place;
   }
 
   std::vector<std::uint32_t> places;
@@ -87,21 +106,42 @@ std::vector<std::uint32_t> number_places(const Primitives& part) {
   return places;
 }
 
-glm::vec3 smooth(const Faces& faces, std::uint32_t corner,
-                 std::span<const std::uint32_t> neighbours, float min_cosine) {
-  const glm::vec3 own = faces.normals[corner / 3];
-  const bool has_area = own != glm::vec3{0};
-  const std::size_t stride = 1 + (neighbours.size() - 1) / max_neighbours;
-  glm::dvec3 sum{0};
-  for (std::size_t i = 0; i < neighbours.size(); i += stride) {
-    const glm::vec3& other = faces.normals[neighbours[i] / 3];
-    if (!has_area || glm::dot(own, other) >= min_cosine) {
-      sum += other * faces.weights[neighbours[i]];
-    }
+/// The faces round one position, or an even sample of them.
+class Neighbourhood {
+ public:
+  void gather(const Faces& faces, std::span<const std::uint32_t> corners) {
+    const std::size_t stride = 1 + (corners.size() - 1) / max_neighbours;
+    count_ = 0;
+    last_taken_ = 0;
+    for (std::size_t i = 0; i < corners.size(); i += stride)
+      neighbours_[count_++] = {faces.normals[corners[i] / 3], faces.weights[corners[i]]};
   }
-  if (glm::length(sum) > 0) return glm::normalize(sum);
-  return has_area ? own : glm::vec3{0, 1, 0};
-}
+
+  /// For the corner here of the face with this normal.
+  glm::vec3 smooth(const glm::vec3& own, float min_cosine) {
+    const bool has_area = own != glm::vec3{0};
+    const std::span<const glm::vec4> all{neighbours_.data(), count_};
+    std::uint64_t taken = 0;
+    for (const glm::vec4& other : all)
+      taken = taken << 1 | (!has_area || glm::dot(own, glm::vec3{other}) >= min_cosine ? 1U : 0U);
+    // On a smooth surface every corner takes the same faces.
+    if (taken != 0 && taken == last_taken_) return last_normal_;
+
+    glm::dvec3 sum{0};
+    for (std::size_t bit = count_; const glm::vec4& other : all) {
+      if ((taken >> --bit & 1U) != 0) sum += glm::vec3{other} * other.w;
+    }
+    if (!(glm::length(sum) > 0)) return has_area ? own : glm::vec3{0, 1, 0};
+    last_taken_ = taken;
+    return last_normal_ = glm::normalize(sum);
+  }
+
+ private:
+  std::array<glm::vec4, max_neighbours> neighbours_{};  ///< Each normal, and its weight.
+  std::size_t count_ = 0;
+  std::uint64_t last_taken_ = 0;  ///< A bit for each.
+  glm::vec3 last_normal_{0};
+};
 
 /// A normal for each corner of the part.
 Normals corner_normals(const Primitives& part, float crease_angle_deg) {
@@ -119,10 +159,12 @@ Normals corner_normals(const Primitives& part, float crease_angle_deg) {
   // The margin keeps an octagon smooth all round at 45 degrees, whatever rounding did to it.
   const float min_cosine = std::cos(glm::radians(std::min(crease_angle_deg + 0.5F, 180.0F)));
   Normals normals(places.size());
-  for (std::uint32_t i = 0; i < places.size(); ++i) {
-    const std::uint32_t first = starts[places[i]];
-    const auto neighbours = std::span{corners}.subspan(first, starts[places[i] + 1] - first);
-    normals[i] = smooth(faces, i, neighbours, min_cosine);
+  Neighbourhood neighbourhood;
+  for (std::size_t place = 0; place + 2 < starts.size(); ++place) {
+    const auto here = std::span{corners}.subspan(starts[place], starts[place + 1] - starts[place]);
+    if (!here.empty()) neighbourhood.gather(faces, here);
+    for (const std::uint32_t corner : here)
+      normals[corner] = neighbourhood.smooth(faces.normals[corner / 3], min_cosine);
   }
   return normals;
 }

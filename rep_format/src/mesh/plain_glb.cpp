@@ -4,6 +4,7 @@
 
 #include <glm/geometric.hpp>
 #include <map>
+#include <variant>
 
 #include <glm/gtc/matrix_transform.hpp>
 #include "mesh/gltf.hpp"
@@ -42,7 +43,13 @@ glm::vec4 xyzw(const glm::quat& turn) {
 
 class PlainWriter {
  public:
-  Result<Bytes> write(const Model& model, std::span<const Part> parts, std::string_view name,
+  /// For each slot, pixels to be written as PNG, or a WebP blob.
+  using Source = std::variant<const Image*, const Blob*>;
+
+  PlainWriter(std::vector<Source> textures, std::vector<Source> maps)
+      : textures_{std::move(textures)}, maps_{std::move(maps)} {}
+
+  Result<Bytes> write(Mesh mesh, std::span<const Part> parts, std::string_view name,
                       const GlbExtras& extras) {
     document_["asset"] = {{"generator", "repnet"}, {"version", "2.0"}};
     document_["scene"] = 0;
@@ -57,9 +64,8 @@ class PlainWriter {
     }
     for (const GlbExtras::NamedClip& clip : extras.clips) REPNET_CHECK(add_clip(clip, parts));
 
-    Mesh mesh = *model.mesh;
     rebuild_normals(mesh);  // Without them a glTF viewer shades every face flat.
-    for (const Material& material : mesh.materials) REPNET_CHECK(add_material(material, model));
+    for (const Material& material : mesh.materials) REPNET_CHECK(add_material(material));
     for (Primitive& primitive : mesh.primitives) {
       if (primitive.indices.empty()) continue;
       if (primitive.material >= mesh.materials.size()) {
@@ -193,8 +199,8 @@ class PlainWriter {
   }
 
   /// In full: with its maps' own factors, and its glass as transmission and not as blending.
-  Result<> add_material(Material material, const Model& model) {
-    if (model.maps.empty()) material.maps.clear();
+  Result<> add_material(Material material) {
+    if (maps_.empty()) material.maps.clear();
     for (const Material::Map& map : material.maps) material.set_value_for(map.kind, map.factor);
     if (material.transmission) {
       material.alpha = material.transmission->alpha;
@@ -207,20 +213,20 @@ class PlainWriter {
     }
     if (material.texture) {
       REPNET_TRY(json["pbrMetallicRoughness"]["baseColorTexture"]["index"],
-                 add_texture(model.textures, *material.texture, material.wrap_u, material.wrap_v));
+                 add_texture(textures_, *material.texture, material.wrap_u, material.wrap_v));
     }
-    for (const Material::Map& map : material.maps) REPNET_CHECK(add_map(map, model, json));
+    for (const Material::Map& map : material.maps) REPNET_CHECK(add_map(map, json));
     gltf::add_material(document_, std::move(json));
     return {};
   }
 
-  Result<> add_map(const Material::Map& map, const Model& model, Json& material) {
+  Result<> add_map(const Material::Map& map, Json& material) {
     const auto [extension, own_factor] = gltf::map_places[at(map.kind)];
     Json* owner = extension != nullptr ? &material["extensions"][extension] : &material;
     if (map.kind == Material::Map::Kind::metallic_roughness)
       owner = &material["pbrMetallicRoughness"];
     Json& json = (*owner)[fmt::format("{}Texture", to_string(map.kind))];
-    REPNET_TRY(json["index"], add_texture(model.maps, map.slot, map.wrap_u, map.wrap_v));
+    REPNET_TRY(json["index"], add_texture(maps_, map.slot, map.wrap_u, map.wrap_v));
     if (own_factor != nullptr && map.factor.x != 1) json[own_factor] = gltf::number(map.factor.x);
     if (map.uv_set != 0) json["texCoord"] = 1;
     if (map.transform == glm::mat3x2{1}) return {};
@@ -229,21 +235,36 @@ class PlainWriter {
     return {};
   }
 
-  Result<std::size_t> add_texture(std::span<const std::shared_ptr<const Image>> images,
-                                  std::uint32_t slot, Material::Wrap wrap_u,
-                                  Material::Wrap wrap_v) {
-    if (slot >= images.size() || !images[slot]) return missing("texture", slot);
-    REPNET_TRY(const std::size_t image, add_image(*images[slot]));
-    const std::size_t sampler = add_once(
-        "samplers", {{"wrapS", gltf::wrap_code(wrap_u)}, {"wrapT", gltf::wrap_code(wrap_v)}});
-    return add_once("textures", {{"sampler", sampler}, {"source", image}});
+  Result<std::size_t> add_texture(std::span<const Source> sources, std::uint32_t slot,
+                                  Material::Wrap wrap_u, Material::Wrap wrap_v) {
+    constexpr const char* ext_webp = "EXT_texture_webp";
+    if (slot >= sources.size() || sources[slot] == Source{}) return missing("texture", slot);
+    Json texture{{"sampler", add_once("samplers", {{"wrapS", gltf::wrap_code(wrap_u)},
+                                                   {"wrapT", gltf::wrap_code(wrap_v)}})}};
+    if (const auto* webp = std::get_if<const Blob*>(&sources[slot])) {
+      texture["extensions"][ext_webp]["source"] = add_webp(**webp);
+      gltf::note_extension(document_, ext_webp);
+      document_["extensionsRequired"] = Json::array({ext_webp});
+    } else {
+      REPNET_TRY(texture["source"], add_png(*std::get<const Image*>(sources[slot])));
+    }
+    return add_once("textures", std::move(texture));
   }
 
-  Result<std::size_t> add_image(const Image& image) {
-    if (const auto known = images_.find(&image); known != images_.end()) return known->second;
+  Result<std::size_t> add_png(const Image& image) {
+    if (const auto known = pngs_.find(&image); known != pngs_.end()) return known->second;
     REPNET_TRY(const Bytes png, encode_png(image));
-    return images_[&image] = add("images", {{"bufferView", add("bufferViews", store(png))},
-                                            {"mimeType", "image/png"}});
+    return pngs_[&image] = add_image(png, "image/png");
+  }
+
+  std::size_t add_webp(const Blob& blob) {
+    const auto [entry, is_new] = webps_.try_emplace(blob.digest());
+    if (is_new) entry->second = add_image(blob.bytes(), "image/webp");
+    return entry->second;
+  }
+
+  std::size_t add_image(ByteView file, const char* type) {
+    return add("images", {{"bufferView", add("bufferViews", store(file))}, {"mimeType", type}});
   }
 
   void add_primitive(Primitive primitive, std::span<const Part> parts) {
@@ -328,13 +349,30 @@ class PlainWriter {
     return gltf::add_row(document_, table, std::move(row));
   }
 
+  std::vector<Source> textures_;
+  std::vector<Source> maps_;
   Json document_;
   Bytes binary_;
   std::vector<std::size_t> bones_;  ///< Their nodes.
   std::optional<std::size_t> skinned_node_;
-  std::map<const Image*, std::size_t> images_;
+  std::map<const Image*, std::size_t> pngs_;
+  std::map<Digest, std::size_t> webps_;
   std::map<std::string, std::size_t> shared_rows_;
 };
+
+std::vector<PlainWriter::Source> sources_of(std::span<const std::shared_ptr<const Image>> images) {
+  std::vector<PlainWriter::Source> sources;
+  sources.reserve(images.size());
+  for (const auto& image : images) sources.emplace_back(image.get());
+  return sources;
+}
+
+std::vector<PlainWriter::Source> sources_of(std::span<const Blob> blobs) {
+  std::vector<PlainWriter::Source> sources;
+  sources.reserve(blobs.size());
+  for (const Blob& blob : blobs) sources.emplace_back(&blob);
+  return sources;
+}
 
 }  // namespace
 
@@ -345,7 +383,28 @@ Result<Bytes> to_plain_glb(const Model& model, std::span<const Part> parts, std:
 Result<Bytes> to_plain_glb(const Model& model, std::span<const Part> parts, std::string_view name,
                            const GlbExtras& extras) {
   if (!model.mesh) return missing("mesh", 0);
-  return PlainWriter{}.write(model, parts, name, extras);
+  return PlainWriter{sources_of(model.textures), sources_of(model.maps)}.write(*model.mesh, parts,
+                                                                               name, extras);
+}
+
+Result<Bytes> to_webp_glb(const Mesh& mesh, const CodedImages& images, std::span<const Part> parts,
+                          std::string_view name, const GlbExtras& extras) {
+  return PlainWriter{sources_of(images.textures), sources_of(images.maps)}.write(mesh, parts, name,
+                                                                                 extras);
+}
+
+Result<Bytes> to_webp_glb(const Representation& representation, const Composition& composition,
+                          const Limits& limits) {
+  const Description& description = representation.description();
+  const auto read = [&](BlobIndex index) { return Result<Blob>{representation.blob(index)}; };
+  REPNET_TRY(const std::shared_ptr<const Mesh> mesh, composition.build_mesh(read, limits));
+  CodedImages images;
+  for (const BlobIndex index : composition.textures())
+    images.textures.push_back(representation.blob(index));
+  for (const BlobIndex index : composition.maps())
+    images.maps.push_back(representation.blob(index));
+  return to_webp_glb(*mesh, images, description.parts, description.name,
+                     {.stations = description.stations});
 }
 
 }  // namespace repnet

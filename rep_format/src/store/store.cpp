@@ -85,16 +85,23 @@ Result<Blob> Store::get(const Digest& digest) const {
 }
 
 Result<> Store::check(const Digest& digest) const {
+  REPNET_CHECK(stream(digest));
+  return {};
+}
+
+Result<BlobHandle> Store::stream(const Digest& digest) const {
   const fs::path path = blob_path(digest);
-  REPNET_TRY(const Digest actual, digest_of_file(path));
-  if (actual == digest) return {};
+  REPNET_TRY(BlobHandle blob, BlobHandle::open(path));
+  if (blob.digest() == digest) return blob;
   ::unlink(path.c_str());
   return damaged_blob(path);
 }
 
-Result<> Store::put(const Blob& blob) const {
+Result<> Store::put(const BlobHandle& blob) const {
   if (check(blob.digest())) return {};
-  return write_file(blob_path(blob.digest()), blob.bytes());
+  REPNET_TRY(AtomicFile file, AtomicFile::create(blob_path(blob.digest())));
+  REPNET_CHECK(blob.for_each_piece([&file](ByteView piece) { return file.append(piece); }));
+  return file.commit();
 }
 
 Result<Root> Store::get_root(Checksum checksum) const {
@@ -133,8 +140,12 @@ Result<Representation> Store::get_representation(Checksum checksum) const {
 }
 
 Result<> Store::put_representation(const Representation& representation) const {
+  return put_streamed(StreamedRepresentation::of(representation));
+}
+
+Result<> Store::put_streamed(const StreamedRepresentation& representation) const {
   REPNET_TRY(const FolderLock lock, prevent_removal(folder_));
-  for (const Blob& blob : representation.blobs) REPNET_CHECK(put(blob));
+  for (const BlobHandle& blob : representation.blobs) REPNET_CHECK(put(blob));
   return put_root(representation.root);
 }
 

@@ -81,6 +81,13 @@ void open_for_sending(Socket& socket, const NetworkOptions& options, const Inter
   socket.bind({to_asio(interface.address), 0});
 }
 
+std::size_t threads_for(WorkQueue queue) {
+  // Half of the cores are left to the program whose frames these serve.
+  if (queue == WorkQueue::images)
+    return std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U);
+  return queue >= WorkQueue::lookup ? 4 : 1;
+}
+
 class AsioDriver final : public Driver {
  public:
   explicit AsioDriver(const NetworkOptions& options) : options_{options} {}
@@ -143,7 +150,6 @@ class AsioDriver final : public Driver {
   }
 
   void defer(WorkQueue queue, std::function<Continuation()> work) override {
-    constexpr std::size_t upstream_threads = 4;
     const std::function<void()> task = [this, work = std::move(work)] {
       attempt(
           [&] {
@@ -156,7 +162,7 @@ class AsioDriver final : public Driver {
     std::optional<WorkerPool>& pool = queues_[at(queue)];
     if (!pool) pool.emplace();
     // If the system will give us no thread, it is better to be slow than to stop.
-    if (!pool->post(queue >= WorkQueue::lookup ? upstream_threads : 1, task)) task();
+    if (!pool->post(threads_for(queue), task)) task();
   }
 
   [[nodiscard]] const NetworkOptions& network() const override { return options_; }

@@ -4,13 +4,20 @@
 #include "repnet/try.hpp"
 
 namespace repnet::lan {
+namespace {
 
-void BlobCache::buffer(const Blob& blob) {
+Error blob_not_held(const Digest& digest) {
+  return {Errc::not_found, to_string(digest), "this blob is not held", "fetch it again"};
+}
+
+}  // namespace
+
+void BlobCache::buffer(const BlobHandle& blob) {
   const std::lock_guard lock{mutex_};
   buffered_.emplace(blob.digest(), blob);
 }
 
-Result<> BlobCache::write_through(const Blob& blob) {
+Result<> BlobCache::write_through(const BlobHandle& blob) {
   if (!store_) return {};
   REPNET_CHECK(store_->put(blob));
   release(blob.digest());
@@ -22,13 +29,22 @@ void BlobCache::release(const Digest& digest) {
   buffered_.erase(digest);
 }
 
+std::optional<BlobHandle> BlobCache::find(const Digest& digest) const {
+  const std::lock_guard lock{mutex_};
+  const auto found = buffered_.find(digest);
+  return found != buffered_.end() ? std::optional{found->second} : std::nullopt;
+}
+
 Result<Blob> BlobCache::get(const Digest& digest) const {
-  {
-    const std::lock_guard lock{mutex_};
-    if (const auto found = buffered_.find(digest); found != buffered_.end()) return found->second;
-  }
-  if (store_) return catching([&] { return store_->get(digest); });
-  return Error{Errc::not_found, to_string(digest), "this blob is not held", "fetch it again"};
+  const std::optional<BlobHandle> buffered = find(digest);
+  if (!buffered && !store_) return blob_not_held(digest);
+  return catching([&] { return buffered ? buffered->load() : store_->get(digest); });
+}
+
+Result<BlobHandle> BlobCache::stream(const Digest& digest) const {
+  if (std::optional<BlobHandle> buffered = find(digest)) return *std::move(buffered);
+  if (!store_) return blob_not_held(digest);
+  return catching([&] { return store_->stream(digest); });
 }
 
 }  // namespace repnet::lan

@@ -11,14 +11,14 @@ constexpr Duration write_retry_interval = std::chrono::seconds{1};
 /// First pictures are below this, and cost little to keep.
 constexpr std::uint64_t small_blob_bytes = 64 << 10;
 
-const Blob& blob_of(const std::variant<Blob, Root>& content) {
+BlobHandle blob_of(const std::variant<BlobHandle, Root>& content) {
   const auto* root = std::get_if<Root>(&content);
-  return root != nullptr ? root->json() : std::get<Blob>(content);
+  return root != nullptr ? BlobHandle{root->json()} : std::get<BlobHandle>(content);
 }
 
 }  // namespace
 
-void CacheWriter::write(const Blob& blob) {
+void CacheWriter::write(const BlobHandle& blob) {
   cache_.buffer(blob);
   if (cache_.store()) start(blob, /*is_retry=*/false);
 }
@@ -39,14 +39,14 @@ void CacheWriter::start(Content content, bool is_retry) {
     const Result<> outcome = catching([&] {
       const auto* root = std::get_if<Root>(&content);
       return root != nullptr ? cache_.store()->put_root(*root)
-                             : cache_.write_through(std::get<Blob>(content));
+                             : cache_.write_through(std::get<BlobHandle>(content));
     });
     return std::bind_front(&CacheWriter::finish, this, content, outcome, is_retry);
   });
 }
 
 void CacheWriter::finish(const Content& content, const Result<>& outcome, bool is_retry, Time now) {
-  const Blob& blob = blob_of(content);
+  const BlobHandle blob = blob_of(content);
   if (is_retry) next_retry_ = outcome ? now : now + write_retry_interval;
   const auto first_try = is_retry ? writing_.end() : writing_.find(blob.digest());
   const bool is_wanted = first_try != writing_.end();
@@ -73,7 +73,7 @@ void CacheWriter::drop_excess() {
   std::vector<Debt*> kept;
   std::uint64_t bytes = 0;
   for (auto& [digest, debt] : debts_) {
-    if (!debt.content || !std::holds_alternative<Blob>(*debt.content)) continue;
+    if (!debt.content || !std::holds_alternative<BlobHandle>(*debt.content)) continue;
     bytes += debt.entry.size;
     // The newest stays, however large: someone is about to use it.
     if (debt.arrival != arrivals_) kept.push_back(&debt);

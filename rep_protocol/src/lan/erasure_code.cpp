@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "repnet/byte_io.hpp"
+#include "repnet/try.hpp"
 
 namespace repnet::lan {
 namespace {
@@ -50,28 +51,33 @@ std::size_t Layout::offset_of(std::size_t block) const noexcept {
   return (block * (symbols_ / blocks_) + std::min(block, symbols_ % blocks_)) * symbol_bytes_;
 }
 
-ByteView make_symbol(ByteView object, std::size_t block, std::uint8_t index, Bytes& scratch) {
+Result<ByteView> make_symbol(const BlobHandle& object, std::size_t block, std::uint8_t index,
+                             Bytes& scratch) {
   const Layout layout{object.size()};
   const std::size_t length = layout.symbol_bytes();
   const std::size_t sources = layout.symbols_in(block);
-  scratch.assign(2 * length, 0);  // The object's last symbol padded with zeros, then the parity.
-  const auto source = [&](std::size_t i) -> ByteView {
-    const ByteView rest = object.subspan(layout.offset_of(block) + i * length);
-    if (rest.size() >= length) return rest.first(length);
-    std::ranges::copy(rest, scratch.begin());
-    return ByteView{scratch}.first(length);
-  };
-  if (index < sources) return source(index);
+  const bool is_parity = index >= sources;
+  const std::size_t start = layout.offset_of(block) + (is_parity ? 0 : index * length);
+  const std::size_t wanted = is_parity ? sources * length : length;
+  REPNET_TRY(ByteView bytes, object.read(start, std::min(wanted, layout.size() - start), scratch));
+  if (bytes.size() < wanted) {  // The object's last symbol is padded with zeros.
+    scratch = to_bytes(bytes);
+    scratch.resize(wanted);
+    bytes = scratch;
+  }
+  if (!is_parity) return bytes;
 
   Bytes row;
   std::vector<std::uint8_t*> inputs;
   for (std::size_t i = 0; i < sources; ++i) {
     row.push_back(coefficient(index, i));
-    inputs.push_back(const_cast<std::uint8_t*>(source(i).data()));  // ISA-L only reads it.
+    inputs.push_back(const_cast<std::uint8_t*>(&bytes[i * length]));  // ISA-L only reads it.
   }
-  std::vector<std::uint8_t*> output{scratch.data() + length};
+  std::array<std::uint8_t, Layout::max_symbol_bytes> parity{};
+  std::vector<std::uint8_t*> output{parity.data()};
   multiply(row, inputs, output, length);
-  return ByteView{scratch}.last(length);
+  scratch.assign(parity.data(), parity.data() + length);
+  return ByteView{scratch};
 }
 
 bool ObjectDecoder::add(std::size_t block, std::uint8_t index, ByteView symbol) {
@@ -79,11 +85,35 @@ bool ObjectDecoder::add(std::size_t block, std::uint8_t index, ByteView symbol) 
   const std::size_t needed = layout_.symbols_in(block);
   if (entry.symbols.size() == needed || entry.seen[index]) return false;
   entry.seen[index] = true;
-  entry.symbols.push_back({static_cast<std::uint32_t>(slots_.size() / symbol.size()), index});
+  entry.symbols.push_back({static_cast<std::uint32_t>(filled_bytes() / symbol.size()), index});
   make_room();
   ByteWriter{slots_}.append(symbol);
-  if (entry.symbols.size() == needed) solve(entry);
+  if (entry.symbols.size() == needed && spilled_bytes_ == 0) solve(entry);
   return true;
+}
+
+Bytes ObjectDecoder::spill() {
+  spilled_bytes_ += slots_.size();
+  Bytes room;
+  room.reserve(slots_.size() + layout_.symbol_bytes());
+  return std::exchange(slots_, std::move(room));
+}
+
+Result<BlobHandle> ObjectDecoder::take_spilled(const Spool& spool) const {
+  Spool ordered{spool.folder()};
+  Bytes symbol(layout_.symbol_bytes());
+  for (const auto& [number, block] : blocks_) {
+    // An object of this size is one block of just such symbols.
+    ObjectDecoder one{block.symbols.size() * symbol.size()};
+    for (const Held& held : block.symbols) {
+      REPNET_CHECK(spool.read_at(held.slot * symbol.size(), symbol));
+      one.add(0, held.index, symbol);
+    }
+    Bytes bytes = one.take();
+    bytes.resize(std::min(bytes.size(), layout_.size() - layout_.offset_of(number)));
+    ordered.append(bytes);
+  }
+  return ordered.finish();
 }
 
 std::size_t ObjectDecoder::missing(std::size_t block) const {

@@ -26,7 +26,7 @@ ScanResult scan(const BlobCache& cache, const Root& root, const BlobSet& candida
   ScanResult result{PartialRepresentation{root}};
   for (const BlobIndex index : candidates.members()) {
     const BlobEntry& entry = root.description().blobs[at(index)];
-    const Result<Blob> blob = cache.get(entry.digest);
+    const Result<BlobHandle> blob = cache.stream(entry.digest);
     if (!blob) result.note(blob.error());
     if (blob && blob->size() == entry.size) result.partial->held.insert(index);
   }
@@ -91,6 +91,7 @@ FetchCoordinator::FetchCoordinator(Node& node, BlobCache& cache, Listener& liste
       trust_{sources.trust},
       fetcher_{node, *this, trust_},
       writer_{node, cache, *this} {
+  if (cache.store()) fetcher_.spool_in(cache.store()->folder());
   if (!sources.upstream) return;
   registry_ = std::make_unique<RegistrySource>(node, *this, sources.upstream);
   sources_.push_back(registry_.get());
@@ -155,7 +156,7 @@ Result<> FetchCoordinator::accept(Checksum checksum, const FirstPicture& picture
   return {};
 }
 
-Result<> FetchCoordinator::accept(Checksum checksum, const Blob& blob, Time now) {
+Result<> FetchCoordinator::accept(Checksum checksum, const BlobHandle& blob, Time now) {
   clear_failures(checksum);
   if (fetcher_.lacks(blob)) fetcher_.accept(blob, now);
   return {};
@@ -215,7 +216,7 @@ Time FetchCoordinator::advance(Time now) {
   return due;
 }
 
-void FetchCoordinator::on_blob(const Blob& blob, std::span<const Checksum> users, Time now) {
+void FetchCoordinator::on_blob(const BlobHandle& blob, std::span<const Checksum> users, Time now) {
   writer_.write(blob);
   for (const Checksum checksum : users) report_progress(checksum, now);
 }

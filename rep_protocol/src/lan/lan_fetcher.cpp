@@ -223,9 +223,11 @@ void LanFetcher::on_arrival(Arrival arrival, Time now) {
 
 void LanFetcher::check_elsewhere(Arrival arrival) {
   checking_.insert(arrival.id);
-  node_.defer(WorkQueue::bulk, [this, arrival = std::move(arrival)]() mutable -> Continuation {
+  // On the queue of its symbols' writes, so that it comes after them.
+  const WorkQueue queue = arrival.spool ? WorkQueue::spool : WorkQueue::bulk;
+  node_.defer(queue, [this, arrival = std::move(arrival)]() mutable -> Continuation {
     return [this, id = arrival.id, sender = arrival.sender,
-            blob = catching([&] { return Result<Blob>{Blob{arrival.content.take()}}; })](Time now) {
+            blob = catching([&] { return arrival.take(); })](Time now) {
       checking_.erase(id);
       if (!blob) return node_.on_fault(blob.error(), now);
       if (!is_known(id) || interest_in(id) == Interest::none) return;
@@ -256,7 +258,7 @@ void LanFetcher::on_picture(Arrival arrival, Time now) {
   fetches_.at(checksum).refusal = picture.error();
 }
 
-bool LanFetcher::accept(const Blob& blob, Time now) {
+bool LanFetcher::accept(const BlobHandle& blob, Time now) {
   const ObjectId id = ObjectId::of(blob.digest(), blob.size());
   std::vector<Checksum> users;
   for (auto [listing, end] = listings_.equal_range(id); listing != end; ++listing) {
@@ -276,7 +278,7 @@ bool LanFetcher::accept(const Blob& blob, Time now) {
   return true;
 }
 
-bool LanFetcher::lacks(const Blob& blob) const {
+bool LanFetcher::lacks(const BlobHandle& blob) const {
   const auto [first, last] = listings_.equal_range(ObjectId::of(blob.digest(), blob.size()));
   return std::any_of(first, last, [this](const auto& listing) {
     const auto [checksum, index] = listing.second;

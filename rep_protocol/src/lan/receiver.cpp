@@ -19,8 +19,16 @@ constexpr int rejections_to_shun = 2;
 constexpr std::uint64_t object_overhead = 64 << 10;
 constexpr std::uint64_t bookkeeping_per_symbol = 128;
 constexpr std::size_t max_senders = 4096;
+constexpr std::size_t largest_unspooled = 8 << 20;
+constexpr std::size_t spill_bytes = 1 << 20;
 
 }  // namespace
+
+Result<BlobHandle> Arrival::take() {
+  if (!spool) return BlobHandle{Blob{content.take()}};
+  spool->append(content.spill());
+  return content.take_spilled(*std::exchange(spool, nullptr));
+}
 
 std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, Time now) {
   if (!is_plausible(symbol)) return std::nullopt;
@@ -46,6 +54,7 @@ std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, 
     charge(entry, symbol.bytes.size() + bookkeeping_per_symbol);
     incoming.last_progress = now;
     if (incoming.content.is_whole()) return finish(entry);
+    if (interest == Interest::need && symbol.object.kind == ObjectId::Kind::blob) spill(incoming);
   }
 
   const Duration until_last =
@@ -83,8 +92,22 @@ bool Receiver::make_room(NodeId sender, Interest interest) {
   return has_room(interest == Interest::need ? 1 : 8);
 }
 
+void Receiver::spill(Incoming& incoming) {
+  if (spool_folder_.empty() || incoming.content.layout().size() <= largest_unspooled ||
+      incoming.content.unspilled_bytes() < spill_bytes) {
+    return;
+  }
+  if (!incoming.spool) incoming.spool = std::make_shared<Spool>(spool_folder_);
+  node_.defer(WorkQueue::spool, [spool = incoming.spool,
+                                 symbols = std::make_shared<Bytes>(incoming.content.spill())] {
+    spool->append(*symbols);
+    return Continuation{};
+  });
+}
+
 Arrival Receiver::finish(Entry entry) {
-  Arrival arrival{entry->first.first, entry->first.second, std::move(entry->second.content)};
+  Arrival arrival{entry->first.first, entry->first.second, std::move(entry->second.content),
+                  entry->second.spool};
   drop(entry);
   return arrival;
 }

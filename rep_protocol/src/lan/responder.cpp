@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "repnet/first_picture.hpp"
+#include "repnet/try.hpp"
 
 namespace repnet::lan {
 namespace {
@@ -19,6 +20,12 @@ constexpr Duration least_beacon_gap = 20ms;
 constexpr std::uint64_t read_ahead_bytes = 4 << 20;
 
 }  // namespace
+
+Result<BlobHandle> read_first_picture(const Root& root, const BlobSource::Reader& read) {
+  REPNET_TRY(const BlobHandle handle, read());
+  REPNET_TRY(const Blob mesh, handle.load());
+  return BlobHandle{Blob{encode_first_picture({root, mesh})}};
+}
 
 Responder::Responder(Node& node, BlobSource& blob_source, Role role, std::uint64_t bits_per_second)
     : node_{node},
@@ -120,8 +127,7 @@ void Responder::order_picture(const PartialRepresentation& partial, std::uint32_
 
   node_.defer(
       WorkQueue::urgent, [=, this, read = blob_source_.reader(root, mesh)]() -> Continuation {
-        Result<Blob> content = read();
-        if (content) content = Blob{encode_first_picture({root, *content})};
+        const Result<BlobHandle> content = read_first_picture(root, read);
         return [=, this](Time later) {
           Order& loaded = order_for(root);
           loaded.pictures_loading.erase(state);

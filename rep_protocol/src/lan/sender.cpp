@@ -38,7 +38,7 @@ bool Sender::is_on_its_way(const ObjectId& id, Time now) const {
          (found->second.queued > 0 || now - found->second.last_sent < crossing_time);
 }
 
-void Sender::enqueue(const ObjectId& id, Blob content, Time now) {
+void Sender::enqueue(const ObjectId& id, BlobHandle content, Time now) {
   if (is_on_its_way(id, now)) return;
   const Layout layout{content.size()};
   const std::size_t symbols_until_throttled =
@@ -148,7 +148,13 @@ void Sender::send_next_symbol(Time now) {
   Outgoing& object = objects_.at(id);
   const std::uint16_t block = object.pop();
   const std::uint8_t index = object.blocks[block].next_index++;
+  const Result<ByteView> symbol = make_symbol(object.content, block, index, scratch_);
+  if (!symbol) object.queued = 0;
   requeue(id, object);
+  if (!symbol) {
+    objects_.erase(id);
+    return node_.on_fault(symbol.error(), now);
+  }
 
   const Duration each = wire_time(object.layout.symbol_bytes() + symbol_overhead);
   const std::size_t turns =
@@ -160,7 +166,7 @@ void Sender::send_next_symbol(Time now) {
              .index = index,
              .serial = ++object.serial,
              .remaining_ms = static_cast<std::uint16_t>(std::min<std::uint64_t>(remaining, 0xFFFF)),
-             .bytes = make_symbol(object.content.bytes(), block, index, scratch_)});
+             .bytes = *symbol});
   next_send_ += wire_time(bytes);
 
   object.last_sent = now;

@@ -9,6 +9,8 @@ namespace repnet::lan {
 namespace {
 
 constexpr std::size_t max_blobs_at_once = 4;  ///< For one representation.
+/// A download is held in memory, so larger ones go one at a time.
+constexpr std::uint64_t largest_shared_download = 16 << 20;
 constexpr Duration rest_after_failure = std::chrono::seconds{2};
 
 }  // namespace
@@ -64,8 +66,10 @@ void RegistrySource::get_blobs(Checksum checksum, const BlobSet& blobs) {
   const std::vector<BlobEntry>& table = coordinator_.partial(checksum)->root.description().blobs;
   std::vector<BlobIndex> smallest_first = blobs.members();
   std::ranges::sort(smallest_first, {}, [&](BlobIndex index) { return table[at(index)].size; });
+  const auto& under_way = pulls_.at(checksum)->under_way;
   for (const BlobIndex index : smallest_first) {
-    if (pulls_.at(checksum)->under_way.size() >= max_blobs_at_once) return;
+    const bool must_go_alone = table[at(index)].size > largest_shared_download;
+    if (under_way.size() >= (must_go_alone ? 1 : max_blobs_at_once)) return;
     start(checksum, index, WorkQueue::download,
           [=, this, entry = table[at(index)]] { return upstream_->blob(entry, checksum); });
   }

@@ -77,13 +77,11 @@ Plan receive(ServerContext& context, const Request& request, const Target& uploa
              }};
 }
 
-Result<Blob> pushed_blob(ServerContext& context, const BlobEntry& entry) {
-  Result<Bytes> waiting = read_file(context.uploads.path_of(entry.digest));
-  if (!waiting && waiting.error().code == Errc::io) return waiting.error();
-  Result<Blob> blob = waiting ? Blob::verified(*std::move(waiting), entry.digest)
-                              : context.store().get(entry.digest);
+Result<BlobHandle> pushed_blob(ServerContext& context, const BlobEntry& entry) {
+  Result<BlobHandle> blob = BlobHandle::open(context.uploads.path_of(entry.digest));
+  if (!blob && blob.error().code != Errc::io) blob = context.store().stream(entry.digest);
   if (!blob && blob.error().code == Errc::io) return blob.error();
-  if (!blob) {
+  if (!blob || blob->digest() != entry.digest) {
     context.hot_blobs.clear();  // Which may have told the pusher that we had it.
     return Error{.code = Errc::not_found,
                  .cause = fmt::format("blob {} has not been uploaded", to_string(entry.digest)),
@@ -120,13 +118,18 @@ Result<> check_quota(const ServerContext& context, const Root& root) {
 
 Result<> check_and_store_blobs(ServerContext& context, const Root& root) {
   REPNET_CHECK(check_quota(context, root));
-  Representation whole{root};
-  for (const BlobEntry& entry : root.description().blobs) {
-    REPNET_TRY(Blob blob, pushed_blob(context, entry));
-    whole.blobs.push_back(std::move(blob));
+  // Each pass opens one blob at a time, and nothing is stored until all are known to be good.
+  const std::vector<BlobEntry>& table = root.description().blobs;
+  for (const BlobEntry& entry : table) REPNET_CHECK(pushed_blob(context, entry));
+  const auto load = [&](BlobIndex index) -> Result<Blob> {
+    REPNET_TRY(const BlobHandle blob, pushed_blob(context, table[at(index)]));
+    return blob.load();
+  };
+  REPNET_CHECK(check_drawable(root.description(), load, context.options.limits));
+  for (const BlobEntry& entry : table) {
+    REPNET_TRY(const BlobHandle blob, pushed_blob(context, entry));
+    REPNET_CHECK(context.store().put(blob));
   }
-  REPNET_CHECK(check_drawable(whole, context.options.limits));
-  for (const Blob& blob : whole.blobs) REPNET_CHECK(context.store().put(blob));
   return {};
 }
 
@@ -169,7 +172,8 @@ Result<> accept_push(ServerContext& context, const Target& target, const Blob& t
                             "the description's size"));
   const std::lock_guard lock{context.storing};
   REPNET_TRY(const FolderLock no_removal, store_layout::prevent_removal(context.store().folder()));
-  REPNET_TRY(Blob description, pushed_blob(context, manifest.description));
+  REPNET_TRY(const BlobHandle uploaded, pushed_blob(context, manifest.description));
+  REPNET_TRY(Blob description, uploaded.load());
   const Result<Root> root = manifest.open(std::move(description), limits);
   const Result<bool> is_new =
       root ? commit(context, target, manifest, {text, *root}) : root.error();

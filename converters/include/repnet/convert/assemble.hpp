@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <string_view>
 #include <vector>
 
 #include "repnet/convert/vehicle.hpp"
@@ -18,6 +20,12 @@ struct AssembleOptions {
   TextureQuality texture_quality;
   unsigned threads = 0;  ///< 0 is one a core. The result does not depend on it.
   Limits limits;
+  /// Told of each step as it begins, such as "coding image 2 of 8", perhaps from several threads.
+  std::function<void(std::string_view)> on_progress;
+
+  void report_progress(std::string_view step) const {
+    if (on_progress) on_progress(step);
+  }
 };
 
 /// Completes each state's chain of levels and codes the blobs. The same vehicle and options give

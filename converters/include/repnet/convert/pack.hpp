@@ -48,6 +48,7 @@ struct PackOptions {
   AssembleOptions assemble;         ///< Its limits bound the import too.
   /// The program that does the work. Empty means repnet-convert, beside the running program.
   std::filesystem::path worker;
+  bool keep_levels = false;  ///< The modeller's coarser levels stay, however poor they are.
 };
 
 /// Something that was lost, or that is probably wrong.

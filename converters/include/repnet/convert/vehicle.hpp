@@ -22,6 +22,7 @@ struct SourceState {
   std::vector<Mesh> levels;               ///< The modeller's own, finest first; at least one.
   std::vector<Mesh> infrared_levels;      ///< The vendor's infrared skin, if any.
   std::map<SwitchIndex, Mesh> additions;  ///< What each switch that is off at rest would show.
+  bool is_charred = false;  ///< Its materials are to be drawn charred: see Level::charred.
 };
 
 /// What one of the description's liveries changes.

@@ -42,4 +42,22 @@ Result<std::vector<ChainLevel>> build_chain(std::span<const Mesh> own_levels,
                                             std::span<const Part> parts,
                                             const ChainOptions& options = {});
 
+/// One of the modeller's levels that a generated one clearly betters.
+struct PoorLevel {
+  struct Figures {
+    std::size_t triangles = 0;
+    float error_m = 0;
+  };
+
+  std::size_t index = 0;  ///< Among the modeller's levels.
+  Figures own;
+  Figures generated;
+};
+
+/// Those of the modeller's coarser levels whose error is several times that of a level generated
+/// from the first, with as many triangles or with as many as the last level may have. In rising
+/// order.
+Result<std::vector<PoorLevel>> find_poor_levels(std::span<const Mesh> own_levels,
+                                                std::span<const Part> parts);
+
 }  // namespace repnet::lod

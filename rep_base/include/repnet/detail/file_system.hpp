@@ -15,19 +15,22 @@ namespace repnet {
 class InputFile {
  public:
   static Result<InputFile> open(const std::filesystem::path& path);
+  InputFile(std::filesystem::path path, Descriptor file, std::uint64_t size)
+      : path_{std::move(path)}, file_{std::move(file)}, size_{size} {}
 
+  [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
   /// As it was when opened.
   [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
   /// Fills `out`. A file that ends early is an error, so that a bad read never passes for content.
   Result<> read(std::span<std::uint8_t> out);
+  /// The same from any place, and on any thread.
+  Result<> read_at(std::uint64_t offset, std::span<std::uint8_t> out) const;
 
  private:
-  InputFile(std::filesystem::path path, Descriptor file, std::uint64_t size)
-      : path_{std::move(path)}, file_{std::move(file)}, size_{size} {}
-
   std::filesystem::path path_;
   Descriptor file_;
   std::uint64_t size_;
+  std::uint64_t position_ = 0;
 };
 
 struct FileStatus {

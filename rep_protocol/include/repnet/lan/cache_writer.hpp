@@ -30,7 +30,7 @@ class CacheWriter {
   CacheWriter(Node& node, BlobCache& cache, Listener& listener)
       : node_{node}, cache_{cache}, listener_{listener} {}
 
-  void write(const Blob& blob);
+  void write(const BlobHandle& blob);
   void write(const Root& root);
   /// Gives up on a blob or a description, and frees its memory.
   void forget(const Digest& digest);
@@ -43,7 +43,7 @@ class CacheWriter {
   [[nodiscard]] Duration back_off(const Digest& digest) const;
 
  private:
-  using Content = std::variant<Blob, Root>;
+  using Content = std::variant<BlobHandle, Root>;
   /// A file that has been refused.
   struct Debt {
     BlobEntry entry;

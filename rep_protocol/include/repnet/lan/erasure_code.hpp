@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "repnet/bytes.hpp"
+#include "repnet/detail/spool.hpp"
 
 namespace repnet::lan {
 
@@ -37,9 +37,9 @@ class Layout {
 
 /// Symbol `index` of a block, in a systematic Reed-Solomon code with a Cauchy matrix: the first
 /// symbols are the object's own bytes, and the rest are parity. The result views `object` or
-/// `scratch`.
-[[nodiscard]] ByteView make_symbol(ByteView object, std::size_t block, std::uint8_t index,
-                                   Bytes& scratch);
+/// `scratch`. It fails only if the object's file cannot be read.
+Result<ByteView> make_symbol(const BlobHandle& object, std::size_t block, std::uint8_t index,
+                             Bytes& scratch);
 
 /// Rebuilds an object from enough distinct symbols of each block. They are kept in order of arrival
 /// in the buffer that becomes the object, so memory grows as they come, and little work is left
@@ -56,11 +56,19 @@ class ObjectDecoder {
   [[nodiscard]] const Layout& layout() const noexcept { return layout_; }
   /// How many more symbols the block needs.
   [[nodiscard]] std::size_t missing(std::size_t block) const;
-  [[nodiscard]] bool is_whole() const noexcept { return slots_.size() == padded_size(); }
+  [[nodiscard]] bool is_whole() const noexcept { return filled_bytes() == padded_size(); }
 
   /// Puts the symbols in order, and gives up the object.
-  /// @pre It is whole.
+  /// @pre It is whole, and has spilled nothing.
   [[nodiscard]] Bytes take();
+
+  /// Gives up the symbols that are in memory, for the caller to append to a spool. Lost symbols are
+  /// from then on made good only at the end.
+  [[nodiscard]] Bytes spill();
+  [[nodiscard]] std::size_t unspilled_bytes() const noexcept { return slots_.size(); }
+  /// Puts the object together in a file beside the spool, a block at a time.
+  /// @pre It is whole, and every symbol has been spilled to `spool`.
+  Result<BlobHandle> take_spilled(const Spool& spool) const;
 
  private:
   struct Held {
@@ -75,6 +83,7 @@ class ObjectDecoder {
   [[nodiscard]] std::size_t padded_size() const noexcept {
     return layout_.offset_of(layout_.blocks());
   }
+  [[nodiscard]] std::size_t filled_bytes() const noexcept { return spilled_bytes_ + slots_.size(); }
   [[nodiscard]] std::uint8_t* slot(std::size_t number) noexcept {
     return slots_.data() + number * layout_.symbol_bytes();
   }
@@ -84,7 +93,8 @@ class ObjectDecoder {
 
   Layout layout_;
   std::map<std::size_t, Block> blocks_;
-  Bytes slots_;
+  Bytes slots_;  ///< Those that come after the spilled ones.
+  std::size_t spilled_bytes_ = 0;
 };
 
 }  // namespace repnet::lan

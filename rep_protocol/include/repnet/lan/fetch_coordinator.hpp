@@ -50,7 +50,7 @@ class FetchCoordinator : private LanFetcher::Listener, private CacheWriter::List
   /// These take what a remote source got for a wanted representation, and has checked against its
   /// checksum or digest. A picture is refused unless it is trusted.
   Result<> accept(Checksum checksum, const FirstPicture& picture, Time now);
-  Result<> accept(Checksum checksum, const Blob& blob, Time now);
+  Result<> accept(Checksum checksum, const BlobHandle& blob, Time now);
   /// The reason is given in place of "nobody answered", should the LAN fail too.
   void on_remote_failure(Checksum checksum, const Error& error, Time now);
   /// Fetches a blob again that could not be read back.
@@ -118,7 +118,7 @@ class FetchCoordinator : private LanFetcher::Listener, private CacheWriter::List
   void refetch(const BlobEntry& entry, Time not_before);
 
   void on_picture(const FirstPicture& picture, Time now) override;
-  void on_blob(const Blob& blob, std::span<const Checksum> users, Time now) override;
+  void on_blob(const BlobHandle& blob, std::span<const Checksum> users, Time now) override;
   void on_unavailable(Checksum checksum, const Error& reason, Time now) override;
   void on_refused(const Error& error, Time now) override;
   void on_recovered(Time now) override;

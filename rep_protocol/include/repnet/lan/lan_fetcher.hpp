@@ -33,7 +33,7 @@ class LanFetcher {
     /// root.
     virtual void on_picture(const FirstPicture& picture, Time now) = 0;
     /// The blob is listed by each of `users`, which now hold it.
-    virtual void on_blob(const Blob& blob, std::span<const Checksum> users, Time now) = 0;
+    virtual void on_blob(const BlobHandle& blob, std::span<const Checksum> users, Time now) = 0;
     /// Once for each run of requests that brought nothing usable.
     virtual void on_unavailable(Checksum checksum, const Error& reason, Time now) = 0;
     /// Offers a request to another source. True if that is known to have it, so that the LAN need
@@ -44,6 +44,9 @@ class LanFetcher {
 
   LanFetcher(Node& node, Listener& listener, const Trust& trust);
 
+  /// From now on large blobs are put together on disk there, and not in memory.
+  void spool_in(const std::filesystem::path& folder) { receiver_.spool_in(folder); }
+
   /// Starts to listen for a representation, and to ask for the first picture that `hint` names.
   void want(Checksum checksum, const FetchHint& hint);
   /// Adds to what is known to be held. From now on, this root's blobs are kept when overheard.
@@ -51,9 +54,9 @@ class LanFetcher {
   /// Replaces the set of blobs to ask for. @pre The root is held.
   void want_blobs(Checksum checksum, BlobSet blobs);
   /// Takes a blob that came by another way. False if no held root lists it.
-  bool accept(const Blob& blob, Time now);
+  bool accept(const BlobHandle& blob, Time now);
   /// Whether a held root lists the blob, and does not have it yet.
-  [[nodiscard]] bool lacks(const Blob& blob) const;
+  [[nodiscard]] bool lacks(const BlobHandle& blob) const;
   /// Marks a blob as no longer held, and returns the representations that list it.
   std::vector<Checksum> lose(const BlobEntry& entry);
   /// Returns the blobs that no other representation lists.

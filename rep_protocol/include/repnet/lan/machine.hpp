@@ -13,18 +13,21 @@ namespace repnet::lan {
 
 enum class Port : std::uint8_t { dis, transfer };
 
-/// Queues of slow work. None holds up another. Those for the disk run in order; those for an
-/// upstream registry run a few at a time, since they mostly wait.
+/// Queues of slow work. None holds up another. Those for the disk run in order. Images are decoded
+/// on several cores, and those for an upstream registry run a few at a time, since they mostly
+/// wait.
 enum class WorkQueue : std::uint8_t {
   urgent,  ///< Small reads and decodes that a first picture waits on.
   bulk,    ///< Large reads and decodes.
   scan,    ///< Finding out what the disk holds, which requests wait on.
   write,
-  check,     ///< Decoding whole models, to find out whether they can be.
+  spool,  ///< Moving large blobs out of memory as they arrive, which must not wait for a flush.
+  check,  ///< Decoding whole models, to find out whether they can be.
+  images,
   lookup,    ///< Types and first pictures, from upstream.
   download,  ///< Blobs, from upstream.
 };
-inline constexpr std::size_t work_queue_count = 7;
+inline constexpr std::size_t work_queue_count = 9;
 
 /// Runs on the machine's own thread.
 using Continuation = std::function<void(Time now)>;

@@ -19,6 +19,10 @@ struct Arrival {
   ObjectId id;
   NodeId sender{};
   ObjectDecoder content;
+  std::shared_ptr<Spool> spool;  ///< If set, it has what `content` has spilled.
+
+  /// Slow, if it is large.
+  Result<BlobHandle> take();
 };
 
 /// Reassembles objects from symbols, and asks for repairs.
@@ -33,6 +37,9 @@ class Receiver {
   using InterestIn = std::function<Interest(const ObjectId&)>;
 
   Receiver(Node& node, InterestIn interest) : node_{node}, interest_{std::move(interest)} {}
+
+  /// From now on the symbols of large blobs that are needed wait in a file there.
+  void spool_in(const std::filesystem::path& folder) { spool_folder_ = folder; }
 
   /// The object, if this symbol completes it.
   [[nodiscard]] std::optional<Arrival> on_symbol(NodeId sender, const Symbol& symbol, Time now);
@@ -60,6 +67,7 @@ class Receiver {
   using Key = std::pair<ObjectId, NodeId>;
   struct Incoming {
     ObjectDecoder content;
+    std::shared_ptr<Spool> spool;  ///< Used only on WorkQueue::spool.
     std::uint64_t held_bytes = 0;
     std::uint16_t last_serial = 0;
     Time last_heard{};
@@ -79,6 +87,7 @@ class Receiver {
 
   [[nodiscard]] bool is_plausible(const Symbol& symbol);
   [[nodiscard]] bool make_room(NodeId sender, Interest interest);
+  void spill(Incoming& incoming);
   [[nodiscard]] Arrival finish(Entry entry);
   [[nodiscard]] static RepairRequest repair_request(const Key& key, const Incoming& incoming);
   void put_off_repair(Incoming& incoming, Time now);
@@ -87,6 +96,7 @@ class Receiver {
 
   Node& node_;
   InterestIn interest_;
+  std::filesystem::path spool_folder_;
   std::map<Key, Incoming> incoming_;
   std::map<NodeId, Peer> peers_;
   std::map<Key, Rejection> rejections_;

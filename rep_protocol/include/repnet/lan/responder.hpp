@@ -13,7 +13,7 @@ namespace repnet::lan {
 /// What a host or a server can answer from.
 class BlobSource {
  public:
-  using Reader = std::function<Result<Blob>()>;
+  using Reader = std::function<Result<BlobHandle>()>;
   using Found = std::function<void(const PartialRepresentation&, Time)>;
 
   virtual ~BlobSource() = default;
@@ -27,6 +27,9 @@ class BlobSource {
   /// Whether the request is addressed to us, as the host of its entity or in that host's place.
   [[nodiscard]] virtual bool owns(const Request& request, Time now) const = 0;
 };
+
+/// The first picture of `root` with the mesh that `read` gets. It may wait for the disk.
+Result<BlobHandle> read_first_picture(const Root& root, const BlobSource::Reader& read);
 
 /// Answers requests for what a host or a server holds.
 ///

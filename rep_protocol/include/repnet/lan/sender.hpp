@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "repnet/blob.hpp"
+#include "repnet/blob_handle.hpp"
 #include "repnet/lan/erasure_code.hpp"
 #include "repnet/lan/node.hpp"
 
@@ -25,7 +25,7 @@ class Sender {
   [[nodiscard]] bool is_on_its_way(const ObjectId& id, Time now) const;
 
   /// Queues enough symbols for a receiver that has none.
-  void enqueue(const ObjectId& id, Blob content, Time now);
+  void enqueue(const ObjectId& id, BlobHandle content, Time now);
 
   void on_repair_request(const RepairRequest& request, Time now);
   Time advance(Time now);
@@ -48,7 +48,7 @@ class Sender {
     std::uint16_t block;
   };
   struct Outgoing {
-    Blob content;
+    BlobHandle content;
     Layout layout;
     std::vector<Block> blocks;
     std::size_t symbols_until_throttled =

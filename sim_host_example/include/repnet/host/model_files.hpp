@@ -19,7 +19,7 @@ class ModelFiles {
   void republish_changed(Publisher& publisher, const Limits& limits, const Log& log);
 
   /// @pre The file has been added.
-  [[nodiscard]] const Representation& at(const std::filesystem::path& file) const {
+  [[nodiscard]] const StreamedRepresentation& at(const std::filesystem::path& file) const {
     return files_.at(file).representation;
   }
 
@@ -27,7 +27,7 @@ class ModelFiles {
   using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
   struct File {
     Stamp stamp;
-    Representation representation;
+    StreamedRepresentation representation;
   };
 
   [[nodiscard]] static Stamp stamp_of(const std::filesystem::path& file);
