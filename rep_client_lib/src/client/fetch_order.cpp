@@ -33,7 +33,7 @@ bool FetchOrder::admit(Checksum checksum, double screen_error, std::uint64_t mis
     const bool is_ahead =
         std::pair{other.screen_error, other_checksum} > std::pair{screen_error, checksum};
     if (is_ahead && now - other.last_progress < longest_stall) ahead += other.missing_bytes;
-    if (ahead >= window_bytes) return false;
+    if (ahead > 0 && ahead + missing_bytes > window_bytes) return false;
   }
   return own.is_admitted = true;
 }

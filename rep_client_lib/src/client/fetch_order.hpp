@@ -11,7 +11,8 @@ namespace repnet::client {
 ///
 /// A sender serves what it has been asked for from the smallest blob, so the only way to put one
 /// vehicle first is to ask for the others later. A model is admitted once those that look worse
-/// have little left to fetch. One that makes no progress stops holding up the rest.
+/// have all they need, or if there is little to fetch for them and it together. One that makes no
+/// progress stops holding up the rest.
 class FetchOrder {
  public:
   /// Whether it may ask now. It stays admitted until nothing is missing.
