@@ -1,5 +1,6 @@
 #include "transfer_attributes.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <unordered_map>
 
@@ -75,28 +76,40 @@ class Anchors {
   }
 
   /// The source's normal for a corner of a simplified face. The corner may lie on a rolled edge or
-  /// a bevel that has gone, whose normal would streak the whole face, so it is then taken from
-  /// further in, where the source lies as the face does.
+  /// a bevel that has gone, whose normal would streak the whole face. So it is checked against the
+  /// trend of the normals further in, and that trend is taken if they disagree.
   [[nodiscard]] glm::vec3 normal_at(std::uint32_t wedge, const Triangle& simplified,
                                     const Surface& source) const {
     constexpr float least_agreement = 0.85F;  // The cosine of 32 degrees.
+    constexpr float least_likeness = 0.996F;  // Of 5 degrees.
     const glm::vec3 facing = direction(area_normal(simplified));
     const glm::vec3 middle = interpolate(simplified, glm::vec3{1.0F / 3});
     Anchor anchor = of(wedge);
-    for (const float inwards : {0.0F, 0.02F, 0.1F, 0.3F, 0.6F}) {
-      if (inwards > 0) {
+    const auto normal_inwards = [&](float share) -> std::optional<glm::vec3> {
+      if (share > 0) {
         const std::uint32_t start = anchor.face;
-        anchor = {.place = glm::mix(of(wedge).place, middle, inwards)};
+        anchor = {.place = glm::mix(of(wedge).place, middle, share)};
         anchor.consider(source, start);
         anchor.descend(source, *wedge_faces_);
       }
       const Face& face = source.faces[anchor.face];
       if (glm::dot(direction(area_normal(source.triangle(face))), facing) < least_agreement)
-        continue;
+        return std::nullopt;
       const Corners vertices = gather(source.wedge_vertices, face.wedges);
-      return interpolate(gather(source.primitive(face).normals, vertices), anchor.weights);
-    }
-    return facing == glm::vec3{0} ? glm::vec3{0, 1, 0} : facing;
+      return direction(
+          interpolate(gather(source.primitive(face).normals, vertices), anchor.weights));
+    };
+
+    const std::optional<glm::vec3> at_corner = normal_inwards(0);
+    if (at_corner && glm::dot(*at_corner, facing) >= least_likeness) return *at_corner;
+    const std::optional<glm::vec3> half_way = normal_inwards(0.5F);
+    const std::optional<glm::vec3> at_middle = normal_inwards(1);
+    if (!half_way || !at_middle)
+      return half_way.value_or(
+          at_middle.value_or(facing == glm::vec3{0} ? glm::vec3{0, 1, 0} : facing));
+    const glm::vec3 trend = direction(2.0F * *half_way - *at_middle);
+    if (at_corner && glm::dot(*at_corner, trend) >= least_likeness) return *at_corner;
+    return glm::dot(trend, facing) >= least_agreement ? trend : *half_way;
   }
 
   [[nodiscard]] const Anchor& of(std::uint32_t wedge) const { return anchors_[slots_[wedge]]; }
@@ -125,23 +138,36 @@ void add_attributes(const Anchor& anchor, const Surface& source, Primitive& to) 
   to.influences.push_back(from.influences[vertices.at(nearest)]);
 }
 
-/// Lets corners of one wedge share a normal, and so a vertex, where theirs would be much alike.
-class SharedNormals {
- public:
-  glm::vec3 like(std::uint32_t wedge, const glm::vec3& normal) {
-    constexpr float least_likeness = 0.94F;  // The cosine of 20 degrees.
-    constexpr std::size_t most_kept = 16;
-    std::vector<glm::vec3>& known = by_wedge_[wedge];
-    for (const glm::vec3& other : known) {
-      if (glm::dot(direction(other), direction(normal)) >= least_likeness) return other;
-    }
-    if (known.size() < most_kept) known.push_back(normal);
-    return normal;
+/// A normal for each corner of the faces that keep theirs. Corners of one wedge share a normal, and
+/// so a vertex, where theirs would be much alike. The largest face has its way, since it shows
+/// most.
+std::vector<Triangle> corner_normals(const Shape& shape, const Surface& source,
+                                     const Anchors& anchors) {
+  constexpr float least_likeness = 0.94F;  // The cosine of 20 degrees.
+  constexpr std::size_t most_kept = 16;
+  std::vector<std::pair<float, std::size_t>> largest_first;
+  for (std::size_t i = 0; i < shape.faces.size(); ++i) {
+    const Primitive& primitive = source.primitive(shape.faces[i]);
+    if (has_attributes(primitive) && keeps_normals(primitive, *source.mesh))
+      largest_first.emplace_back(-length_squared(area_normal(shape.triangle(shape.faces[i]))), i);
   }
+  std::ranges::sort(largest_first);
 
- private:
-  std::unordered_map<std::uint32_t, std::vector<glm::vec3>> by_wedge_;
-};
+  std::vector<Triangle> normals(largest_first.empty() ? 0 : shape.faces.size());
+  std::unordered_map<std::uint32_t, std::vector<glm::vec3>> by_wedge;
+  for (const auto& [area, index] : largest_first) {
+    const Face& face = shape.faces[index];
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+      const glm::vec3 own = anchors.normal_at(face.wedges[corner], shape.triangle(face), source);
+      std::vector<glm::vec3>& known = by_wedge[face.wedges[corner]];
+      const auto like = std::ranges::find_if(
+          known, [&](const glm::vec3& other) { return glm::dot(other, own) >= least_likeness; });
+      normals[index][corner] = like != known.end() ? *like : own;
+      if (like == known.end() && known.size() < most_kept) known.push_back(own);
+    }
+  }
+  return normals;
+}
 
 }  // namespace
 
@@ -160,7 +186,7 @@ Mesh transfer_attributes(const Shape& shape, const Surface& source,
   }
 
   const Anchors anchors{shape, source, merged_wedges};
-  SharedNormals normals;
+  const std::vector<Triangle> normals = corner_normals(shape, source, anchors);
   for (const Face& face : shape.faces) {
     Primitive& to = mesh.primitives[2 * face.primitive + (face.two_sided ? 1 : 0)];
     for (std::size_t corner = 0; corner < 3; ++corner) {
@@ -168,10 +194,8 @@ Mesh transfer_attributes(const Shape& shape, const Surface& source,
       to.positions.push_back(source.frame.to_metres(shape.points[face.points[corner]]));
       if (!has_attributes(source.primitive(face))) continue;
       add_attributes(anchors.of(face.wedges[corner]), source, to);
-      if (!keeps_normals(source.primitive(face), *source.mesh)) continue;
-      const std::uint32_t wedge = face.wedges[corner];
-      to.normals.push_back(
-          normals.like(wedge, anchors.normal_at(wedge, shape.triangle(face), source)));
+      if (keeps_normals(source.primitive(face), *source.mesh))
+        to.normals.push_back(normals[&face - shape.faces.data()][corner]);
     }
   }
   return tidy(mesh);

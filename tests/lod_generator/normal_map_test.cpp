@@ -46,14 +46,15 @@ TEST(NormalMap, EachLevelKeepsTheNormalsThatItsMapWasMadeForAndItsSecondUvs) {
   }
 }
 
-TEST(NormalMap, TheNormalsOfARolledEdgeDoNotSpreadOverThePanel) {
+/// The edge's normals lean this far, in radians.
+void expect_a_flat_panel_despite_a_rolled_edge(float lean) {
   Primitive panel = sheet({}, {4, 0, 0}, {0, 4, 0}, 60);
   panel.normals.assign(panel.positions.size(), {0, 0, 1});
   for (std::size_t i = 0; i < panel.positions.size(); ++i) {
     glm::vec3& place = panel.positions[i];
     if (place.x > 0) continue;
-    place = {4.0F / 60 - 0.0005F, place.y, -0.001F};
-    panel.normals[i] = {-1, 0, 0};
+    place = {4.0F / 60 - 0.001F * std::cos(0.7F * lean), place.y, -0.001F * std::sin(0.7F * lean)};
+    panel.normals[i] = {-std::sin(lean), 0, std::cos(lean)};
   }
   Mesh mesh = mesh_of({panel});
   mesh.materials[0].maps = {{.kind = Material::Map::Kind::normal}};
@@ -63,9 +64,13 @@ TEST(NormalMap, TheNormalsOfARolledEdgeDoNotSpreadOverThePanel) {
   for (const Primitive& primitive : coarse.primitives) {
     for (std::size_t i = 0; i < primitive.indices.size(); ++i) {
       const bool is_large = glm::length(twice_area(primitive, i)) > 0.1F;
-      EXPECT_TRUE(!is_large || primitive.normals.at(primitive.indices[i]).z > 0.9F);
+      EXPECT_TRUE(!is_large || primitive.normals.at(primitive.indices[i]).z > 0.99F) << lean;
     }
   }
+}
+
+TEST(NormalMap, TheNormalsOfARolledEdgeDoNotSpreadOverThePanel) {
+  for (const float lean : {1.57F, 0.7F, 0.3F}) expect_a_flat_panel_despite_a_rolled_edge(lean);
 }
 
 }  // namespace

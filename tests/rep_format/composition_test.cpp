@@ -93,5 +93,23 @@ TEST(FrozenFeatures, APersonKeepsTheirSkinAndPostures) {
   EXPECT_NEAR(kneeling.model.mesh->bounds().size().y, 1.5, 0.001);
 }
 
+TEST(FrozenFeatures, AWreckThatSharesItsMeshIsCharredAndAnImageStatesItsSize) {
+  const Representation frozen = must(read_rep(source_path("tests/frozen/format-1-wreck.rep")));
+  const Description& description = frozen.description();
+  const Level& intact = description.states[0].levels[0];
+  const Level& wreck = description.states[must(description.find_state("destroyed"))].levels[0];
+  EXPECT_EQ(wreck.mesh, intact.mesh);
+  ASSERT_EQ(intact.textures.size(), 1);
+  EXPECT_EQ(description.blobs[at(intact.textures[0])].width, 1024);
+
+  const auto paint = [&](const Level& level) {
+    const Model model = must(decode_level(frozen, level));
+    return *std::ranges::find(model.mesh->materials, "red", &Material::name);
+  };
+  EXPECT_FALSE(paint(intact).texture || paint(wreck).texture);
+  EXPECT_GT(paint(intact).colour.r, 0.5F);
+  EXPECT_LT(paint(wreck).colour.r, 0.03F);
+}
+
 }  // namespace
 }  // namespace repnet::test
