@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
 file(GLOB common_sources CONFIGURE_DEPENDS src/common/*.cpp)
@@ -11,9 +10,10 @@ target_compile_definitions(cli_common PRIVATE REPNET_VERSION="${PROJECT_VERSION}
 target_link_libraries(cli_common PUBLIC rep_client_lib fmt::fmt
                       PRIVATE text_files CLI11::CLI11 spdlog::spdlog)
 
-# repnet_program(NAME FOLDER libraries...)
-function(repnet_program name folder)
-  file(GLOB sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
+# repnet_program(NAME FOLDERS libraries...)
+function(repnet_program name folders)
+  list(TRANSFORM folders REPLACE ".+" "src/\\0/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${folders})
   add_executable(${name} ${sources})
   repnet_configure(${name})
   repnet_optimise_lightly(${name})
@@ -22,7 +22,13 @@ function(repnet_program name folder)
 endfunction()
 
 add_custom_target(programs)
+if(REPNET_BUILD_LITE)
+  repnet_program(repnet "lite;portable" scenario_files nlohmann_json::nlohmann_json)
+  return()
+endif()
+
 add_dependencies(programs samples osgdb_rep)
-repnet_program(repnet front lhn_gateway text_files scenario_files nlohmann_json::nlohmann_json)
+repnet_program(repnet "front;portable" lhn_gateway text_files scenario_files
+               nlohmann_json::nlohmann_json)
 repnet_program(repnet-view view image_generator)
 repnet_program(repnet-convert convert converters reflection osg_scene)

@@ -4,15 +4,10 @@ function(repnet_configure target)
   repnet_use_precompiled_header(${target})
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 20 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
-  # Contraction into fused multiply-adds would make packed bytes depend on the processor.
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-    -Wno-missing-field-initializers -ffp-contract=off
-    # GCC 12 raises these two falsely inside std::string and std::optional.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
-    $<$<BOOL:${REPNET_WARNINGS_AS_ERRORS}>:-Werror>)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${REPNET_WARNINGS_AS_ERRORS})
+  target_compile_options(${target} PRIVATE ${REPNET_COMPILE_OPTIONS})
   # Much of the input comes off a network: a bad index must stop the program, not corrupt it.
-  target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+  target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS ${REPNET_SYSTEM_DEFINITIONS})
 endfunction()
 
 # Sets `out` to the linker flags of imported targets, so that users of an installed static library
@@ -22,6 +17,10 @@ function(repnet_link_flags out)
   foreach(target ${ARGN})
     if(NOT TARGET ${target})
       continue()
+    endif()
+    # Before glibc 2.34, threads are a library of their own.
+    if(target STREQUAL "Threads::Threads" AND LINUX)
+      list(APPEND flags -pthread)
     endif()
     get_target_property(is_imported ${target} IMPORTED)
     get_target_property(type ${target} TYPE)
@@ -66,4 +65,32 @@ function(repnet_library name)
   list(TRANSFORM private REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
   list(TRANSFORM flags REPLACE ".+" "$<INSTALL_INTERFACE:\\0>")
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${private} INTERFACE ${flags})
+endfunction()
+
+# repnet_feature(FOLDER PACKAGE HELP)
+# Adds the option REPNET_WITH_FOLDER for a feature that needs a library of its own, and that is on
+# if that is installed. Sets FOLDER_sources to those of FOLDER/with or FOLDER/without, and
+# FOLDER_libraries.
+function(repnet_feature folder package help)
+  string(TOUPPER REPNET_WITH_${folder} option)
+  if(NOT DEFINED ${option} OR ${option})
+    pkg_check_modules(repnet_${folder} QUIET IMPORTED_TARGET GLOBAL ${package})
+  endif()
+  if(repnet_${folder}_FOUND OR REPNET_BUILD_TOOLS OR REPNET_BUILD_TESTS)
+    option(${option} "${help}" ON)
+  else()
+    option(${option} "${help}" OFF)
+  endif()
+  if(${option} AND NOT repnet_${folder}_FOUND)
+    message(FATAL_ERROR "${package} is not installed; install it, or give -D${option}=OFF")
+  elseif(${option})
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/with/*.cpp)
+    set(${folder}_libraries PkgConfig::repnet_${folder} PARENT_SCOPE)
+  else()
+    message(STATUS "repnet is built without ${package}, since ${option} is OFF")
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/without/*.cpp)
+  endif()
+  # Each is an object of its own, so that a program that does not use it does not link its library.
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set(${folder}_sources ${sources} PARENT_SCOPE)
 endfunction()

@@ -13,8 +13,10 @@ foreach(folder c_api rep_base ${libraries})
   install(DIRECTORY ../${folder}/include/ TYPE INCLUDE COMPONENT dev
           PATTERN lan EXCLUDE PATTERN detail EXCLUDE)
 endforeach()
-install(DIRECTORY ../examples/c ../examples/cpp ../sim_host_example
+install(DIRECTORY ../examples/c ../examples/cpp ../examples/csharp ../sim_host_example
         DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT dev)
+install(DIRECTORY ../bindings/csharp/Repnet DESTINATION ${CMAKE_INSTALL_DATADIR}/repnet/csharp
+        COMPONENT dev)
 
 install(EXPORT repnet NAMESPACE repnet:: FILE repnet-targets.cmake
         DESTINATION ${package_folder} COMPONENT dev)
@@ -37,6 +39,9 @@ foreach(name repnet repnet-c)
           DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT dev)
 endforeach()
 
+if(REPNET_BUILD_LITE)
+  install(TARGETS repnet RUNTIME COMPONENT server)
+endif()
 if(NOT REPNET_BUILD_TOOLS)
   return()
 endif()

@@ -2,7 +2,7 @@
 //   dis_load send ADDRESS SECONDS      128 kbit/s, in PDUs of 200 bytes
 //   dis_load listen ADDRESS SECONDS    prints "PDUS LOST MEDIAN_MS P99_MS" at SIGTERM or the end
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -4,7 +4,7 @@
 // mipmaps, for ours with block compression too, and for our GLB. Then come the bytes of the images
 // as RGBA with no mipmaps, and as blocks with them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/kit.hpp"
 #include "peer_gltf.hpp"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Production-weight models, beside release 1 and peers; docs/performance.md has the method. Needs root.
 # usage: bench/heavy/run.sh [pack|bytes|likeness|aircraft|decode|client|stream]...
+# shellcheck disable=SC2317  # The sections are called by name.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 source bench/common/functions.sh
@@ -84,7 +85,7 @@ total() { awk -v column="$2" '{ sum += $column } END { print sum }' "$1"; }
 
 section_pack() {
   local ours theirs
-  ours=$(pack_timed $repnet "$work/painted.glb" "$out/painted.rep")
+  ours=$(pack_timed "$repnet" "$work/painted.glb" "$out/painted.rep")
   theirs=$(pack_timed "$old/build/bin/repnet" "$work/painted.glb" "$out/old.rep")
   echo "CPU seconds to pack: $ours, and $theirs in release 1"
   target "As a share of release 1's" "$ours / $theirs" '<=' 0.5
@@ -109,7 +110,7 @@ section_likeness() {
   [[ -d $work/judge/node_modules ]] ||
     npm_install judge $(jq -r '.dependencies | to_entries[] | "\(.key)@\(.value)"' "$judge/package.json")
   for model in "${models[@]}"; do
-    quietly $repnet export "$(packed "$model")" -o "$out/ours.glb"
+    quietly "$repnet" export "$(packed "$model")" -o "$out/ours.glb"
     echo "$model" "$(LIKENESS_MODULES=$work/judge/node_modules node "$judge/likeness.mjs" \
       "${sources[$model]}" "$out/ours.glb" "$(peer "$model")" |
       jq -rs 'map("\(.outline_error.worst) \(.colour_error.worst)") | join(" ")')"
@@ -185,7 +186,7 @@ stream_row() {
   for site in near far; do
     ip -n "$name$site-0" address add "${wan[$site]}/24" dev wan
     ip -n "$name$site-0" link set wan up
-    on $site 0 "$program" gateway --store "$out/stores/$site" --link "${wan[$site]}:3002" --insecure \
+    on "$site" 0 "$program" gateway --store "$out/stores/$site" --link "${wan[$site]}:3002" --insecure \
       --peer "$([[ $site == near ]] && echo "${wan[far]}" || echo "${wan[near]}"):3002" \
       --link-rate 400M >"$out/$site.log" 2>&1 &
     pids+=($!)

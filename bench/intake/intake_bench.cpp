@@ -1,6 +1,6 @@
 // What 100,000 Entity States a second cost a client, beside a program that only receives them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>

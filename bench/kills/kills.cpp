@@ -1,7 +1,7 @@
 // Sends SIGKILL at random moments during pushes, gc and eviction, in turn, all on one store. After
 // each, the store must verify, and hold every push and pin that was acknowledged.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <random>

@@ -5,7 +5,7 @@
 //   lod_rivals speed FILE.rep              CPU ms for our whole chain, then for one OSG pass
 //   lod_rivals scale FILE.rep COPIES       triangles, CPU ms and peak MB for a chain of that crowd
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <meshoptimizer.h>
 #include <sys/resource.h>
 

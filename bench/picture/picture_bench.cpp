@@ -1,7 +1,7 @@
 // From an unknown vehicle's first update to its first picture in the frame loop. The server is on
 // host 0 of a LAN, the client on host 1, and the vehicles' simulator on host 2.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

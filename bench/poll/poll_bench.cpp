@@ -1,6 +1,6 @@
 // What Client::poll() costs a 60 Hz frame loop in a large exercise, while models are arriving.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <thread>

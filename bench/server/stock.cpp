@@ -1,7 +1,7 @@
 // Fills a store with made-up representations, and prints the checksum and the type of each.
 // usage: server_stock FOLDER COUNT
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

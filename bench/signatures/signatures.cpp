@@ -1,7 +1,7 @@
 // Times the mixer against the sound that it makes, and a radar table against itself on one thread
 // and on ten times the triangles.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

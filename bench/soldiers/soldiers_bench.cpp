@@ -1,6 +1,6 @@
 // What the joint matrices of a thousand walking soldiers cost a 60 Hz frame loop.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <thread>

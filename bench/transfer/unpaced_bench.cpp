@@ -1,6 +1,6 @@
 // A transfer with no pace, from host 0 of a LAN to host 1, beside plain UDP on the same path.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

@@ -5,7 +5,19 @@
  * later releases add functions, options and kinds of event instead.
  *
  * World axes are WGS 84 earth-centred metres. Model axes are metres with +Y up and +Z forward.
- * Matrices are 16 numbers, column by column. A checksum of 0 means none. */
+ * Matrices are 16 numbers, column by column. A checksum of 0 means none. Text and paths are UTF-8.
+ *
+ * Where a function takes an array and a pointer `count`, that is the room on entry, and then the
+ * number written. With too little room it fails, and writes nothing.
+ *
+ * What may key a GPU's copies. Levels, states and entities share their arrays, so upload each once:
+ * - repnet_model_key(), for a whole model;
+ * - a primitive's `positions`, for all its arrays and its material;
+ * - an image's `rgba`, or the `data` of its mip level 0;
+ * - the `key` of a repnet_image or a repnet_clip, which comes from its content and is good for
+ * ever. The first three are addresses, which may be used again once nothing holds them. So keep a
+ * repnet_model unreleased for as long as its keys are in your table. The repnet_model pointer
+ * itself is no key: each call gives a new one. */
 #ifndef REPNET_H
 #define REPNET_H
 
@@ -35,6 +47,14 @@ enum repnet_status {
 /* "file: cause; remedy" of this thread's last failure, in UTF-8. Valid until its next. */
 const char* repnet_last_error(void);
 const char* repnet_version(void);
+
+/* Seconds on the clock that repnet goes by. It never jumps, and its zero is arbitrary. */
+double repnet_now(void);
+
+/* A place is latitude and longitude in degrees, and then metres above the WGS 84 ellipsoid. */
+int repnet_to_place(const double position[3], double place[3]);
+/* The model_to_world of something that stands level at this place, facing north. */
+int repnet_local_frame(const double place[3], double local_to_world[16]);
 
 /* ---- Entities ---- */
 
@@ -241,7 +261,75 @@ int repnet_model_influences(const repnet_model* model, uint32_t primitive,
 int repnet_model_skin(const repnet_model* model, uint32_t primitive, const float* matrices,
                       size_t matrix_count, float* positions, float* normals);
 
+/* Equal for two repnet_model pointers if they are the same model. */
+const void* repnet_model_key(const repnet_model* model);
+/* Another reference, to be released by the caller. */
+repnet_model* repnet_model_retain(const repnet_model* model);
 void repnet_model_release(repnet_model* model);
+
+/* ---- What a model's description says. Its strings last until the model is released. ---- */
+
+typedef struct repnet_model_contents {
+  const char *vendor, *version, *licence;
+  const char* livery;                 /* The name of the one that it wears, or "". */
+  float bounds_min[3], bounds_max[3]; /* Of the first state, at rest. */
+  float error_m;                      /* How far this level is from level 0. */
+  uint32_t levels;                    /* Of this state. */
+  uint32_t channels, switches, zones, sounds;
+  uint8_t
+      infrared_skin; /* This is the vendor's: black is the air's temperature, white 60 K more. */
+} repnet_model_contents;
+
+/* A point and a direction in model axes, at rest. Its part's transform moves it. */
+typedef struct repnet_place {
+  float position[3], direction[3];
+  int32_t part; /* -1 for the hull. */
+} repnet_place;
+
+typedef struct repnet_part {
+  const char* name;
+  float pivot[3];
+  int32_t parent;     /* -1 for the hull. A part's transform already includes its parent's. */
+  uint32_t dis_class; /* 0 for none. */
+} repnet_part;
+
+/* The meaning of one number that the host sends. */
+typedef struct repnet_channel_info {
+  const char *name, *unit;
+  uint32_t number;
+  float min, max, initial;
+} repnet_channel_info;
+
+typedef struct repnet_switch {
+  const char* name;
+  uint8_t shown; /* Its condition holds. The model has only the primitives that are to be drawn. */
+} repnet_switch;
+
+typedef struct repnet_station {
+  const char* name;
+  repnet_place place;
+  uint32_t number;
+} repnet_station;
+
+/* Where to paint the entity's marking, such as its bumper number. The place faces outwards. */
+typedef struct repnet_marking {
+  repnet_place place;
+  float up[3];
+  float colour[3];
+  float height_m;
+  float max_width_m; /* 0 for no limit. */
+  uint8_t derived;   /* The vendor gave no place, and this is the flattest patch of one side. */
+} repnet_marking;
+
+int repnet_model_describe_contents(const repnet_model* model, repnet_model_contents* contents);
+int repnet_model_part(const repnet_model* model, uint32_t index, repnet_part* part);
+int repnet_model_channel(const repnet_model* model, uint32_t index, repnet_channel_info* channel);
+int repnet_model_switch(const repnet_model* model, uint32_t index, repnet_switch* one);
+int repnet_model_station(const repnet_model* model, uint32_t index, repnet_station* station);
+/* The first call may have to search the mesh, so make it off the frame thread. `marking` may be
+ * null, to get only the total. */
+int repnet_model_marking(const repnet_model* model, uint32_t index, repnet_marking* marking,
+                         uint32_t* total);
 
 /* ---- The image generator's side ---- */
 
@@ -351,7 +439,228 @@ int repnet_client_report(repnet_client* client, const repnet_entity* entity,
 int repnet_client_report_with(repnet_client* client, const repnet_entity* entity,
                               const repnet_record* records, size_t record_count,
                               const repnet_extras* extras);
+/* It also ends a repnet_client_load(). */
 int repnet_client_remove(repnet_client* client, repnet_id id);
+
+/* ---- More of an entity ---- */
+
+typedef struct repnet_entity_state {
+  double position[3], orientation[3]; /* Dead-reckoned, as by repnet_client_pose(). */
+  double velocity[3];                 /* In world axes. */
+  double updated_s;                   /* When its last report came, by repnet_now(). */
+  double driven_m;
+  uint32_t appearance; /* As it is shown, with a person's gait and an aircraft's gear filled in. */
+  uint8_t stand_in;
+} repnet_entity_state;
+
+/* What the host says of one joint of an articulated part. */
+typedef struct repnet_part_value {
+  uint32_t dis_class, metric; /* 4096 and 11 are the turret's azimuth. */
+  float value;                /* At this moment, in radians or metres. */
+  float rate;                 /* A second. */
+} repnet_part_value;
+
+/* Fixes "this moment", for every pose, light, effect and sound, at a time by repnet_now(). Give the
+ * time at which a frame will be seen, so that all its channels agree. 0 goes back to the clock. */
+int repnet_client_set_time(repnet_client* client, double seconds);
+
+int repnet_client_find(const repnet_client* client, repnet_id id, repnet_entity* entity);
+int repnet_client_entity_state(const repnet_client* client, repnet_id id,
+                               repnet_entity_state* state);
+/* What repnet_model_key() would give for repnet_client_model(), with nothing to release. */
+const void* repnet_client_model_key(const repnet_client* client, repnet_id id, int sensor);
+/* Room for 255 is always enough for these two. */
+int repnet_client_part_values(const repnet_client* client, repnet_id id, repnet_part_value* values,
+                              size_t* count);
+int repnet_client_attached(const repnet_client* client, repnet_id id, repnet_attached* stores,
+                           size_t* count);
+/* Writes a value for each of the model's channels: the host's within its range, or the initial. */
+int repnet_client_channels(const repnet_client* client, repnet_id id, const repnet_model* model,
+                           float* values, size_t channel_count);
+
+/* ---- Loading ---- */
+
+/* A model to show with no entity: in a menu or a hangar, or as one's own vehicle. */
+typedef struct repnet_request {
+  uint64_t checksum; /* With 0, it is found by its type. */
+  double range_m; /* It gets the level that shows from this far, on 1080 pixels over 45 degrees. */
+  repnet_type type;
+  uint32_t appearance; /* Chooses its state, switches and livery. */
+  uint8_t infrared;    /* Fetch its infrared skin and masks too. */
+} repnet_request;
+
+/* It covers every model that an entity, a prefetch or a load wants. */
+typedef struct repnet_progress {
+  double fraction; /* From 0 to 1, with each model counting equally. 1 when nothing is pending. */
+  uint64_t held_bytes, wanted_bytes; /* More is wanted as more models become known. */
+  uint32_t pending, ready, unavailable;
+  uint32_t fetches; /* For repnet_client_fetch(). */
+} repnet_progress;
+
+typedef struct repnet_fetch {
+  uint64_t checksum;
+  const char* name; /* "" until its first picture comes. Valid until the next poll. */
+  uint64_t held_bytes, wanted_bytes;
+} repnet_fetch;
+
+typedef struct repnet_buffer {
+  const uint8_t* data;
+  size_t bytes;
+  void* owner;
+} repnet_buffer;
+
+/* Sets an ID that works in every call as that of an entity at the origin would, and that
+ * REPNET_EVENT_DRAWABLE names. It is not counted among the entities. */
+int repnet_client_load(repnet_client* client, const repnet_request* request, repnet_id* id);
+int repnet_client_progress(const repnet_client* client, repnet_progress* progress);
+int repnet_client_fetch(const repnet_client* client, size_t index, repnet_fetch* fetch);
+/* "decoded_bytes", "hears_server", "unwritten", or a count of traffic. The error lists the names.
+ */
+int repnet_client_counter(const repnet_client* client, const char* name, uint64_t* value);
+
+/* The model as a glTF binary that needs EXT_texture_webp. It reads the cache, so call it off the
+ * frame thread; any thread will do. */
+int repnet_client_glb(const repnet_client* client, const repnet_model* model, repnet_buffer* glb);
+void repnet_buffer_release(repnet_buffer* buffer);
+
+/* ---- Infrared ---- */
+
+/* Surfaces with one temperature. A model's last zone is its body, which is all the rest. */
+typedef struct repnet_zone {
+  const char* name;
+  float emissivity;
+  float box_min[3], box_max[3];
+  uint8_t has_box;  /* It also takes what is of the hull and inside the box, with a soft edge. */
+  uint8_t has_mask; /* It also takes what is white in its mask. */
+  uint8_t derived;  /* The vendor gave none, and repnet guessed it. */
+} repnet_zone;
+
+typedef struct repnet_weather {
+  double air_k;
+  double sun_w_m2; /* 0 at night, and 1000 at a clear noon. */
+} repnet_weather;
+
+typedef struct repnet_temperature {
+  float kelvin;
+  uint8_t derived; /* The host sends none: this is where speed and appearance would bring it. */
+} repnet_temperature;
+
+/* A mask, or an effect's texture. It is always RGBA, and is valid until the next poll. */
+typedef struct repnet_image {
+  repnet_texture pixels;
+  uint64_t key; /* 0 if there is no image, or it has not arrived. */
+} repnet_image;
+
+enum repnet_band { REPNET_MID_WAVE = 0 /* 3 to 5 um */, REPNET_LONG_WAVE = 1 /* 8 to 12 um */ };
+
+int repnet_model_zone(const repnet_model* model, uint32_t index, repnet_zone* zone);
+/* The zone of a whole primitive. Boxes and masks then paint over it. */
+int repnet_model_primitive_zone(const repnet_model* model, uint32_t primitive, uint32_t* zone);
+/* 1 if the zone's mask lies over the primitive, by its `uvs`, and otherwise 0. */
+int repnet_model_is_under_mask(const repnet_model* model, uint32_t primitive, uint32_t zone);
+/* Masks are fetched only for an infrared viewpoint. */
+int repnet_client_zone_mask(const repnet_client* client, repnet_id id, const repnet_model* model,
+                            uint32_t zone, repnet_image* mask);
+/* Writes one for each of the model's zones. With no `weather` it is 288.15 K and 500 W/m2. */
+int repnet_client_temperatures(const repnet_client* client, repnet_id id, const repnet_model* model,
+                               const repnet_weather* weather, repnet_temperature* temperatures,
+                               size_t zone_count);
+/* What a sensor receives through clear, humid air, in W/m2/sr. */
+double repnet_radiance(int band, double kelvin, double emissivity, double air_k, double range_m);
+
+/* ---- Echoes ---- */
+
+enum repnet_echo_kind { REPNET_RADAR = 0, REPNET_SONAR = 1 };
+
+/* The echo back to a sensor at this place in world axes: dBsm for radar, and target strength for
+ * sonar. It needs the option "reflection=true". REPNET_NOT_FOUND if the model has no such table, or
+ * that has not arrived. */
+int repnet_client_echo(const repnet_client* client, repnet_id id, int kind, const double sensor[3],
+                       double frequency_hz, double* decibels);
+
+/* ---- Effects ---- */
+
+enum repnet_effect_shape {
+  REPNET_EFFECT_OTHER = 0, /* See its `kind`. */
+  REPNET_EFFECT_FLASH = 1,
+  REPNET_EFFECT_TRACER = 2,
+  REPNET_EFFECT_IMPACT = 3,
+  REPNET_EFFECT_DUST = 4,
+  REPNET_EFFECT_SMOKE = 5,
+  REPNET_EFFECT_FLAME = 6
+};
+
+/* An effect that is to be seen now. Its pointers are valid until the next poll. */
+typedef struct repnet_effect {
+  double position[3], direction[3], velocity[3]; /* In world axes. The direction may be zero. */
+  const char *name, *kind;
+  repnet_image texture;
+  float colour[3]; /* Linear. It multiplies the texture. */
+  float size_m, duration_s;
+  float temperature_k; /* 0 is the air's. */
+  float age_s;         /* Since its Fire or Detonation. */
+  int32_t shape;
+  repnet_id cause;
+  uint8_t lasting; /* It goes on while the appearance holds, in puffs of that size and duration. */
+  uint8_t is_new;  /* This is the first frame to have it. */
+  uint8_t derived; /* The vendor gave none, and this is a typical one. */
+} repnet_effect;
+
+/* Call it after each poll. Every effect is then in at least one frame, however short it is. */
+size_t repnet_client_effect_count(repnet_client* client);
+int repnet_client_effect(repnet_client* client, size_t index, repnet_effect* effect);
+
+/* ---- Sound, which needs the client's option "sound=true" ---- */
+
+typedef struct repnet_mixer repnet_mixer;
+
+enum { REPNET_SAMPLE_RATE = 48000 };
+
+typedef struct repnet_air {
+  double temperature_k, humidity_percent, pressure_kpa;
+} repnet_air;
+
+typedef struct repnet_listener {
+  double position[3], velocity[3]; /* In world axes. */
+  double right[3];                 /* Out of the right ear. */
+} repnet_listener;
+
+/* With no `air` it is 293.15 K, 70% and 101.325 kPa. 256 voices suit a large exercise. */
+int repnet_mixer_open(uint32_t voices, const repnet_air* air, repnet_mixer** mixer);
+void repnet_mixer_close(repnet_mixer* mixer);
+/* Call it after each poll, on that thread, to play what the client's entities and effects sound
+ * like from there. */
+int repnet_mixer_update(repnet_mixer* mixer, repnet_client* client,
+                        const repnet_listener* listener);
+/* Writes 2 numbers a frame, left then right, as pressure in pascals. One audio thread may call this
+ * while another updates the mixer: it neither allocates nor locks. */
+int repnet_mixer_mix(repnet_mixer* mixer, float* stereo, size_t frames);
+
+/* For an audio engine of your own, in place of the mixer. */
+typedef struct repnet_sound {
+  const char* name;
+  const char* when; /* "running", "moving", "flaming", "always", "fire", "detonation" or other. */
+  repnet_place place;
+  /* How a recording changes for each unit by which the driver exceeds its `at`. */
+  float octaves_per_unit, db_per_unit;
+  int32_t channel; /* The number of the channel that drives it, or -1 for speed in m/s. */
+  uint32_t recordings;
+  uint8_t loops;
+} repnet_sound;
+
+/* One recording, in one channel. Its samples are valid until the next poll. */
+typedef struct repnet_clip {
+  const float* samples;
+  size_t sample_count;
+  uint64_t key;   /* 0 if it has not arrived. */
+  float at;       /* The driver's value at which it was made. */
+  float level_db; /* The sound pressure level at 1 m that `rms` stands for. */
+  float rms;
+} repnet_clip;
+
+int repnet_model_sound(const repnet_model* model, uint32_t index, repnet_sound* sound);
+int repnet_client_clip(const repnet_client* client, repnet_id id, const repnet_model* model,
+                       uint32_t sound, uint32_t recording, repnet_clip* clip);
 
 /* ---- The simulation host's side ---- */
 
@@ -391,6 +700,9 @@ int repnet_publisher_detonate(repnet_publisher* publisher, const repnet_shot* sh
 int repnet_publisher_records(repnet_publisher* publisher, repnet_id id, uint64_t checksum,
                              const repnet_channel* channels, size_t channel_count,
                              repnet_record* records, size_t* count);
+
+/* A count of traffic. The error lists the names. */
+int repnet_publisher_counter(const repnet_publisher* publisher, const char* name, uint64_t* value);
 
 /* 1 if the exercise manager's last order to the whole simulation was Stop/Freeze, and otherwise 0.
  */

@@ -1,6 +1,6 @@
 #include "boundary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdio>
@@ -48,6 +48,11 @@ Error out_of_range(std::size_t index, std::size_t count) {
 Error too_little_room(std::size_t given, std::size_t needed) {
   return {.cause = fmt::format("the array has room for {}", given),
           .remedy = fmt::format("give room for {}", needed)};
+}
+
+Error needs_option(std::string_view assignment) {
+  return {.cause = "this client does not fetch what that needs",
+          .remedy = fmt::format("open it with the option \"{}\"", assignment)};
 }
 
 }  // namespace repnet::c

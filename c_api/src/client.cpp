@@ -1,20 +1,11 @@
-#include "repnet/client.hpp"
-
-#include "boundary.hpp"
+#include "client_handle.hpp"
+#include "model_handle.hpp"
 #include "options.hpp"
 #include "repnet/try.hpp"
 #include "values.hpp"
 
 using namespace repnet;
 using namespace repnet::c;
-
-struct repnet_client {  // NOLINT(readability-identifier-naming): C names it.
-  Client client;
-  std::span<const Event> events;
-  std::string message;
-  std::vector<glm::mat4> transforms;  ///< Scratch, as is `lights`.
-  std::vector<LitLight> lights;
-};
 
 namespace {
 
@@ -72,16 +63,12 @@ struct EventWriter {
   void operator()(const auto& /*other*/) const { out = {.kind = REPNET_EVENT_OTHER}; }
 };
 
-Result<const Entity*> find(const repnet_client& client, repnet_id id) {
-  if (const Entity* entity = client.client.find(from_c(id))) return entity;
-  return Error{Errc::not_found, to_string(from_c(id)), "there is no such entity",
-               "forget an entity at its REPNET_EVENT_REMOVED"};
-}
-
-Result<> put_matrices(std::span<const glm::mat4> matrices, float* out, std::size_t room) {
-  if (matrices.size() > room) return too_little_room(room, matrices.size());
-  for (std::size_t i = 0; i < matrices.size(); ++i) put(matrices[i], out + 16 * i);
-  return {};
+const std::shared_ptr<const Drawable>* drawable_of(const repnet_client* client, repnet_id id,
+                                                   int sensor) {
+  const Entity* entity = client == nullptr ? nullptr : client->client.find(from_c(id));
+  if (entity == nullptr) return nullptr;
+  const auto& drawable = sensor == REPNET_INFRARED ? entity->infrared : entity->drawable;
+  return drawable ? &drawable : nullptr;
 }
 
 Result<Viewpoint> viewpoint_of(const repnet_viewpoint& given) {
@@ -104,7 +91,7 @@ int repnet_client_open(const char* const* options, repnet_client** client) {
     *client = nullptr;
     REPNET_TRY(const ClientOptions parsed, client_options(options));
     REPNET_TRY(Client opened, Client::open(parsed));
-    *client = new repnet_client{std::move(opened)};
+    *client = new repnet_client{std::move(opened), parsed};
     return {};
   });
 }
@@ -114,11 +101,7 @@ void repnet_client_close(repnet_client* client) {
 }
 
 size_t repnet_client_poll(repnet_client* client) {
-  const int status = guarded(std::tuple{client}, [&]() -> Result<> {
-    client->events = {};
-    client->events = client->client.poll();
-    return {};
-  });
+  const int status = guarded(std::tuple{client}, [&] { client->poll(); });
   return status == REPNET_OK ? client->events.size() : 0;
 }
 
@@ -150,112 +133,27 @@ int repnet_client_entity(const repnet_client* client, size_t index, repnet_entit
   });
 }
 
+int repnet_client_find(const repnet_client* client, repnet_id id, repnet_entity* entity) {
+  return guarded(std::tuple{client, entity}, [&]() -> Result<> {
+    REPNET_TRY(const Entity* found, client->find(id));
+    *entity = to_c(*found);
+    return {};
+  });
+}
+
 repnet_model* repnet_client_model(const repnet_client* client, repnet_id id, int sensor) {
-  const Entity* entity = client == nullptr ? nullptr : client->client.find(from_c(id));
-  if (entity == nullptr) return nullptr;
-  const auto& drawable = sensor == REPNET_INFRARED ? entity->infrared : entity->drawable;
-  return drawable ? new (std::nothrow) repnet_model{drawable} : nullptr;
+  const auto* drawable = drawable_of(client, id, sensor);
+  return drawable != nullptr ? new (std::nothrow) repnet_model{*drawable} : nullptr;
 }
 
-int repnet_client_pose(const repnet_client* client, repnet_id id, double model_to_world[16]) {
-  return guarded(std::tuple{client, model_to_world}, [&]() -> Result<> {
-    REPNET_TRY(const Entity* entity, find(*client, id));
-    put(dis::model_to_world(entity->pose_at(Clock::now())), model_to_world);
-    return {};
-  });
-}
-
-int repnet_client_pose_parts(repnet_client* client, repnet_id id, const repnet_model* model,
-                             float* matrices, size_t matrix_count) {
-  const std::tuple needed{client, model, unless_empty(matrices, matrix_count)};
-  return guarded(needed, [&]() -> Result<> {
-    REPNET_TRY(const Entity* entity, find(*client, id));
-    entity->pose_parts_at(Clock::now(), model->drawable->description(), client->transforms);
-    return put_matrices(client->transforms, matrices, matrix_count);
-  });
-}
-
-int repnet_client_pose_bones(repnet_client* client, repnet_id id, const repnet_model* model,
-                             float* matrices, size_t matrix_count) {
-  const std::tuple needed{client, model, unless_empty(matrices, matrix_count)};
-  return guarded(needed, [&]() -> Result<> {
-    REPNET_TRY(const Entity* entity, find(*client, id));
-    entity->pose_bones_at(Clock::now(), model->drawable->description(), client->transforms);
-    return put_matrices(client->transforms, matrices, matrix_count);
-  });
-}
-
-int repnet_client_uv_offsets(const repnet_client* client, repnet_id id, const repnet_model* model,
-                             float* offsets, size_t part_count) {
-  return guarded(std::tuple{client, model, unless_empty(offsets, part_count)}, [&]() -> Result<> {
-    REPNET_TRY(const Entity* entity, find(*client, id));
-    const std::vector<Part>& parts = model->drawable->description().parts;
-    if (parts.size() > part_count) return too_little_room(part_count, parts.size());
-    const double driven_m = entity->driven_m_at(Clock::now());
-    for (std::size_t i = 0; i < parts.size(); ++i)
-      put(uv_offset(parts[i], driven_m), offsets + 2 * i);
-    return {};
-  });
-}
-
-int repnet_client_lights(repnet_client* client, repnet_id id, const repnet_model* model,
-                         repnet_light* lights, size_t* count) {
-  const std::tuple needed{client, model, count,
-                          unless_empty(lights, count != nullptr ? *count : 0)};
-  return guarded(needed, [&]() -> Result<> {
-    REPNET_TRY(const Entity* entity, find(*client, id));
-    const Description& description = model->drawable->description();
-    const Time now = Clock::now();
-    entity->pose_parts_at(now, description, client->transforms);
-    entity->lights_at(now, description, client->transforms, client->lights);
-    if (client->lights.size() > *count) return too_little_room(*count, client->lights.size());
-    *count = 0;
-    for (const auto& [light, position, direction] : client->lights) {
-      repnet_light& out = lights[(*count)++];
-      out = {.intensity_cd = light->intensity_cd,
-             .cone_deg = light->cone_deg,
-             .size_m = light->size_m,
-             .beam = light->is_beam,
-             .covert = light->is_covert};
-      put(position, out.position);
-      put(direction, out.direction);
-      put(light->colour, out.colour);
-    }
-    return {};
-  });
-}
-
-int repnet_client_stores(repnet_client* client, repnet_id id, const repnet_model* model,
-                         repnet_store* stores, size_t* count) {
-  const std::tuple needed{client, model, count,
-                          unless_empty(stores, count != nullptr ? *count : 0)};
-  return guarded(needed, [&]() -> Result<> {
-    REPNET_TRY(const Entity* entity, find(*client, id));
-    const Description& description = model->drawable->description();
-    entity->pose_parts_at(Clock::now(), description, client->transforms);
-    const auto place = [&](const CarriedStore& store) {
-      return place_store(store, description, client->transforms);
-    };
-    const std::size_t ready = std::ranges::count_if(
-        entity->stores, [&](const CarriedStore& store) { return place(store).has_value(); });
-    if (ready > *count) return too_little_room(*count, ready);
-    *count = 0;
-    for (const CarriedStore& store : entity->stores) {
-      const std::optional<glm::mat4> to_carrier = place(store);
-      if (!to_carrier) continue;
-      stores[*count] = {.model = new repnet_model{store.drawable},
-                        .station = store.station,
-                        .type = to_c(store.type),
-                        .stand_in = store.stand_in};
-      put(*to_carrier, stores[(*count)++].to_carrier);
-    }
-    return {};
-  });
+const void* repnet_client_model_key(const repnet_client* client, repnet_id id, int sensor) {
+  const auto* drawable = drawable_of(client, id, sensor);
+  return drawable != nullptr ? drawable->get() : nullptr;
 }
 
 int repnet_client_shown_type(const repnet_client* client, repnet_id id, repnet_type* type) {
   return guarded(std::tuple{client, type}, [&]() -> Result<> {
-    REPNET_TRY(const Entity* entity, find(*client, id));
+    REPNET_TRY(const Entity* entity, client->find(id));
     *type = to_c(entity->guise.value_or(entity->type));
     return {};
   });

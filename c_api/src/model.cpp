@@ -1,4 +1,4 @@
-#include "boundary.hpp"
+#include "model_handle.hpp"
 #include "repnet/skin.hpp"
 #include "repnet/try.hpp"
 #include "values.hpp"
@@ -13,33 +13,26 @@ const float* floats_of(const std::vector<Vector>& attribute) {
   return attribute.empty() ? nullptr : glm::value_ptr(attribute.front());
 }
 
-std::uint32_t count_of(const auto& items) {
-  return static_cast<std::uint32_t>(items.size());
-}
-
 Result<const Primitive*> primitive_at(const repnet_model& model, std::uint32_t index) {
-  const std::vector<Primitive>& all = model.drawable->model.mesh->primitives;
-  if (index >= all.size()) return out_of_range(index, all.size());
-  return &all[index];
+  return item_at(model.drawable->model.mesh->primitives, index);
 }
 
 repnet_primitive flattened(const Primitive& primitive, const Material& material) {
-  repnet_primitive out{
-      .positions = floats_of(primitive.positions),
-      .normals = floats_of(primitive.normals),
-      .uvs = floats_of(primitive.uvs),
-      .colours = floats_of(primitive.colours),
-      .indices = primitive.indices.data(),
-      .vertex_count = count_of(primitive.positions),
-      .index_count = count_of(primitive.indices),
-      .part = primitive.part ? static_cast<std::int32_t>(*primitive.part) : -1,
-      .texture = material.texture ? static_cast<std::int32_t>(*material.texture) : -1,
-      .metallic = material.metallic,
-      .roughness = material.roughness,
-      .alpha = static_cast<std::uint8_t>(material.alpha),
-      .wrap_u = static_cast<std::uint8_t>(material.wrap_u),
-      .wrap_v = static_cast<std::uint8_t>(material.wrap_v),
-      .two_sided = material.two_sided};
+  repnet_primitive out{.positions = floats_of(primitive.positions),
+                       .normals = floats_of(primitive.normals),
+                       .uvs = floats_of(primitive.uvs),
+                       .colours = floats_of(primitive.colours),
+                       .indices = primitive.indices.data(),
+                       .vertex_count = count_of(primitive.positions),
+                       .index_count = count_of(primitive.indices),
+                       .part = index_to_c(primitive.part),
+                       .texture = index_to_c(material.texture),
+                       .metallic = material.metallic,
+                       .roughness = material.roughness,
+                       .alpha = static_cast<std::uint8_t>(material.alpha),
+                       .wrap_u = static_cast<std::uint8_t>(material.wrap_u),
+                       .wrap_v = static_cast<std::uint8_t>(material.wrap_v),
+                       .two_sided = material.two_sided};
   put(material.colour, out.colour);
   put(material.emissive, out.emissive);
   return out;
@@ -216,8 +209,4 @@ int repnet_model_skin(const repnet_model* model, uint32_t primitive, const float
                       {reinterpret_cast<glm::vec3*>(normals), normals != nullptr ? count : 0});
         return {};
       });
-}
-
-void repnet_model_release(repnet_model* model) {
-  delete model;
 }

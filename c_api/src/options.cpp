@@ -1,6 +1,6 @@
 #include "options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "repnet/detail/option_table.hpp"
 #include "repnet/text.hpp"

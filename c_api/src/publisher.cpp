@@ -1,5 +1,6 @@
 #include "boundary.hpp"
 #include "options.hpp"
+#include "repnet/path_text.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/try.hpp"
 #include "values.hpp"
@@ -20,10 +21,6 @@ std::vector<dis::ChannelValue> values_of(std::span<const repnet_channel> channel
   for (const repnet_channel& channel : channels) values.push_back({channel.number, channel.value});
   return values;
 }
-
-}  // namespace
-
-namespace {
 
 void serve(repnet_publisher& publisher, const StreamedRepresentation& representation,
            uint64_t& checksum, repnet_type* type) {
@@ -51,7 +48,7 @@ void repnet_publisher_close(repnet_publisher* publisher) {
 int repnet_publisher_publish(repnet_publisher* publisher, const char* file, uint64_t* checksum,
                              repnet_type* type) {
   return guarded(std::tuple{publisher, file, checksum}, [&]() -> Result<> {
-    REPNET_TRY(const Representation representation, read_rep(file, publisher->limits));
+    REPNET_TRY(const Representation representation, read_rep(to_path(file), publisher->limits));
     serve(*publisher, StreamedRepresentation::of(representation), *checksum, type);
     return {};
   });
@@ -60,7 +57,8 @@ int repnet_publisher_publish(repnet_publisher* publisher, const char* file, uint
 int repnet_publisher_stream(repnet_publisher* publisher, const char* file, uint64_t* checksum,
                             repnet_type* type) {
   return guarded(std::tuple{publisher, file, checksum}, [&]() -> Result<> {
-    REPNET_TRY(const StreamedRepresentation representation, stream_rep(file, publisher->limits));
+    REPNET_TRY(const StreamedRepresentation representation,
+               stream_rep(to_path(file), publisher->limits));
     serve(*publisher, representation, *checksum, type);
     return {};
   });
@@ -124,6 +122,13 @@ int repnet_publisher_records(repnet_publisher* publisher, repnet_id id, uint64_t
       return repnet_record{record.type, record.value, record.attached_to, record.change};
     });
     *count = made.size();
+    return {};
+  });
+}
+
+int repnet_publisher_counter(const repnet_publisher* publisher, const char* name, uint64_t* value) {
+  return guarded(std::tuple{publisher, name, value}, [&]() -> Result<> {
+    REPNET_TRY(*value, traffic_count(publisher->publisher.traffic(), name));
     return {};
   });
 }

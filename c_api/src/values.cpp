@@ -1,8 +1,40 @@
 #include "values.hpp"
 
-#include <cstring>
-
 namespace repnet::c {
+
+std::uint64_t key_of(const Description& description, BlobIndex blob) noexcept {
+  return Checksum::of(description.blobs[at(blob)].digest).value | 1;
+}
+
+repnet_image image_in(const Assets* assets, std::optional<BlobIndex> blob) {
+  const std::shared_ptr<const Image> image = assets != nullptr ? assets->image(blob) : nullptr;
+  if (!image) return {};
+  return {{image->rgba.data(), image->width, image->height}, key_of(assets->description(), *blob)};
+}
+
+const Assets* assets_for(const Entity& entity, const Drawable& drawable) noexcept {
+  const bool is_own = entity.assets && entity.assets->root.checksum() == drawable.root.checksum();
+  return is_own ? entity.assets.get() : nullptr;
+}
+
+Result<std::uint64_t> traffic_count(const Traffic& traffic, std::string_view name,
+                                    std::string_view other_names) {
+  for (const TrafficCounter& counter : traffic_counters) {
+    if (counter.name == name) return traffic.*counter.count;
+  }
+  Error error{Errc::not_found, std::string{name}, "there is no such counter",
+              "give one of these:" + std::string{other_names}};
+  for (const TrafficCounter& counter : traffic_counters)
+    error.remedy.append(" ").append(counter.name);
+  return error;
+}
+
+repnet_place to_c(const Place& place) noexcept {
+  repnet_place out{.part = index_to_c(place.part)};
+  put(place.position, out.position);
+  put(place.direction, out.direction);
+  return out;
+}
 
 repnet_id to_c(const dis::EntityId& id) noexcept {
   return {id.site, id.application, id.entity};
@@ -64,7 +96,7 @@ EntityReport from_c(const repnet_entity& entity, std::span<const repnet_record> 
       .id = from_c(entity.id),
       .type = from_c(entity.type),
       .force = entity.force,
-      .marking = {entity.marking, ::strnlen(entity.marking, sizeof entity.marking - 1)},
+      .marking = {entity.marking, std::find(entity.marking, std::end(entity.marking) - 1, '\0')},
       .appearance = entity.appearance,
       .motion = {{glm::make_vec3(entity.position), glm::make_vec3(entity.orientation)},
                  static_cast<dis::DeadReckoning>(entity.dead_reckoning),

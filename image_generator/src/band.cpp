@@ -1,6 +1,6 @@
 #include "repnet/ig/band.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "repnet/text.hpp"
 

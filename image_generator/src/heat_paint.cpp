@@ -27,9 +27,7 @@ osg::Vec4f masks_over(const Material& material, std::span<const Zone> zones) {
   unsigned slot = 0;
   for (const Zone& zone : zones) {
     if (!zone.mask || slot == max_masks) continue;
-    const bool is_named =
-        zone.materials.empty() || std::ranges::count(zone.materials, material.name) > 0;
-    covers[slot++] = material.texture && is_named ? 1 : 0;
+    covers[slot++] = infrared::is_under_mask(material, zone) ? 1 : 0;
   }
   return covers;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
-#include "marking_places.hpp"
+#include "repnet/marking_places.hpp"
 #include "repnet/text.hpp"
 
 namespace repnet::ig {

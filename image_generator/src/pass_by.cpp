@@ -1,6 +1,7 @@
 #include "repnet/ig/pass_by.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

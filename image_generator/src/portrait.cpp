@@ -1,6 +1,7 @@
 #include "repnet/ig/portrait.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -12,12 +13,12 @@
 #include "heat_paint.hpp"
 #include "light_renderer.hpp"
 #include "looks.hpp"
-#include "marking_places.hpp"
 #include "markings.hpp"
 #include "pictures.hpp"
 #include "pose.hpp"
 #include "repnet/appearance_fields.hpp"
 #include "repnet/level_choice.hpp"
+#include "repnet/marking_places.hpp"
 #include "repnet/scene/axes.hpp"
 #include "repnet/still.hpp"
 #include "repnet/text.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "widest_vectors.hpp"
+#include "repnet/detail/platform/compiler.hpp"
 
 namespace repnet::sound {
 namespace {

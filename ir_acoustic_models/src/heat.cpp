@@ -144,4 +144,9 @@ std::optional<ZoneIndex> zone_of(const Primitive& primitive, std::span<const Zon
   return std::nullopt;
 }
 
+bool is_under_mask(const Material& material, const Zone& zone) noexcept {
+  return zone.mask && material.texture &&
+         (zone.materials.empty() || std::ranges::count(zone.materials, material.name) > 0);
+}
+
 }  // namespace repnet::infrared

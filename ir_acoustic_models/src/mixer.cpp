@@ -9,8 +9,8 @@
 
 #include "absorber.hpp"
 #include "latest.hpp"
+#include "repnet/detail/platform/compiler.hpp"
 #include "trail.hpp"
-#include "widest_vectors.hpp"
 
 namespace repnet::sound {
 namespace {
@@ -78,7 +78,7 @@ REPNET_WIDEST_VECTORS void resample(const Clip& clip, double position, double st
   if (first >= 1 && first + offsets.back() + 3 <= length) [[likely]] {
     const float* samples = &clip.samples[first - 1];
     // Hundreds of clips do not fit the cache, and each is read in too short a run to be foreseen.
-    for (int i = 0; i < offsets.back(); i += floats_a_cache_line) __builtin_prefetch(samples + i);
+    for (int i = 0; i < offsets.back(); i += floats_a_cache_line) REPNET_PREFETCH(samples + i);
     for (int i = 0; i < frames; ++i) std::memcpy(&taps[i], samples + offsets[i], sizeof(Taps));
   } else {
     for (int i = 0; i < frames; ++i) taps[i] = taps_across_ends(clip, first - 1 + offsets[i]);

@@ -1,6 +1,6 @@
 // What the console and /metrics show of the links.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

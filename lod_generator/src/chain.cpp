@@ -1,6 +1,6 @@
 #include "repnet/lod/chain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "repnet/lod/clean.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <meshoptimizer.h>
 
 #include <algorithm>

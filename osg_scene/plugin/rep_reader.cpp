@@ -1,6 +1,6 @@
 // The osgDB plug-in through which any OpenSceneGraph program opens a .rep file.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <osgDB/FileNameUtils>

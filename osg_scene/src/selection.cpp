@@ -1,6 +1,6 @@
 #include "repnet/scene/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include "repnet/try.hpp"
 
 namespace repnet::scene {

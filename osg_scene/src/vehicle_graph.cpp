@@ -1,6 +1,7 @@
 #include "repnet/scene/vehicle_graph.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <osg/LOD>

@@ -78,7 +78,8 @@ Result<Digest> BlobHandle::digest_by_pieces(const std::function<Result<>(ByteVie
 }
 
 Error BlobHandle::changed() const {
-  return {Errc::digest_mismatch, file_->path(), "it has been written to while it was in use",
+  return {Errc::digest_mismatch, to_text(file_->path()),
+          "it has been written to while it was in use",
           "write the new file under another name, and then rename it"};
 }
 

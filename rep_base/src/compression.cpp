@@ -1,6 +1,6 @@
 #include "repnet/compression.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <new>

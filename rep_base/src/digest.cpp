@@ -1,6 +1,6 @@
 #include "repnet/digest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/sha.h>
 #include <xxhash.h>
 

@@ -1,15 +1,13 @@
 #include "repnet/files.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
-#include <cstdio>
+#include <cerrno>
 #include <random>
 
 #include "repnet/detail/file_system.hpp"
 #include "repnet/detail/option_name.hpp"
+#include "repnet/detail/platform/files.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {
@@ -20,9 +18,17 @@ fs::path folder_of(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
-fs::path draft_name(const fs::path& destination) {
+std::string random_name(std::string_view prefix) {
   std::random_device entropy;
-  return folder_of(destination) / fmt::format(".draft-{:08x}{:08x}", entropy(), entropy());
+  return fmt::format("{}{:08x}{:08x}", prefix, entropy(), entropy());
+}
+
+fs::path draft_name(const fs::path& destination) {
+  return folder_of(destination) / random_name(".draft-");
+}
+
+bool is_folder(const fs::path& path) {
+  return platform::facts_of(path).value.kind == platform::FileFacts::Kind::folder;
 }
 
 std::string_view remedy_for(int error_number) {
@@ -38,12 +44,12 @@ std::string_view remedy_for(int error_number) {
     case EPERM:
     case EROFS:
       return "check its permissions, or choose another place";
-    case ENOSPC:
-    case EDQUOT:
-    case EFBIG:
-      return "free some disk space, or choose another place";
+    case EBUSY:
+      return "close the program that has it open";
     default:
-      return "check the disk and try again";
+      return platform::is_for_want_of_room(error_number)
+                 ? "free some disk space, or choose another place"
+                 : "check the disk and try again";
   }
 }
 
@@ -52,7 +58,7 @@ std::string_view remedy_for(int error_number) {
 Error file_error(const fs::path& path, std::string_view action, int error_number) {
   return {
       .code = error_number == ENOENT ? Errc::not_found : Errc::io,
-      .file = path,
+      .file = to_text(path),
       .cause = fmt::format("cannot {} ({})", action, std::generic_category().message(error_number)),
       .remedy = std::string{remedy_for(error_number)}};
 }
@@ -62,7 +68,7 @@ Result<Bytes> read_file(const fs::path& path, std::uint64_t max_bytes) {
   const std::uint64_t size = file.size();
   if (size > max_bytes) {
     return Error{
-        Errc::limit_exceeded, path,
+        Errc::limit_exceeded, to_text(path),
         fmt::format("it has {} bytes, and at most {} are allowed", size, max_bytes),
         "check that it is the right file, or raise the limit with " + option_name("limit")};
   }
@@ -72,14 +78,10 @@ Result<Bytes> read_file(const fs::path& path, std::uint64_t max_bytes) {
 }
 
 Result<> make_folder(const fs::path& folder) {
-  std::error_code failure;
-  if (folder.empty() || fs::is_directory(folder, failure)) return {};
+  if (folder.empty() || is_folder(folder)) return {};
   if (folder.parent_path() != folder) REPNET_CHECK(make_folder(folder.parent_path()));
-  if (::mkdir(folder.c_str(), 0777) != 0) {
-    const int error_number = errno;
-    if (!fs::is_directory(folder, failure))
-      return file_error(folder, "make this folder", error_number);
-  }
+  const int failure = platform::create_folder(folder, platform::Access::anyone);
+  if (failure != 0 && !is_folder(folder)) return file_error(folder, "make this folder", failure);
   return sync_folder(folder_of(folder));
 }
 
@@ -92,33 +94,28 @@ AtomicFile::AtomicFile(AtomicFile&& other) noexcept
       draft_{std::exchange(other.draft_, {})} {}
 
 AtomicFile::~AtomicFile() {
-  if (descriptor_ >= 0) ::close(descriptor_);
-  if (!draft_.empty()) ::unlink(draft_.c_str());
+  static_cast<void>(Descriptor{descriptor_});
+  if (!draft_.empty()) platform::unlink_file(draft_);
 }
 
 Result<AtomicFile> AtomicFile::create(const fs::path& destination, Readers readers) {
-  const mode_t file_mode = readers == Readers::owner ? 0600 : 0666;
   std::error_code ignored;
   if (fs::is_other(destination, ignored)) {
-    return Error{Errc::io, destination, "it is a pipe or a device", "name an ordinary file"};
-  }
-  // An unnamed file can be given a name only through /proc.
-  if (::access("/proc/self/fd", F_OK) == 0) {
-    const int unnamed =
-        ::open(folder_of(destination).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, file_mode);
-    if (unnamed >= 0) return AtomicFile{destination, unnamed, {}};
+    return Error{Errc::io, to_text(destination), "it is a pipe or a device",
+                 "name an ordinary file"};
   }
   fs::path draft = draft_name(destination);
-  const int named = ::open(draft.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, file_mode);
-  if (named < 0) return file_error(destination, "write it", errno);
-  return AtomicFile{destination, named, std::move(draft)};
+  auto [file, failure] = platform::create_draft(
+      draft, readers == Readers::owner ? platform::Access::owner : platform::Access::anyone);
+  if (!file) return file_error(destination, "write it", failure);
+  return AtomicFile{destination, file.release(), std::move(draft)};
 }
 
 Result<> AtomicFile::append(ByteView bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return file_error(destination_, "write it", errno);
-    if (written > 0) bytes = bytes.subspan(written);
+    const auto [written, failure] = platform::append(descriptor_, bytes);
+    if (failure != 0) return file_error(destination_, "write it", failure);
+    bytes = bytes.subspan(written);
   }
   return {};
 }
@@ -131,32 +128,25 @@ Result<> AtomicFile::commit() {
     REPNET_CHECK(link_as(draft));
     draft_ = draft;
   }
-  if (::rename(draft_.c_str(), destination_.c_str()) != 0) {
-    return file_error(destination_, "replace it", errno);
-  }
+  if (const int failure = platform::replace_with_draft(descriptor_, draft_, destination_);
+      failure != 0)
+    return file_error(destination_, "replace it", failure);
   draft_.clear();
   return sync_folder(folder_of(destination_));
 }
 
 Result<bool> AtomicFile::commit_if_absent() {
-  if (::fsync(descriptor_) != 0) return file_error(destination_, "flush it to disk", errno);
+  if (const int failure = platform::flush(descriptor_); failure != 0)
+    return file_error(destination_, "flush it to disk", failure);
   REPNET_TRY(const bool linked, link_as(destination_));
   if (linked) REPNET_CHECK(sync_folder(folder_of(destination_)));
   return linked;
 }
 
 Result<bool> AtomicFile::link_as(const fs::path& name) const {
-  const fs::path source =
-      draft_.empty() ? fmt::format("/proc/self/fd/{}", descriptor_) : draft_.string();
-  if (::linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0)
-    return true;
-  // FAT and some network file systems have no hard links.
-  if (errno != EEXIST && !draft_.empty() &&
-      ::renameat2(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), RENAME_NOREPLACE) == 0) {
-    return true;
-  }
-  if (errno == EEXIST) return false;
-  return file_error(destination_, "write it", errno);
+  const int failure = platform::place_draft(descriptor_, draft_, name);
+  if (failure != 0 && failure != EEXIST) return file_error(destination_, "write it", failure);
+  return failure == 0;
 }
 
 Result<> write_file(const fs::path& path, ByteView bytes) {
@@ -168,9 +158,10 @@ Result<> write_file(const fs::path& path, ByteView bytes) {
 Result<ScratchFolder> ScratchFolder::create() {
   std::error_code unusable;
   const fs::path parent = fs::temp_directory_path(unusable);
-  std::string name = (unusable ? "/tmp" : parent) / "repnet-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr) return file_error(name, "make this folder", errno);
-  return ScratchFolder{name};
+  const fs::path path = (unusable ? "/tmp" : parent) / random_name("repnet-");
+  if (const int failure = platform::create_folder(path, platform::Access::owner); failure != 0)
+    return file_error(path, "make this folder", failure);
+  return ScratchFolder{path};
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -1,6 +1,6 @@
 #include "repnet/detail/json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "repnet/try.hpp"
 

@@ -1,6 +1,6 @@
 #include "repnet/detail/option_name.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace repnet {
 namespace {

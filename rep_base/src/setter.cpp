@@ -1,9 +1,9 @@
 #include "repnet/detail/setter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <charconv>
-
+#include "repnet/detail/read_number.hpp"
+#include "repnet/path_text.hpp"
 #include "repnet/text.hpp"
 
 namespace repnet {
@@ -17,16 +17,7 @@ Error unusable(std::string_view text, std::string_view wanted) {
 template <class Number, class... Base>
 std::optional<Number> to_number(std::string_view digits, Base... base) {
   Number value{};
-  const auto [end, status] = std::from_chars(digits.begin(), digits.end(), value, base...);
-  return status == std::errc{} && end == digits.end() ? std::optional{value} : std::nullopt;
-}
-
-template <class Text>
-Setter verbatim(Text& target) {
-  return [&target](const std::string& text) -> Result<> {
-    target = text;
-    return {};
-  };
+  return read_only_number(digits, value, base...) ? std::optional{value} : std::nullopt;
 }
 
 }  // namespace
@@ -40,11 +31,12 @@ Result<std::uint32_t> parse_whole(std::string_view text, std::uint32_t min, std:
 }
 
 Setter into(std::string& target) {
-  return verbatim(target);
+  return parsed(target, [](const std::string& text) { return Result<std::string>{text}; });
 }
 
 Setter into(std::filesystem::path& target) {
-  return verbatim(target);
+  return parsed(
+      target, [](const std::string& text) { return Result<std::filesystem::path>{to_path(text)}; });
 }
 
 Setter into(double& target, double min, double max) {

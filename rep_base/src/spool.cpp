@@ -1,19 +1,15 @@
 #include "repnet/detail/spool.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
-#include <cstdlib>
 
+#include "repnet/detail/platform/files.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {
 
 void Spool::open() {
-  std::string name = folder_ / ".spool-XXXXXX";
-  Descriptor file{::mkostemp(name.data(), O_CLOEXEC)};
+  Descriptor file = platform::create_temporary(folder_).value;
   if (!file) return;
-  ::unlink(name.c_str());
   descriptor_ = file.number();
   file_ = std::make_shared<const InputFile>(folder_, std::move(file), 0);
 }
@@ -21,9 +17,8 @@ void Spool::open() {
 void Spool::append(ByteView bytes) {
   if (!file_ && refused_.empty()) open();
   while (file_ && refused_.empty() && !bytes.empty()) {
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) break;
+    const std::size_t count = platform::append(descriptor_, bytes).value;
+    if (count == 0) break;
     written_ += count;
     bytes = bytes.subspan(count);
   }

@@ -1,16 +1,16 @@
 #include "repnet/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
-#include <charconv>
 #include <cmath>
 #include <iterator>
 #include <locale>
 #include <optional>
 
 #include "repnet/bytes.hpp"
+#include "repnet/detail/read_number.hpp"
 
 namespace repnet {
 namespace {
@@ -94,9 +94,9 @@ std::string format_bytes(std::uint64_t bytes) {
 Result<std::uint64_t> parse_quantity(std::string_view text) {
   const std::string_view trimmed = trim(text);
   double number = 0;
-  const auto [rest, status] = std::from_chars(trimmed.begin(), trimmed.end(), number);
-  const std::optional<double> scale = multiplier(to_lower(trim({rest, trimmed.end()})));
-  if (status != std::errc{} || !scale || !(number >= 0 && number * *scale < 0x1p63)) {
+  const std::optional<std::string_view> rest = read_number(trimmed, number);
+  const std::optional<double> scale = rest ? multiplier(to_lower(trim(*rest))) : std::nullopt;
+  if (!scale || !(number >= 0 && number * *scale < 0x1p63)) {
     return Error{.cause = fmt::format("'{}' is not a quantity", text),
                  .remedy = "give a number with an optional multiplier, such as 256k, 50M or 2Gi"};
   }

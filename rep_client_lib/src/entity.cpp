@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
 
 #include "repnet/appearance_fields.hpp"
@@ -14,6 +15,23 @@ namespace {
 
 double seconds_to_extrapolate(const Entity& entity, Time time) {
   return (entity.appearance & appearance::frozen) != 0 ? 0 : to_seconds(time - entity.updated);
+}
+
+dis::Pose reckoned_pose(const Entity& entity, Time time) {
+  return dis::extrapolate(entity.motion, seconds_to_extrapolate(entity, time));
+}
+
+/// How much of the last jump is still hidden. It falls fastest at first, so that updates that come
+/// in quick succession do not keep the entity from its true place.
+double share_of_correction(const Entity& entity, Time time) {
+  // Further than this, and than a second's travel, the entity has been moved and has not drifted.
+  constexpr double longest_drift_m = 50;
+  const auto& [from, span] = entity.history.correction;
+  if (span <= Duration::zero() || time - entity.updated >= span) return 0;
+  const double jump_m = glm::distance(from.position, entity.motion.pose.position);
+  if (!(jump_m <= std::max<double>(longest_drift_m, glm::length(entity.motion.velocity)))) return 0;
+  const double left = 1 - std::max(to_seconds(time - entity.updated), 0.0) / to_seconds(span);
+  return left * left;
 }
 
 bool is_running(const Entity& entity) {
@@ -116,12 +134,24 @@ void EntityReport::set_records(std::span<const dis::PartRecord> records,
 }
 
 dis::Pose Entity::pose_at(Time time) const noexcept {
-  return dis::extrapolate(motion, seconds_to_extrapolate(*this, time));
+  const dis::Pose reckoned = reckoned_pose(*this, time);
+  const double share = share_of_correction(*this, time);
+  if (share == 0) return reckoned;
+  const dis::Pose& from = history.correction.from;
+  const auto turn_of = [](const dis::Pose& pose) {
+    return glm::quat_cast(dis::body_to_world(pose.orientation));
+  };
+  const glm::dquat error = turn_of(from) * glm::conjugate(turn_of(motion.pose));
+  return {reckoned.position + share * (from.position - motion.pose.position),
+          dis::orientation_of(glm::mat3_cast(glm::slerp(glm::dquat{1, 0, 0, 0}, error, share) *
+                                             turn_of(reckoned)))};
 }
 
 glm::dvec3 Entity::velocity_at(Time time) const noexcept {
   constexpr double moment_s = 0.01;
-  return (pose_at(time + from_seconds(moment_s)).position - pose_at(time).position) / moment_s;
+  return (reckoned_pose(*this, time + from_seconds(moment_s)).position -
+          reckoned_pose(*this, time).position) /
+         moment_s;
 }
 
 std::uint32_t Entity::shown_appearance() const noexcept {

@@ -16,6 +16,20 @@ OptionTable joined(std::initializer_list<OptionTable> tables) {
   return all;
 }
 
+Result<StandIns> parse_stand_ins(std::string_view text) {
+  if (text == "any") return StandIns::any;
+  if (text == "category") return StandIns::same_category;
+  if (text == "none") return StandIns::none;
+  return Error{.cause = "'" + std::string{text} + "' cannot be used",
+               .remedy = "give any, category or none"};
+}
+
+Result<Duration> parse_smoothing(const std::string& text) {
+  double seconds = 0;
+  REPNET_CHECK(into(seconds, 0, 60)(text));
+  return from_seconds(seconds);
+}
+
 }  // namespace
 
 NamedOption limit_option(Limits& limits) {
@@ -83,6 +97,14 @@ OptionTable option_table(ClientOptions& client, Replay& replay) {
        "Fetch every state, level and sound of each vehicle"},
       {"maps", "BOOL", into(client.senses.maps),
        "Fetch normal maps and the like, and not only colour (default: true)"},
+      {"effects", "BOOL", into(client.senses.effects),
+       "Fetch the textures of effects (default: true)"},
+      {"sound", "BOOL", into(client.senses.sound), "Fetch recordings"},
+      {"reflection", "BOOL", into(client.senses.reflection), "Fetch radar and sonar tables"},
+      {"stand-ins", "WHICH", parsed(client.stand_ins, parse_stand_ins),
+       "Which models may stand in for a type that has none: any (default), category or none"},
+      {"smoothing", "SECONDS", parsed(client.smoothing, parse_smoothing),
+       "Blend in each correction of dead reckoning over this time (default: 0)"},
       {"mipmaps", "BOOL", into(client.texture_form.mipmaps),
        "Give each image its mipmaps (default: true)"},
       {"block-compression", "BOOL", into(client.texture_form.block_compression),
@@ -93,6 +115,8 @@ OptionTable option_table(ClientOptions& client, Replay& replay) {
        "Show other forces in their guises: 1 friendly, 2 opposing, 3 neutral"},
       {"timeout", "SECONDS", into_seconds(client.timeout),
        "Remove a moving entity after this much silence (default: 12)"},
+      {"stationary-timeout", "SECONDS", into_seconds(client.stationary_timeout),
+       "Likewise for one that stands still, in DIS 7 (default: 144)"},
       {"replay", "FILE.pcap", into(replay.file),
        "Take the entities from a capture, and their models from the LAN"},
       {"speed", "FACTOR", into_positive(replay.speed),

@@ -1,6 +1,6 @@
 #include "repnet/server_node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

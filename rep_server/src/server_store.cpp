@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include "repnet/check.hpp"
 #include "repnet/detail/catching.hpp"
 #include "repnet/text.hpp"

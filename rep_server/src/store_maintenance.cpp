@@ -1,6 +1,6 @@
 #include "store_maintenance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "repnet/detail/catching.hpp"
 #include "repnet/text.hpp"

@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "names.hpp"
 #include "repnet/dis/pdu.hpp"
 #include "repnet/host/scenario_file.hpp"
+#include "repnet/path_text.hpp"
 #include "repnet/toml_table.hpp"
 #include "repnet/try.hpp"
 
@@ -25,7 +26,7 @@ Result<std::uint8_t> parse_force(std::string_view text) {
 
 std::filesystem::path path_in(const TomlTable& table, std::string name) {
   std::ranges::replace(name, '\\', '/');
-  return (std::filesystem::path{table.file()}.parent_path() / name).lexically_normal();
+  return (to_path(table.file()).parent_path() / to_path(name)).lexically_normal();
 }
 
 Load read_load(TomlTable& table, const std::string& station) {
@@ -167,7 +168,7 @@ Result<Scenario> read_scenario(const std::filesystem::path& file) {
     root.require("vehicle", "a table [[vehicle]] with a line such as model = \"tank.rep\"");
     root.each("vehicle", [&](TomlTable& table) { add_vehicles(table, scenario.vehicles); });
   }));
-  REPNET_CHECK(check_targets(scenario).in(file));
+  REPNET_CHECK(check_targets(scenario).in(to_text(file)));
   return scenario;
 }
 

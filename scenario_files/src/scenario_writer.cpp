@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -61,7 +62,7 @@ std::string in_toml(const Fields& fields) {
 std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
   std::error_code unrelated;
   const std::filesystem::path relative = std::filesystem::proximate(file, folder, unrelated);
-  return unrelated ? file : relative;
+  return to_text(unrelated ? file : relative);
 }
 
 template <class T>

@@ -1,11 +1,12 @@
 #include "repnet/host/host.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "repnet/path_text.hpp"
 #include "repnet/try.hpp"
 #include "report_fields.hpp"
 
@@ -111,8 +112,9 @@ Result<Host> Host::open(HostOptions options) {
   for (const std::filesystem::path& file : options.files) REPNET_CHECK(models.add(file, limits));
   for (const Vehicle& vehicle : options.scenario.vehicles) {
     REPNET_CHECK(models.add(vehicle.model, limits));
-    REPNET_CHECK(check_names(vehicle, models, limits).in(vehicle.model));
-    REPNET_CHECK(check_zones(vehicle, models.at(vehicle.model).description()).in(vehicle.model));
+    REPNET_CHECK(check_names(vehicle, models, limits).in(to_text(vehicle.model)));
+    REPNET_CHECK(
+        check_zones(vehicle, models.at(vehicle.model).description()).in(to_text(vehicle.model)));
   }
   line_up(options.files, models, options.scenario.vehicles);
 
@@ -142,7 +144,7 @@ Result<> Host::step(Time now) {
     send(shots);
   }
   for (std::size_t i = 0; i < state().vehicles.size(); ++i) {
-    REPNET_TRY(const EntityReport report, report_of(i).in(state().vehicles[i].model));
+    REPNET_TRY(const EntityReport report, report_of(i).in(to_text(state().vehicles[i].model)));
     REPNET_CHECK(publisher_.update(report, now));
   }
   return {};

@@ -1,10 +1,11 @@
 #include "repnet/host/model_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "repnet/path_text.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -35,7 +36,7 @@ void ModelFiles::republish_changed(Publisher& publisher, const Limits& limits, c
     const Checksum before = std::exchange(file.representation, *changed).checksum();
     publisher.stream(*changed);
     if (!holds(before)) publisher.withdraw(before);
-    log(Severity::info, fmt::format("republished {} as {}", printable(path.string()),
+    log(Severity::info, fmt::format("republished {} as {}", printable(to_text(path)),
                                     to_string(changed->checksum())));
   }
 }

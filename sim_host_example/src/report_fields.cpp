@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "repnet/appearance_fields.hpp"
+#include "repnet/path_text.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::host {
@@ -43,7 +44,7 @@ Result<std::vector<dis::AttachedPart>> stores_of(const Vehicle& vehicle, const M
     if (!load.type && load.model.empty()) continue;
     stores.push_back({station->number, load.type ? *load.type : first_type(models.at(load.model))});
     if (stores.back().type == EntityType{}) {
-      return Error{.file = load.model,
+      return Error{.file = to_text(load.model),
                    .cause = "a store is found by its entity type, and this has none",
                    .remedy = "pack it with one"};
     }

@@ -1,61 +1,11 @@
-#include <repnet.h>
-
 #include <numbers>
-#include <sstream>
 
-#include "repnet/network.hpp"
-#include "repnet/rep_file.hpp"
-#include "repnet/time.hpp"
-#include "support/ballast.hpp"
-#include "support/expect.hpp"
-#include "support/process.hpp"
+#include "c_api/fixture.hpp"
 #include "support/toy_features.hpp"
 #include "support/toy_tank.hpp"
 
 namespace repnet::test {
 namespace {
-
-class CApi : public testing::Test {
- protected:
-  void open(const char* extra, const Representation& model = ballasted_tank({}),
-            const char* for_client = nullptr) {
-    const NetworkOptions network = must(NetworkOptions::private_loopback());
-    const std::string dis = "dis=" + to_string(*network.dis);
-    const std::string transfer = "transfer=" + to_string(*network.transfer);
-    std::array<const char*, 5> options{dis.c_str(), transfer.c_str(), extra};
-    must(write_rep(folder / "tank.rep", model));
-    ASSERT_EQ(repnet_publisher_open(options.data(), &publisher), REPNET_OK);
-    options[extra == nullptr ? 2 : 3] = for_client;
-    ASSERT_EQ(repnet_client_open(options.data(), &client), REPNET_OK) << repnet_last_error();
-    ASSERT_EQ(repnet_publisher_publish(publisher, (folder / "tank.rep").c_str(), &tank.checksum,
-                                       &tank.type),
-              REPNET_OK);
-    tank.id = repnet_publisher_id(publisher, 1);
-  }
-
-  ~CApi() override {
-    repnet_client_close(client);
-    repnet_publisher_close(publisher);
-  }
-
-  /// The next event of this kind, and for a drawable, at level 0.
-  repnet_event next(repnet_event_kind kind) const {
-    for (const Time end = Clock::now() + std::chrono::seconds{30}; Clock::now() < end;) {
-      repnet_client_wait(client, 0.1);
-      repnet_event event{};
-      for (size_t i = 0, count = repnet_client_poll(client); i < count; ++i) {
-        repnet_client_event(client, i, &event);
-        if (event.kind == kind && event.level == 0) return event;
-      }
-    }
-    throw std::runtime_error{"the event did not come"};
-  }
-
-  TempFolder folder;
-  repnet_client* client = nullptr;
-  repnet_publisher* publisher = nullptr;
-  repnet_entity tank{.position = {6'378'137, 0, 0}, .dead_reckoning = 1, .marking = "A11"};
-};
 
 TEST_F(CApi, NamesAppearanceFieldsByTheType) {
   std::uint32_t bits = 0;
@@ -224,9 +174,7 @@ TEST_F(CApi, GivesBlockCompressedMipmapsOfAStreamedFile) {
        toy_panel({.maps = {{.kind = Material::Map::Kind::normal}}}, {8, 4, Bytes(128, 200)}),
        "block-compression=true");
   ASSERT_EQ(repnet_publisher_withdraw(publisher, tank.checksum), REPNET_OK);
-  ASSERT_EQ(
-      repnet_publisher_stream(publisher, (folder / "tank.rep").c_str(), &tank.checksum, nullptr),
-      REPNET_OK);
+  ASSERT_EQ(repnet_publisher_stream(publisher, file.c_str(), &tank.checksum, nullptr), REPNET_OK);
   ASSERT_EQ(repnet_publisher_update(publisher, &tank, nullptr, 0, nullptr, 0), REPNET_OK);
   next(REPNET_EVENT_DRAWABLE);
   repnet_model* model = repnet_client_model(client, tank.id, REPNET_VISUAL);
@@ -243,17 +191,6 @@ TEST_F(CApi, GivesBlockCompressedMipmapsOfAStreamedFile) {
   EXPECT_NE(repnet_model_map_mip(model, 0, REPNET_MAP_NORMAL, 4, &mip), REPNET_OK);
   EXPECT_NE(repnet_model_texture_mip(model, 9, 0, &mip), REPNET_OK);
   repnet_model_release(model);
-}
-
-TEST_F(CApi, IsAllThatTheSharedLibraryExports) {
-  const std::string header = read_text(source_path("c_api/include/repnet.h"));
-  std::istringstream symbols{
-      run({"nm", "-Dj", "--defined-only", build_path("lib/librepnet.so")}).out};
-  std::size_t count = 0;
-  for (std::string name; symbols >> name; ++count) {
-    EXPECT_NE(header.find(" " + name + "("), std::string::npos) << name;
-  }
-  EXPECT_GE(count, 30);
 }
 
 TEST_F(CApi, GivesTheRestOfAMaterialAndEndsAPrefetchWithItsType) {

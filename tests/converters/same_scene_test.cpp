@@ -1,6 +1,6 @@
 // One random scene, written as glTF, OBJ and OpenFlight, must give the same triangles from each.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>

@@ -1,6 +1,6 @@
 #include <deque>
 
-#include "delivery/programs.hpp"
+#include "delivery/virtual_server.hpp"
 #include "support/ballast.hpp"
 #include "support/expect.hpp"
 #include "support/paths.hpp"

@@ -1,6 +1,6 @@
 #include "delivery/exercise.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "repnet/mesh_codec.hpp"
 #include "support/ballast.hpp"

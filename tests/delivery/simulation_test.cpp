@@ -1,6 +1,6 @@
 // Whole exercises, made up from seeds. REPNET_SEEDS=FIRST-LAST runs others than the usual ones.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>

@@ -2,7 +2,7 @@
 
 // Gateways, and the long-haul links between them, on a VirtualLan.
 
-#include "delivery/programs.hpp"
+#include "delivery/virtual_server.hpp"
 #include "gateway_node.hpp"
 #include "support/paths.hpp"
 

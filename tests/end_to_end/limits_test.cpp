@@ -1,7 +1,7 @@
 // Each default limit on files, tried just over with the real programs. They run under caps that
 // are too small to take in what the file claims, so a late refusal fails too.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>

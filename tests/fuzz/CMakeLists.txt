@@ -7,7 +7,7 @@ endif()
 add_library(fuzz_support STATIC seed_models.cpp target.cpp)
 target_link_libraries(fuzz_support PUBLIC test_support)
 add_library(fuzz_network STATIC script.cpp)
-target_link_libraries(fuzz_network PUBLIC fuzz_support rep_client_lib lhn_gateway
+target_link_libraries(fuzz_network PUBLIC fuzz_support virtual_lan lhn_gateway
                       PRIVATE PkgConfig::repnet_protocol_deps)
 target_include_directories(fuzz_network PUBLIC ${PROJECT_SOURCE_DIR}/rep_client_lib/src
                            ${PROJECT_SOURCE_DIR}/rep_server/src ${PROJECT_SOURCE_DIR}/lhn_gateway/src)
@@ -18,7 +18,7 @@ foreach(library fuzz_support fuzz_network fuzz_entry)
 endforeach()
 
 if(REPNET_SANITIZE STREQUAL "fuzz")
-  target_sources(fuzz_network PRIVATE ../delivery/programs.cpp ../delivery/virtual_lan.cpp)
+  target_sources(fuzz_network PRIVATE ../delivery/virtual_server.cpp)
 else()
   target_sources(delivery_tests PRIVATE replay_test.cpp)
 endif()

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 build=build/asan
-suites=(delivery_tests rep_format_tests rep_protocol_tests c_api_tests text_files_tests)
+suites=(delivery_tests rep_client_lib_tests rep_format_tests rep_protocol_tests c_api_tests text_files_tests)
 
 CC=clang-22 CXX=clang++-22 cmake -S . -B $build -G Ninja --log-level=WARNING \
   -DREPNET_SANITIZE=address -DREPNET_BUILD_BENCHMARKS=OFF >&2

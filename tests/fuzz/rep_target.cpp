@@ -2,7 +2,7 @@
 // lastly the index of one, in which "<digest N>" and "<size N>" stand for those of an earlier
 // piece. So a changed blob or description still matches all that names it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "delivery/programs.hpp"
+#include "delivery/virtual_server.hpp"
 #include "fuzz/seed_models.hpp"
 #include "gateway_node.hpp"
 #include "repnet/byte_io.hpp"

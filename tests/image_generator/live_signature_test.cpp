@@ -1,6 +1,6 @@
 // The sample tank, from the example host to the viewer's pixels and its speaker.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <thread>

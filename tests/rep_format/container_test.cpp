@@ -1,12 +1,9 @@
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "repnet/first_picture.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/store.hpp"
 #include "support/ballast.hpp"
 #include "support/expect.hpp"
-#include "support/process.hpp"
+#include "support/paths.hpp"
 
 namespace repnet {
 namespace {
@@ -58,13 +55,6 @@ TEST_F(RepFile, WithAnAlteredBlobNamesTheBlob) {
   content[content.find(as_text(tank.blobs.back().bytes())) + 5] ^= 1;
   EXPECT_TRUE(fails(read_rep(folder.write("bad.rep", content)), Errc::digest_mismatch,
                     tank.blobs.back().digest().hex().substr(0, 12)));
-}
-
-TEST_F(RepFile, OpensAfterGnuTarHasUnpackedAndRepackedIt) {
-  std::filesystem::create_directory(folder / "layout");
-  ASSERT_EQ(test::run({"tar", "-xf", file, "-C", folder / "layout"}).status, 0);
-  ASSERT_EQ(test::run({"tar", "-cf", folder / "b.rep", "-C", folder / "layout", "."}).status, 0);
-  EXPECT_EQ(must(read_rep(folder / "b.rep")).checksum(), tank.checksum());
 }
 
 TEST_F(RepFile, WithASparseEntryIsReadNoFurtherThanItsStatedSize) {
@@ -133,41 +123,6 @@ TEST_F(StoreTest, EvictsTheLeastRecentlyUsedButNotThePinnedTheSparedOrSharedBlob
   EXPECT_EQ(trimmed.evicted, std::vector{checksums[3]});
   EXPECT_LE(trimmed.blob_bytes, 350'000);
   EXPECT_EQ(must(store.audit()).whole, 3);
-}
-
-/// Writes one representation after another from a new process, which exits 0 if all went well.
-pid_t write_from_another_process(const std::filesystem::path& folder, std::uint32_t count) {
-  const pid_t child = ::fork();
-  if (child != 0) return child;
-  const Result<Store> store = Store::open(folder);
-  for (std::uint32_t seed = 1; seed <= count; ++seed) {
-    if (!store || !store->put_representation(ballasted_tank({{30'000, seed}}))) ::_exit(1);
-  }
-  ::_exit(0);
-}
-
-TEST_F(StoreTest, TwoProcessesCanCreateAndFillOneAtOnce) {
-  for (const pid_t writer : {write_from_another_process(folder / "new", 20),
-                             write_from_another_process(folder / "new", 20)}) {
-    int status = -1;
-    ::waitpid(writer, &status, 0);
-    EXPECT_EQ(status, 0);
-  }
-  const Store::Audit audit = must(must(Store::open(folder / "new")).audit());
-  EXPECT_EQ(audit.whole, 20);
-  EXPECT_TRUE(audit.faults.empty());
-}
-
-TEST_F(StoreTest, AWriterThatIsKilledLeavesNothingPartial) {
-  for (std::size_t round = 1; round <= 8; ++round) {
-    const pid_t writer = write_from_another_process(store.folder(), 1000);
-    while (must(store.list()).size() < 3 * round) ::usleep(300);
-    ::kill(writer, SIGKILL);
-    ::waitpid(writer, nullptr, 0);
-    const Store::Audit audit = must(store.audit());
-    EXPECT_TRUE(audit.faults.empty());
-    EXPECT_EQ(audit.partial, 0);
-  }
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "rep_server/mock_registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 

@@ -1,6 +1,6 @@
 // Each mock does what some real registry is known to do.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <map>

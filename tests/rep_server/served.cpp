@@ -1,6 +1,6 @@
 #include "rep_server/served.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rep_server/served.hpp"
 #include "rep_server/viewer.hpp"

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "delivery/programs.hpp"
+#include "delivery/virtual_server.hpp"
 #include "rep_server/served.hpp"
 #include "repnet/publisher.hpp"
 #include "store_faults/faulty_disk.hpp"

@@ -1,6 +1,6 @@
 // Each task is run once for each of its file operations and each error, with that one failing.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -20,7 +20,7 @@ std::filesystem::path shared_path(std::string_view relative) {
 }
 
 std::filesystem::path TempFolder::write(std::string_view name, std::string_view content) const {
-  std::filesystem::path file = path() / name;
+  std::filesystem::path file = *this / name;
   must(make_folder(file.parent_path()));
   must(write_file(file, as_bytes(content)));
   return file;

@@ -18,7 +18,7 @@ namespace repnet::test {
 class TempFolder {
  public:
   [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
-  std::filesystem::path operator/(std::string_view name) const { return path() / name; }
+  std::filesystem::path operator/(std::string_view name) const { return path() / to_path(name); }
 
   /// Writes a file, making its folders, and returns its path.
   std::filesystem::path write(std::string_view name, std::string_view content) const;

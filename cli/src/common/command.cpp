@@ -1,5 +1,7 @@
 #include "common/command.hpp"
 
+#include "repnet/detail/platform/process.hpp"
+
 namespace repnet::cli {
 
 Option& Command::argument(std::string placeholder, Setter set, std::string help) {
@@ -41,8 +43,7 @@ void Command::limits(Limits& target) {
 }
 
 std::filesystem::path program_folder() {
-  std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  return platform::program_path().parent_path();
 }
 
 }  // namespace repnet::cli

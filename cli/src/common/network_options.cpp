@@ -1,6 +1,6 @@
 #include "common/network_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace repnet::cli {
 

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "repnet/path_text.hpp"
 #include "repnet/registry.hpp"
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
@@ -14,7 +15,7 @@ namespace {
 void add_credential_options(Command& command, RegistryOptions& registry, std::string file_option) {
   if (const char* token = std::getenv("REPNET_TOKEN")) registry.credentials = trim(token);
   const auto read_credentials = [&registry](const std::string& file) -> Result<> {
-    REPNET_TRY(const std::vector<std::string> tokens, read_tokens(file));
+    REPNET_TRY(const std::vector<std::string> tokens, read_tokens(to_path(file)));
     registry.credentials = tokens.front();
     return {};
   };
@@ -50,7 +51,7 @@ Result<std::vector<std::string>> read_tokens(const std::filesystem::path& file) 
     if (!token.empty() && !token.starts_with('#')) tokens.emplace_back(token);
   }
   if (!tokens.empty()) return tokens;
-  return Error{Errc::invalid_argument, file, "it holds no token",
+  return Error{Errc::invalid_argument, to_text(file), "it holds no token",
                "put one on a line of its own; 'openssl rand -hex 24' makes a good one"};
 }
 

@@ -1,11 +1,12 @@
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <cstring>
 
 #include "common/command.hpp"
 #include "repnet/detail/option_name.hpp"
+#include "repnet/detail/platform/process.hpp"
+#include "repnet/path_text.hpp"
 
 namespace repnet::cli {
 namespace {
@@ -19,14 +20,13 @@ int fail(const Error& error) {
 }
 
 /// Replaces this process, as git runs its subcommands. Returns only on failure.
-int hand_over(const Command& command, char** argv) {
-  std::string path = program_folder() / command.program;
-  argv[0] = path.data();
-  ::execv(path.c_str(), argv);
+int hand_over(const Command& command, std::vector<std::string> arguments) {
+  const std::filesystem::path path = program_folder() / command.program;
+  const int failure = platform::become_program(path, std::move(arguments));
   return fail({.code = Errc::not_found,
-               .file = path,
+               .file = to_text(path),
                .cause = fmt::format("'{}' needs this program, which cannot be run ({})",
-                                    command.name, std::strerror(errno)),
+                                    command.name, std::strerror(failure)),
                .remedy = "install the repnet-tools package"});
 }
 
@@ -61,12 +61,15 @@ const Command* named(std::span<const Command> commands, std::string_view name) {
 
 int run_program(std::span<const Command> commands, int argc, char** argv) {
   name_options_as_flags();
-  const Command* chosen = argc > 1 ? named(commands, argv[1]) : nullptr;
-  if (chosen != nullptr && !chosen->program.empty()) return hand_over(*chosen, argv);
+  std::vector<std::string> arguments = platform::start_program({argv, argv + argc});
+  if (!arguments.empty()) arguments.erase(arguments.begin());
+  const Command* chosen = arguments.empty() ? nullptr : named(commands, arguments.front());
+  if (chosen != nullptr && !chosen->program.empty()) return hand_over(*chosen, arguments);
 
   CLI::App app{"Vehicles in a DIS exercise bring their own models.", "repnet"};
   app.set_version_flag("--version", "repnet " REPNET_VERSION);
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // Or on Windows a path that starts with / would be one.
   for (const Command& command : commands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
     if (!command.example.empty()) subcommand->footer("Example:\n  " + command.example);
@@ -74,7 +77,7 @@ int run_program(std::span<const Command> commands, int argc, char** argv) {
   }
 
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));  // It takes them last first.
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {

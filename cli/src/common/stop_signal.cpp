@@ -1,7 +1,8 @@
 #include "common/stop_signal.hpp"
 
 #include <atomic>
-#include <csignal>
+
+#include "repnet/detail/platform/process.hpp"
 
 namespace repnet::cli {
 namespace {
@@ -11,10 +12,7 @@ std::atomic<bool> is_stopping = false;
 }  // namespace
 
 void catch_stop_signals() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { is_stopping = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+  platform::on_stop_request([](int) { is_stopping = true; });
 }
 
 bool stop_requested() noexcept {

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "common/command.hpp"
+#include "portable/commands.hpp"
 
 namespace repnet::cli {
 
 [[nodiscard]] Command demo_command();
-[[nodiscard]] Command diff_command();
 [[nodiscard]] Command gateway_command();
 [[nodiscard]] Command gc_command();
-[[nodiscard]] Command host_command();
-[[nodiscard]] Command inspect_command();
 [[nodiscard]] Command keygen_command();
 [[nodiscard]] Command ls_command();
 [[nodiscard]] Command pin_command();
@@ -18,7 +15,5 @@ namespace repnet::cli {
 [[nodiscard]] Command rm_command();
 [[nodiscard]] Command serve_command();
 [[nodiscard]] Command sign_command();
-[[nodiscard]] Command verify_command();
-[[nodiscard]] Command watch_command();
 
 }  // namespace repnet::cli

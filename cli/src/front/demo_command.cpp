@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,7 +9,7 @@
 #include "front/child.hpp"
 #include "front/commands.hpp"
 #include "front/demo_timeline.hpp"
-#include "front/figures.hpp"
+#include "portable/figures.hpp"
 #include "repnet/client.hpp"
 #include "repnet/files.hpp"
 #include "repnet/gateway.hpp"

@@ -1,12 +1,12 @@
 #include "front/demo_timeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "front/figures.hpp"
+#include "portable/figures.hpp"
 #include "repnet/text.hpp"
 
 namespace repnet::cli {

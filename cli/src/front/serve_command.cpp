@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -7,9 +7,9 @@
 #include "common/run_time.hpp"
 #include "common/stop_signal.hpp"
 #include "front/commands.hpp"
-#include "front/figures.hpp"
 #include "front/server_options.hpp"
 #include "front/settings_file.hpp"
+#include "portable/figures.hpp"
 #include "repnet/server.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"

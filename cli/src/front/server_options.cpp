@@ -1,6 +1,6 @@
 #include "front/server_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include "common/network_options.hpp"

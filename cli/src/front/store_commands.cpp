@@ -1,12 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>
 
 #include "common/log.hpp"
 #include "front/commands.hpp"
-#include "front/figures.hpp"
-#include "front/json.hpp"
+#include "portable/figures.hpp"
+#include "portable/json.hpp"
 #include "repnet/check.hpp"
 #include "repnet/inventory.hpp"
 #include "repnet/text.hpp"

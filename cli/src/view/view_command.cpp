@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <memory>
@@ -88,7 +88,7 @@ Command view_command() {
                   .run = [arguments] { return view(*arguments); }};
   command.argument("FILE.rep", into(arguments->vehicle), "Show this vehicle, not an exercise");
   command.options_from(option_table(arguments->client, arguments->replay),
-                       {"cache", "memory", "replay", "speed", "force"});
+                       {"cache", "memory", "replay", "speed", "force", "stand-ins", "smoothing"});
   command.option("--follow", "ENTITY", into(viewer.follow),
                  "Follow the entity with this marking, or ID such as 1:1:7");
   command.option("--view", "SENSOR", parsed(viewer.band, ig::parse_band),

@@ -1,6 +1,6 @@
 #include "repnet/convert/assemble.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

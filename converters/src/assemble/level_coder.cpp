@@ -1,6 +1,6 @@
 #include "assemble/level_coder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assemble/parallel.hpp"
 #include "assemble/state_table.hpp"

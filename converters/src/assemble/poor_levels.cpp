@@ -1,6 +1,7 @@
 #include "assemble/poor_levels.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ranges>

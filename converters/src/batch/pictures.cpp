@@ -1,6 +1,7 @@
 #include "batch/pictures.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <glm/trigonometric.hpp>

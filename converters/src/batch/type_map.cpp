@@ -1,6 +1,7 @@
 #include "batch/type_map.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

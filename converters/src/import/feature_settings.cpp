@@ -1,6 +1,7 @@
 #include "import/feature_settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "import/part_kinds.hpp"
 #include "import/setting_readers.hpp"

@@ -1,6 +1,6 @@
 #include "import/image_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "import/part_names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

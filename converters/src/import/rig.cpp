@@ -1,6 +1,7 @@
 #include "import/rig.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>

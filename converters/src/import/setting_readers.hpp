@@ -2,7 +2,7 @@
 
 // What the readers of vehicle.toml's tables share.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "import/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <glm/geometric.hpp>

@@ -1,6 +1,6 @@
 #include "import/switches.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "scene/ac3d.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

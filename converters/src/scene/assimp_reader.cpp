@@ -1,6 +1,6 @@
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <assimp/Importer.hpp>

@@ -1,6 +1,6 @@
 #include "scene/assimp_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "repnet/try.hpp"
 #include "scene/ac3d.hpp"

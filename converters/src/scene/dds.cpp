@@ -1,6 +1,6 @@
 #include "scene/dds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #include "scene/fbx_outline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "scene/obj_materials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

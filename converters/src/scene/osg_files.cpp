@@ -1,6 +1,6 @@
 #include "scene/osg_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <osg/ProxyNode>
 #include <osg/Version>

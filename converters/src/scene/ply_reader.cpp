@@ -1,6 +1,6 @@
 #include "scene/ply_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

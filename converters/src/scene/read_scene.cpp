@@ -1,6 +1,6 @@
 #include "scene/read_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

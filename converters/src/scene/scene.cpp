@@ -1,6 +1,6 @@
 #include "scene/scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/gtc/color_space.hpp>

@@ -1,6 +1,6 @@
 #include "scene/shading.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "scene/sound_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sndfile.h>
 
 #include <algorithm>

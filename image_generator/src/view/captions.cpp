@@ -1,6 +1,6 @@
 #include "view/captions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "looks.hpp"
 #include "repnet/text.hpp"

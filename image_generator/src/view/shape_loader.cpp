@@ -1,8 +1,8 @@
 #include "view/shape_loader.hpp"
 
 #include "heat_paint.hpp"
-#include "marking_places.hpp"
 #include "repnet/detail/catching.hpp"
+#include "repnet/marking_places.hpp"
 
 namespace repnet::ig {
 namespace {

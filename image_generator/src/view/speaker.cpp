@@ -1,7 +1,7 @@
 #include "repnet/ig/speaker.hpp"
 
 #include <alsa/asoundlib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -20,12 +20,6 @@ RTCRay make_ray(const glm::vec3& from, const glm::vec3& direction,
           .mask = ~0U};
 }
 
-RTCIntersectContext plain_context() {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  return context;
-}
-
 double reflectance_of(const Material& material, std::span<const Reflector> reflectors, Kind kind) {
   const auto found = std::ranges::find(reflectors, material.name, &Reflector::material);
   if (found == reflectors.end()) return 1;
@@ -69,7 +63,7 @@ bool Facets::build_scene() {
   device_.reset(rtcNewDevice("threads=1"));
   if (!device_) return false;
   scene_.reset(rtcNewScene(device_.get()));
-  rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
+  rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST | embree::takes_filter);
   if (!facets_.empty()) {
     const std::unique_ptr<RTCGeometryTy, void (*)(RTCGeometry)> geometry{
         rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry};
@@ -92,11 +86,11 @@ bool Facets::build_scene() {
 /// Looks at every face that lies on this one's centre. Each side goes to a face that fronts it, and
 /// among equals to the largest, then the first.
 void Facets::yield_to_twins(Facet& facet) const {
-  struct Search : RTCIntersectContext {
+  struct Search : embree::Context {
     const Facet* all;
     Facet* self;
-  } search{plain_context(), facets_.data(), &facet};
-  search.filter = [](const RTCFilterFunctionNArguments* hit) {
+  } search{embree::plain_context(), facets_.data(), &facet};
+  const auto filter = [](const RTCFilterFunctionNArguments* hit) {
     const auto* known = static_cast<const Search*>(hit->context);
     Facet* self = known->self;
     const Facet& other = known->all[RTCHitN_primID(hit->hit, hit->N, 0)];
@@ -108,23 +102,22 @@ void Facets::yield_to_twins(Facet& facet) const {
   };
   RTCRay ray = make_ray(centre_of(facet.corners) - clearance_m_ * facet.normal, facet.normal,
                         static_cast<float>(2 * clearance_m_));
-  rtcOccluded1(scene_.get(), &search, &ray);
+  embree::test_occlusion(scene_.get(), ray, search, filter);
 }
 
 bool Facets::is_clear(const glm::dvec3& from, const glm::dvec3& normal,
                       const glm::dvec3& direction) const noexcept {
-  RTCIntersectContext context = plain_context();
+  embree::Context context = embree::plain_context();
   RTCRay ray = make_ray(from + clearance_m_ * normal, direction);
-  rtcOccluded1(scene_.get(), &context, &ray);
+  embree::test_occlusion(scene_.get(), ray, context);
   return ray.tfar > 0;
 }
 
 const Facet* Facets::first_hit(const glm::dvec3& from, const glm::dvec3& normal,
                                const glm::dvec3& direction) const noexcept {
-  RTCIntersectContext context = plain_context();
   RTCRayHit cast{.ray = make_ray(from + clearance_m_ * normal, direction),
                  .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
-  rtcIntersect1(scene_.get(), &context, &cast);
+  embree::intersect(scene_.get(), cast);
   return cast.hit.geomID == RTC_INVALID_GEOMETRY_ID ? nullptr : &facets_[cast.hit.primID];
 }
 

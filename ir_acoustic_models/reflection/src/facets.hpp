@@ -1,6 +1,6 @@
 #pragma once
 
-#include <embree3/rtcore.h>
+#include <embree.hpp>
 
 #include <array>
 #include <memory>

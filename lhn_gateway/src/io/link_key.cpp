@@ -1,6 +1,6 @@
 #include "io/link_key.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/hmac.h>
 
 #include <algorithm>

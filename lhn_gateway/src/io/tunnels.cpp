@@ -1,6 +1,6 @@
 #include "io/tunnels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,6 +5,7 @@
 
 #include "repnet/bytes.hpp"
 #include "repnet/error.hpp"
+#include "repnet/path_text.hpp"
 
 namespace repnet {
 

@@ -1,12 +1,15 @@
 #include "repnet/toml_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "repnet/detail/read_number.hpp"
+#include "repnet/path_text.hpp"
+#include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
 
@@ -29,8 +32,7 @@ bool has_needless_quotes(const toml::node& node) {
   const std::string_view text = trim(node.value_or(std::string_view{}));
   if (text.empty()) return false;
   double number = 0;
-  return text == "true" || text == "false" ||
-         std::from_chars(text.begin(), text.end(), number).ptr == text.end();
+  return text == "true" || text == "false" || read_only_number(text, number);
 }
 
 }  // namespace
@@ -43,11 +45,11 @@ Result<> TomlTable::read_file(const std::filesystem::path& file, const Reader& r
   } catch (const toml::parse_error& error) {
     return Error{
         .code = Errc::malformed,
-        .file = fmt::format("{}:{}", file.string(), error.source().begin.line),
+        .file = fmt::format("{}:{}", to_text(file), error.source().begin.line),
         .cause = fmt::format("this is not valid TOML ({})", error.description()),
         .remedy = "put text in straight quotes, and a path with backslashes in single ones"};
   }
-  Faults faults{.file = file};
+  Faults faults{.file = to_text(file)};
   TomlTable root{table, faults};
   read(root);
   root.report_unknown_keys();

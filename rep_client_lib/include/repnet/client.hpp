@@ -18,6 +18,28 @@ struct Fetch {
   std::uint64_t wanted_bytes = 0;
 };
 
+/// For a loading screen. It covers every model that an entity, a prefetch or a load wants.
+struct Loading {
+  std::uint32_t pending = 0;  ///< Still being looked for, fetched or decoded.
+  std::uint32_t ready = 0;
+  std::uint32_t unavailable = 0;
+  /// Of the models whose first picture has come. More is wanted as more become known.
+  std::uint64_t held_bytes = 0;
+  std::uint64_t wanted_bytes = 0;
+  /// From 0 to 1, with each model counting equally. It is 1 only when nothing is pending.
+  double fraction = 1;
+};
+
+/// A model to show with no entity: in a menu or a hangar, or as one's own vehicle.
+struct ModelRequest {
+  std::optional<Checksum> checksum;  ///< Without one, it is found by its type.
+  EntityType type;                   ///< It gives the bits their meaning. By default, the model's.
+  std::uint32_t appearance = 0;      ///< Chooses its state, switches and livery.
+  double range_m = 0;                ///< It gets the level that shows from this far.
+  Optics optics;
+  bool with_infrared = false;  ///< Fetch its infrared skin and masks too.
+};
+
 struct ClientStatus {
   Traffic traffic;
   std::vector<Fetch> fetches;       ///< Of those with no first picture yet, at most 64.
@@ -27,6 +49,8 @@ struct ClientStatus {
   std::vector<Checksum> unwritten;
   std::uint64_t decodes = 0;         ///< Of levels other than first pictures.
   std::uint64_t unused_decodes = 0;  ///< Those of them that no entity wanted once they were done.
+  Loading loading;                   ///< See Client::loading().
+  std::uint64_t calls_counted = 0;   ///< The calls of prefetch() and load() that `loading` covers.
 };
 
 /// An image generator's view of an exercise: the entities, and the best model for each. The
@@ -70,6 +94,15 @@ class Client {
   /// Fetches the whole representation for a type now, and keeps it while the client lives. Each
   /// call ends in exactly one RepresentationComplete or Unavailable whose `prefetched` is `type`.
   void prefetch(const EntityType& type);
+
+  /// Fetches and decodes a model as if for an entity that stands at the origin. find() gives that
+  /// entity, and DrawableChanged names it, by the ID that this returns, which no host can have. It
+  /// is not among entities(), and it stays until remove(). Fails if 65,533 are loaded.
+  Result<dis::EntityId> load(const ModelRequest& request);
+
+  /// As of the last poll(), and up to a tenth of a second old. A call of prefetch() or load()
+  /// counts as pending at once.
+  [[nodiscard]] Loading loading() const noexcept;
 
   /// For a program with its own DIS, HLA or TENA middleware: adds or updates an entity, which
   /// then stays until remove() or until it is reported as deactivated. A report whose position,

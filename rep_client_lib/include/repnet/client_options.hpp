@@ -40,6 +40,13 @@ struct Senses {
   bool maps = true;
 };
 
+/// How far from an entity's type a model may be, if there is none of that type.
+enum class StandIns : std::uint8_t {
+  any,            ///< Of the same kind and domain, so that a helicopter may stand for a fighter.
+  same_category,  ///< Of the same category too.
+  none,
+};
+
 struct ClientOptions {
   NetworkOptions network;
 
@@ -77,6 +84,10 @@ struct ClientOptions {
   TextureForm texture_form;  ///< Of the images in each Drawable.
   /// Decode a distant vehicle's images no larger than they can show, even with memory to spare.
   bool images_by_range = true;
+
+  StandIns stand_ins = StandIns::any;
+  /// An update that corrects dead reckoning is blended in over this time. With 0 the entity jumps.
+  Duration smoothing{};
 };
 
 }  // namespace repnet

@@ -83,9 +83,16 @@ struct EntityHistory {
     std::uint32_t bits = 0;
   };
 
+  /// Where it was drawn as the latest report came, and how long it takes to leave there.
+  struct Correction {
+    dis::Pose from;
+    Duration span{};
+  };
+
   std::array<PastAppearance, 4> appearances{};  ///< As shown, and oldest first.
   double driven_m = 0;                          ///< Up to the latest report.
   bool has_lowered_gear = false;                ///< So its host sends that bit.
+  Correction correction;
 };
 
 /// An entity as a Client knows it.
@@ -112,7 +119,7 @@ struct Entity : EntityReport {
   /// How far it has gone forwards since it appeared. A person's every step counts as forwards.
   [[nodiscard]] double driven_m_at(Time time) const noexcept;
 
-  /// Dead-reckoned, unless the entity is frozen.
+  /// Dead-reckoned, unless the entity is frozen, and smoothed if ClientOptions::smoothing is set.
   [[nodiscard]] dis::Pose pose_at(Time time) const noexcept;
   /// In world axes, whatever axes the report is in.
   [[nodiscard]] glm::dvec3 velocity_at(Time time) const noexcept;

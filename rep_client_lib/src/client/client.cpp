@@ -27,6 +27,7 @@ struct Client::State {
   std::shared_ptr<Upstream> upstream;
   std::unique_ptr<lan::Driver> driver;
   client::ClientNode node;
+  std::uint64_t calls = 0;  ///< Of prefetch() and load().
 };
 
 Client::Client(std::unique_ptr<State> state) : state_{std::move(state)} {}
@@ -95,7 +96,37 @@ Result<Bytes> Client::glb(const Drawable& drawable) const {
   });
 }
 
+Result<dis::EntityId> Client::load(const ModelRequest& request) {
+  if (!(request.range_m >= 0) || (!request.checksum && request.type == EntityType{})) {
+    return Error{.cause = "the request names no model, or its range is not a distance",
+                 .remedy = "give a checksum or a type, and a range of 0 or more"};
+  }
+  const std::optional<dis::EntityId> id = state_->mailbox.unused_load_id();
+  if (!id) {
+    return Error{.code = Errc::limit_exceeded,
+                 .cause = "too many models are loaded",
+                 .remedy = "remove each one when it is no longer shown"};
+  }
+  state_->mailbox.add_loaded(client::LoadedModels::entity_for(*id, request));
+  ++state_->calls;
+  state_->driver->post([&node = state_->node, id, request](Time now) {
+    node.loaded_models().load(*id, request, now);
+  });
+  return *id;
+}
+
+Loading Client::loading() const noexcept {
+  Loading loading = status().loading;
+  const auto uncounted = static_cast<std::uint32_t>(state_->calls - status().calls_counted);
+  if (uncounted == 0) return loading;
+  const double counted = loading.pending + loading.ready + loading.unavailable;
+  loading.pending += uncounted;
+  loading.fraction *= counted / (counted + uncounted);
+  return loading;
+}
+
 void Client::prefetch(const EntityType& type) {
+  ++state_->calls;
   state_->driver->post(
       [&node = state_->node, type](Time now) { node.model_manager().prefetch(type, now); });
 }
@@ -108,7 +139,9 @@ void Client::report(EntityReport entity) {
 
 void Client::remove(const dis::EntityId& id) {
   state_->driver->post(
-      [&node = state_->node, id](Time now) { node.entities().remove(id, false, now); });
+      [&node = state_->node, id, is_loaded = state_->mailbox.remove_loaded(id)](Time now) {
+        is_loaded ? node.loaded_models().unload(id, now) : node.entities().remove(id, false, now);
+      });
 }
 
 }  // namespace repnet

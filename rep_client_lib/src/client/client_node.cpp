@@ -1,6 +1,7 @@
 #include "client/client_node.hpp"
 
 #include "repnet/detail/catching.hpp"
+#include "repnet/path_text.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::client {
@@ -31,7 +32,7 @@ Result<ClientFiles> ClientFiles::open(const ClientOptions& options) {
     std::error_code absent;
     if (options.replay &&
         std::filesystem::equivalent(options.record, options.replay->file, absent)) {
-      return Error{Errc::invalid_argument, options.record,
+      return Error{Errc::invalid_argument, to_text(options.record),
                    "recording would overwrite the capture being replayed",
                    "record to another file"};
     }
@@ -107,6 +108,8 @@ void ClientNode::sweep(Time now) {
   entities_.expire(now);
   model_manager_.sweep(now);
   status_.fetches = model_manager_.fetches();
+  status_.loading = model_manager_.loading();
+  status_.calls_counted = model_manager_.calls();
   status_.hears_server = servers_.leader(now).has_value();
   keep_cache_within_budget();
   if (const Result<> flushed = recorder_ ? recorder_->flush() : Result<>{}; !flushed) {

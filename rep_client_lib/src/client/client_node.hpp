@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/entity_table.hpp"
+#include "client/loaded_models.hpp"
 #include "client/replayer.hpp"
 #include "repnet/lan/server_watch.hpp"
 
@@ -27,6 +28,7 @@ class ClientNode final : public lan::Node {
   Time advance(Time now) override;
 
   [[nodiscard]] EntityTable& entities() noexcept { return entities_; }
+  [[nodiscard]] LoadedModels& loaded_models() noexcept { return loaded_models_; }
   [[nodiscard]] ModelManager& model_manager() noexcept { return model_manager_; }
   /// Unlike the rest, it may be used from any thread.
   [[nodiscard]] const lan::BlobCache& blobs() const noexcept { return cache_; }
@@ -48,6 +50,7 @@ class ClientNode final : public lan::Node {
   lan::BlobCache cache_;
   ModelManager model_manager_;
   EntityTable entities_;
+  LoadedModels loaded_models_{mailbox_, model_manager_};
   lan::ServerWatch servers_;
   ClientStatus status_;
   Time next_sweep_ = long_ago;

@@ -1,6 +1,6 @@
 #include "client/decode_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -62,7 +62,7 @@ std::uint64_t DecodeJob::working_bytes(const Context& context, const Root& root,
 
 /// Runs `work` on the queue, and `then` here with its result. Both keep the job alive.
 template <class Work, class Then>
-void DecodeJob::defer(lan::WorkQueue queue, Work work, Then then) {
+void DecodeJob::defer(lan::WorkQueue queue, const Work& work, const Then& then) {
   context_.node.defer(queue, [job = shared_from_this(), work, then]() -> lan::Continuation {
     return [job, then, result = work()](Time now) { then(result, now); };
   });

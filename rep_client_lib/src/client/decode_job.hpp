@@ -43,7 +43,7 @@ class DecodeJob : public std::enable_shared_from_this<DecodeJob> {
 
  private:
   template <class Work, class Then>
-  void defer(lan::WorkQueue queue, Work work, Then then);
+  void defer(lan::WorkQueue queue, const Work& work, const Then& then);
 
   void read_headers();
   void check_sizes(Time now);

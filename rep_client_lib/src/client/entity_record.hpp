@@ -3,6 +3,7 @@
 #include <list>
 
 #include "client/drawable_key.hpp"
+#include "repnet/client_options.hpp"
 #include "repnet/network.hpp"
 
 namespace repnet::client {
@@ -13,6 +14,8 @@ struct EntityRecord {
   Endpoint source;  ///< Where its first update came from.
   Time expires = never;
   bool tagged_by_data = false;  ///< Its checksum comes in Data PDUs, not in its records.
+  /// A model that was loaded with no entity is seen from these, and not from the program's.
+  std::vector<Viewpoint> own_viewpoints;
 
   // Kept by the ModelManager.
   std::optional<Checksum> representation;  ///< Announced, or found by type.
@@ -28,6 +31,8 @@ struct EntityRecord {
   std::uint64_t delivery = 0;  ///< The last one that carries a copy of the entity,
   std::size_t place = 0;       ///< and where in it.
   bool is_changed = false;
+
+  [[nodiscard]] bool is_loaded() const noexcept { return !own_viewpoints.empty(); }
 
   /// The entity whose place decides how much of this is seen.
   [[nodiscard]] const Entity& located() const {

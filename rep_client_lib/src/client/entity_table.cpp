@@ -52,12 +52,6 @@ void take_stores(std::vector<dis::AttachedPart>& stores, dis::Parameters records
   }
 }
 
-/// Call before the entity takes a new motion.
-void bring_forward(Entity& entity, Time now) {
-  entity.history.driven_m = entity.driven_m_at(now);
-  entity.updated = now;
-}
-
 std::size_t count_clamped(const Entity& entity) {
   if (!entity.assets || entity.guise) return 0;
   return std::ranges::count_if(entity.assets->description().channels, [&](const Channel& channel) {
@@ -75,6 +69,7 @@ EntityTable::EntityTable(lan::Node& node, const ClientOptions& options, Mailbox&
       timeout_{stretched(options.timeout, options)},
       stationary_timeout_{
           stretched(std::max(options.timeout, options.stationary_timeout), options)},
+      smoothing_{options.smoothing},
       force_{options.force},
       mailbox_{mailbox},
       model_manager_{model_manager},
@@ -104,7 +99,7 @@ void EntityTable::on_entity_state(const dis::EntityState& state, std::uint8_t ve
   const auto [record, before] = admit(state.id, source, now);
   if (record == nullptr) return;
   Entity& entity = record->entity;
-  bring_forward(entity, now);
+  bring_forward(entity, /*is_new=*/!before, now);
   entity.type = state.type;
   entity.alternative_type = state.alternative_type;
   entity.attached.clear();
@@ -131,7 +126,7 @@ void EntityTable::on_update(const dis::EntityStateUpdate& update, std::uint8_t v
   // This PDU may carry only the records that have changed, so the others must be brought forward.
   for (PartValue& part : entity.parts)
     part.value += part.rate * static_cast<float>(to_seconds(now - entity.updated));
-  bring_forward(entity, now);
+  bring_forward(entity, /*is_new=*/false, now);
   entity.motion.velocity = update.velocity;
   entity.motion.pose = update.pose;
   entity.appearance = update.appearance;
@@ -176,7 +171,7 @@ void EntityTable::on_report(EntityReport report, Time now) {
   }
   const auto [record, before] = admit(report.id, {}, now);
   if (record == nullptr) return;
-  bring_forward(record->entity, now);
+  bring_forward(record->entity, /*is_new=*/!before, now);
   for (const dis::AttachedPart& store : std::exchange(report.attached, {}))
     take_store(report.attached, store);
   static_cast<EntityReport&>(record->entity) = std::move(report);
@@ -208,6 +203,13 @@ std::pair<EntityRecord*, std::optional<EntityTable::Identity>> EntityTable::admi
     apply(early.mapped().tag, record.entity);
   }
   return {&record, std::nullopt};
+}
+
+void EntityTable::bring_forward(Entity& entity, bool is_new, Time now) const {
+  if (!is_new && smoothing_ > Duration::zero())
+    entity.history.correction = {entity.pose_at(now), smoothing_};
+  entity.history.driven_m = entity.driven_m_at(now);
+  entity.updated = now;
 }
 
 void EntityTable::make_room_for(const Endpoint& newcomer, Time now) {

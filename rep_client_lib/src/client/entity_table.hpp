@@ -49,6 +49,8 @@ class EntityTable {
   /// The entity, made if it is new, and what it was before. Null if there is no room for it.
   std::pair<EntityRecord*, std::optional<Identity>> admit(const dis::EntityId& id,
                                                           const Endpoint& source, Time now);
+  /// Call before the entity takes a new motion.
+  void bring_forward(Entity& entity, bool is_new, Time now) const;
   void make_room_for(const Endpoint& newcomer, Time now);
   [[nodiscard]] static Identity identity_of(const EntityRecord& record);
   [[nodiscard]] bool is_backed_up() const;
@@ -58,6 +60,7 @@ class EntityTable {
   lan::Node& node_;
   Duration timeout_;
   Duration stationary_timeout_;
+  Duration smoothing_;
   std::optional<std::uint8_t> force_;
   Mailbox& mailbox_;
   ModelManager& model_manager_;

@@ -42,4 +42,9 @@ bool FetchOrder::is_withholding() const {
   return std::ranges::any_of(waiting_, [](const auto& row) { return !row.second.is_admitted; });
 }
 
+bool FetchOrder::is_withholding(Checksum checksum) const {
+  const auto found = waiting_.find(checksum);
+  return found != waiting_.end() && !found->second.is_admitted;
+}
+
 }  // namespace repnet::client

@@ -20,6 +20,7 @@ class FetchOrder {
   void forget(Checksum checksum) { waiting_.erase(checksum); }
 
   [[nodiscard]] bool is_withholding() const;
+  [[nodiscard]] bool is_withholding(Checksum checksum) const;
 
  private:
   struct Waiting {

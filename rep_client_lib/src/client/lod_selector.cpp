@@ -71,6 +71,9 @@ void LodSelector::select(EntityRecord& record, const lan::PartialRepresentation&
                          std::span<const Viewpoint> viewpoints, Needs& needs, Time now) {
   const Description& description = partial.root.description();
   Entity& entity = record.entity;
+  // The appearance of a model that was loaded by its checksum alone is in the model's own terms.
+  if (record.is_loaded() && entity.type == EntityType{})
+    entity.type = description.conditions_type();
   const std::uint32_t bits = with_gear_in_travel(entity, description, now);
   Depiction depiction = depict(description, entity.type, bits);
   if (description.states[depiction.state].fallen && is_falling(entity, description, now))

@@ -10,7 +10,7 @@ void Mailbox::note_change(EntityRecord& record) {
 
 void Mailbox::note_removal(EntityRecord& record) {
   if (record.is_changed) std::erase(changed_, &record);
-  removals_.push_back({record.entity.id, record.delivery, record.place});
+  if (!record.is_loaded()) removals_.push_back({record.entity.id, record.delivery, record.place});
 }
 
 void Mailbox::dispatch(const ClientStatus& status) {
@@ -33,17 +33,23 @@ void Mailbox::dispatch(const ClientStatus& status) {
 }
 
 void Mailbox::copy_change(EntityRecord& record) {
+  record.is_changed = false;
+  if (record.is_loaded()) {
+    waiting_.loaded.insert_or_assign(record.entity.id, record.entity);
+    return;
+  }
   if (std::exchange(record.delivery, waiting_number_) != waiting_number_) {
     record.place = waiting_.change_count++;
     if (waiting_.changes.size() < waiting_.change_count) waiting_.changes.emplace_back();
     waiting_.cancelled.push_back(false);
   }
   waiting_.changes[record.place] = record.entity;
-  record.is_changed = false;
 }
 
 std::span<const Event> Mailbox::collect() {
   taken_.events.clear();
+  for (const dis::EntityId& id : unloaded_) loaded_.erase(id);
+  unloaded_.clear();
   {
     // If the network thread is in here, its news can wait for the next frame.
     const std::unique_lock lock{mutex_, std::try_to_lock};
@@ -64,6 +70,11 @@ std::span<const Event> Mailbox::collect() {
     change.infrared.reset();
     change.stores.clear();
   }
+  for (auto& [id, change] : taken_.loaded) {
+    if (const auto found = loaded_.find(id); found != loaded_.end())
+      found->second = std::move(change);
+  }
+  taken_.loaded.clear();
   if (std::exchange(taken_.has_status, false)) std::swap(status_, taken_.status);
   taken_.removed.clear();
   taken_.cancelled.clear();
@@ -86,8 +97,27 @@ void Mailbox::wait(Duration timeout) const {
 }
 
 const Entity* Mailbox::find(const dis::EntityId& id) const noexcept {
+  if (const auto loaded = loaded_.find(id); loaded != loaded_.end()) return &loaded->second;
   const auto found = places_.find(id);
   return found == places_.end() ? nullptr : &entities_[found->second];
+}
+
+// DIS keeps this site and application for "all". Numbers go round, so that news of a model that has
+// been removed is not taken for its successor's.
+std::optional<dis::EntityId> Mailbox::unused_load_id() {
+  constexpr std::uint16_t highest_number = 0xFFFD;
+  if (loaded_.size() >= highest_number) return std::nullopt;
+  while (true) {
+    last_load_number_ = static_cast<std::uint16_t>(last_load_number_ % highest_number + 1);
+    const dis::EntityId id{dis::EntityId::all, dis::EntityId::all, last_load_number_};
+    if (!loaded_.contains(id)) return id;
+  }
+}
+
+bool Mailbox::remove_loaded(const dis::EntityId& id) {
+  if (!loaded_.contains(id)) return false;
+  unloaded_.push_back(id);
+  return true;
 }
 
 }  // namespace repnet::client

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <map>
 #include <mutex>
 #include <unordered_map>
 
@@ -33,6 +34,13 @@ class Mailbox {
   [[nodiscard]] const Entity* find(const dis::EntityId& id) const noexcept;
   [[nodiscard]] const ClientStatus& status() const noexcept { return status_; }
 
+  /// An ID for a loaded model, unless all are in use.
+  [[nodiscard]] std::optional<dis::EntityId> unused_load_id();
+  /// find() gives it from now on, and its changes are taken.
+  void add_loaded(Entity entity) { loaded_.emplace(entity.id, std::move(entity)); }
+  /// False if there is no such model. It goes at the next collect().
+  bool remove_loaded(const dis::EntityId& id);
+
  private:
   struct Delivery {
     std::vector<Event> events;
@@ -40,6 +48,7 @@ class Mailbox {
     std::vector<Entity> changes;         ///< Only the first `change_count`; the rest are spare.
     std::vector<bool> cancelled;         ///< Changes to entities that have since gone.
     std::size_t change_count = 0;
+    std::map<dis::EntityId, Entity> loaded;  ///< Changes to loaded models.
     ClientStatus status;
     bool has_status = false;
   };
@@ -66,6 +75,9 @@ class Mailbox {
   std::vector<Entity> entities_;
   std::unordered_map<dis::EntityId, std::size_t> places_;
   ClientStatus status_;
+  std::map<dis::EntityId, Entity> loaded_;
+  std::vector<dis::EntityId> unloaded_;
+  std::uint16_t last_load_number_ = 0;
 };
 
 }  // namespace repnet::client

@@ -14,8 +14,6 @@ namespace {
 constexpr Duration memory_span = std::chrono::seconds{30};
 /// Less, if nothing came of it, so that made-up checksums and types do not pile up.
 constexpr Duration fruitless_memory_span = std::chrono::seconds{1};
-/// In the status, which is copied often.
-constexpr std::size_t max_nameless_fetches = 64;
 /// On one entity. Each costs a search, and one PDU could name 255.
 constexpr std::size_t max_store_types = 16;
 
@@ -42,7 +40,8 @@ ModelManager::ModelManager(lan::Node& node, const ClientOptions& options, lan::B
       stores_left_{options.limits.entities},
       mailbox_{mailbox},
       coordinator_{node, cache, *this, sources},
-      matcher_{node, cache.store(), sources, std::bind_front(&ModelManager::on_type_matched, this)},
+      matcher_{node, cache.store(), sources, options.stand_ins,
+               std::bind_front(&ModelManager::on_type_matched, this)},
       drawables_{node, cache, options, *this},
       planner_{drawables_.sizes(), options.images_by_range},
       lod_selector_{drawables_, planner_, mailbox, options} {
@@ -57,7 +56,7 @@ void ModelManager::review(EntityRecord& record, Time now) {
   }
   ModelRecord& model = models_.at(*record.representation);
   if (const lan::PartialRepresentation* partial = coordinator_.partial(*record.representation)) {
-    lod_selector_.select(record, *partial, viewpoints_, model.needs, now);
+    lod_selector_.select(record, *partial, viewpoints_of(record), model.needs, now);
     carry_stores(record, &partial->root.description(), now);
     want_blobs(*partial, model, now);
   }
@@ -125,7 +124,7 @@ void ModelManager::choose_representation(EntityRecord& record, Time now) {
   record.resolving = type;
   types_[type].members.insert(&record);
   const auto match = matcher_.match(type);
-  if (!match && (fetch_everything_ || is_in_range(record.located(), viewpoints_, now))) {
+  if (!match && (fetch_everything_ || is_in_range(record.located(), viewpoints_of(record), now))) {
     matcher_.want(type, {.appearance = state_bits(entity), .source = record.source}, now);
   }
   record.is_stand_in = match && match->type != type;
@@ -163,11 +162,12 @@ void ModelManager::ask_for(const EntityRecord& record, Checksum checksum, ModelR
   // one of the many hosts that may have this model answers.
   if (model.asked_for || model.is_prefetched) return;
   const Entity& entity = record.entity;
-  const bool is_wanted = fetch_everything_ || is_in_range(record.located(), viewpoints_, now);
+  const bool is_wanted =
+      fetch_everything_ || is_in_range(record.located(), viewpoints_of(record), now);
   if (std::exchange(model.is_collected, true) && !is_wanted) return;
   if (is_wanted) model.asked_for = entity.id;
   coordinator_.want(checksum,
-                    {record.resolving ? dis::EntityId::everyone() : entity.id,
+                    {record.resolving || record.is_loaded() ? dis::EntityId::everyone() : entity.id,
                      is_wanted ? std::optional{state_bits(entity)} : std::nullopt, record.source});
 }
 
@@ -182,7 +182,7 @@ void ModelManager::review(Checksum checksum, Time now) {
   for (EntityRecord* member : model.members) {
     ask_for(*member, checksum, model, now);
     if (partial == nullptr) continue;
-    lod_selector_.select(*member, *partial, viewpoints_, model.needs, now);
+    lod_selector_.select(*member, *partial, viewpoints_of(*member), model.needs, now);
     carry_stores(*member, &partial->root.description(), now);
   }
   planner_.end_review(checksum);
@@ -279,6 +279,7 @@ void ModelManager::forget(Checksum checksum) {
 }
 
 void ModelManager::prefetch(const EntityType& type, Time now) {
+  count_call();
   types_[type].is_prefetched = true;
   prefetches_.push_back(type);
   matcher_.want_afresh(type, {.appearance = 0}, now);
@@ -370,50 +371,6 @@ Time ModelManager::advance(Time now) {
   const Time next_fetch = coordinator_.advance(now);
   return std::min({next_decode, next_question, next_fetch,
                    std::max(now, planner_.due(drawables_.bytes_to_plan()))});
-}
-
-bool ModelManager::is_busy() const {
-  return matcher_.is_searching() || fetch_order_.is_withholding() ||
-         std::ranges::any_of(models_, [this](const auto& entry) {
-           return coordinator_.is_busy(entry.first) || is_decoding(entry.first);
-         });
-}
-
-std::vector<Fetch> ModelManager::fetches() const {
-  std::vector<Fetch> fetches;
-  std::size_t nameless = 0;
-  for (const auto& [checksum, model] : models_) {
-    if (!coordinator_.is_busy(checksum)) continue;
-    const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
-    if (partial == nullptr && ++nameless > max_nameless_fetches) continue;
-    Fetch& fetch = fetches.emplace_back(Fetch{checksum});
-    if (partial == nullptr) continue;
-    const Description& description = partial->root.description();
-    fetch.name = description.name;
-    for (const BlobIndex index : coordinator_.wanted(checksum).members()) {
-      fetch.wanted_bytes += description.blobs[at(index)].size;
-      if (partial->held.contains(index)) fetch.held_bytes += description.blobs[at(index)].size;
-    }
-  }
-  return fetches;
-}
-
-std::vector<Checksum> ModelManager::unwritten() const {
-  std::vector<Checksum> checksums;
-  for (const auto& [checksum, reason] : coordinator_.unwritten()) checksums.push_back(checksum);
-  return checksums;
-}
-
-std::vector<Checksum> ModelManager::in_use() const {
-  std::vector<Checksum> checksums;
-  for (const auto& [checksum, model] : models_) {
-    if (coordinator_.partial(checksum) == nullptr && !coordinator_.is_looking_on_disk(checksum))
-      continue;
-    if (!model.members.empty() || model.is_prefetched || coordinator_.is_busy(checksum)) {
-      checksums.push_back(checksum);
-    }
-  }
-  return checksums;
 }
 
 }  // namespace repnet::client

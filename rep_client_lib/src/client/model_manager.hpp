@@ -35,6 +35,8 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   /// The representation has gone from the disk.
   void on_evicted(Checksum checksum);
   void prefetch(const EntityType& type, Time now);
+  /// The program has asked for a model by itself. prefetch() counts too.
+  void count_call() noexcept { ++calls_; }
 
   void on_message(const lan::Message& message, Time now);
   void on_request(const lan::Request& request, const Endpoint& source, Time now);
@@ -43,6 +45,8 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
 
   [[nodiscard]] bool is_busy() const;
   [[nodiscard]] std::vector<Fetch> fetches() const;
+  [[nodiscard]] Loading loading() const;
+  [[nodiscard]] std::uint64_t calls() const noexcept { return calls_; }
   [[nodiscard]] std::vector<Checksum> in_use() const;
   [[nodiscard]] std::vector<Checksum> unwritten() const;
   [[nodiscard]] const DrawableCache& drawables() const noexcept { return drawables_; }
@@ -52,7 +56,8 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
     bool operator()(const EntityRecord* left, const EntityRecord* right) const {
       // A store's record has its carrier's ID, and a type that no other store of that carrier has.
       const auto rank = [](const EntityRecord& one) {
-        return std::pair{one.entity.id, one.carrier != nullptr ? one.entity.type.packed() : 0};
+        return std::tuple{one.entity.id, one.is_loaded(),
+                          one.carrier != nullptr ? one.entity.type.packed() : 0};
       };
       return rank(*left) < rank(*right);
     }
@@ -65,6 +70,7 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
     bool is_prefetched = false;
 
     void leave(EntityRecord& record, Time now);
+    [[nodiscard]] bool is_wanted() const { return !members.empty() || is_prefetched; }
     [[nodiscard]] bool is_abandoned(bool has_model, Time now) const;
   };
 
@@ -77,6 +83,9 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
     std::optional<RepresentationComplete> completion;  ///< Held back until decoding is done.
   };
 
+  [[nodiscard]] std::span<const Viewpoint> viewpoints_of(const EntityRecord& record) const {
+    return record.is_loaded() ? record.own_viewpoints : viewpoints_;
+  }
   void choose_representation(EntityRecord& record, Time now);
   void use(EntityRecord& record, std::optional<Checksum> checksum, Time now);
   /// Keeps a record for each type of store that is on one of the model's stations.
@@ -116,6 +125,7 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   std::map<Checksum, ModelRecord> models_;
   std::map<EntityType, Group> types_;   ///< Of the entities that carry no checksum.
   std::vector<EntityType> prefetches_;  ///< One for each call that has yet to have its event.
+  std::uint64_t calls_ = 0;
 };
 
 }  // namespace repnet::client

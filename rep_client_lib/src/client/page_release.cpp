@@ -1,20 +1,15 @@
 #include "client/page_release.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
+#include "repnet/detail/platform/process.hpp"
 
 namespace repnet::client {
 namespace {
 
-/// The pages that lie wholly within it then read as zeros.
 template <class T>
 void release_pages(const std::vector<T>& array) {
   constexpr std::size_t least_worth_a_call = 256 << 10;
-  static const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-  void* start = const_cast<T*>(array.data());
-  std::size_t bytes = array.size() * sizeof(T);
-  if (bytes >= least_worth_a_call && std::align(page, page, start, bytes) != nullptr)
-    ::madvise(start, bytes / page * page, MADV_DONTNEED);
+  const std::size_t bytes = array.size() * sizeof(T);
+  if (bytes >= least_worth_a_call) platform::discard_pages(const_cast<T*>(array.data()), bytes);
 }
 
 void release_pages(const Image& image) {

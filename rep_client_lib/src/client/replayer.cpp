@@ -1,5 +1,6 @@
 #include "client/replayer.hpp"
 
+#include "repnet/path_text.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::client {
@@ -23,7 +24,7 @@ Result<Replayer> Replayer::open(const Replay& options) {
   replayer.read_next();
   if (replayer.next_) return replayer;
   return replayer.error_.value_or(
-      Error{Errc::not_found, options.file, "it holds no DIS of version 5, 6 or 7",
+      Error{Errc::not_found, to_text(options.file), "it holds no DIS of version 5, 6 or 7",
             "capture UDP over IPv4 on the exercise's port, usually 3000"});
 }
 

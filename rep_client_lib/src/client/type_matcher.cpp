@@ -1,13 +1,16 @@
 #include "client/type_matcher.hpp"
 
 #include <algorithm>
+
 #include "repnet/detail/catching.hpp"
+#include "repnet/detail/option_name.hpp"
 
 namespace repnet::client {
 
 TypeMatcher::TypeMatcher(lan::Node& node, std::optional<Store> store, const Sources& sources,
-                         Listener listener)
+                         StandIns stand_ins, Listener listener)
     : node_{node},
+      stand_ins_{stand_ins},
       listener_{std::move(listener)},
       resolver_{node, std::bind_front(&TypeMatcher::on_lan_answer, this)},
       upstream_{node, sources.upstream, std::bind_front(&TypeMatcher::on_upstream_answer, this)},
@@ -42,8 +45,15 @@ Time TypeMatcher::advance(Time now) {
 }
 
 Error TypeMatcher::failure(const EntityType& type) const {
-  const Result<>& upstream = searches_.at(type).upstream_outcome;
-  if (!upstream) return upstream.error();
+  const Search& search = searches_.at(type);
+  if (!search.upstream_outcome) return search.upstream_outcome.error();
+  if (const auto nearest = lan::closest(type, {search.from_lan, upstream_.match(type)})) {
+    return {Errc::not_found, to_string(type),
+            "the nearest model on offer is of type " + to_string(nearest->type) +
+                ", which may not stand in for it",
+            "give a .rep file of this type to the site's 'repnet serve', or change " +
+                option_name("stand-ins")};
+  }
   return {Errc::not_found, to_string(type), "nobody offers a model of this kind and domain",
           "give a .rep file of one to the site's 'repnet serve'"};
 }
@@ -55,6 +65,16 @@ std::optional<TypeMatcher::Match> TypeMatcher::match(const EntityType& type) con
 
 bool TypeMatcher::is_searching() const {
   return std::ranges::any_of(searches_, [](const auto& entry) { return !entry.second.has_ended; });
+}
+
+bool TypeMatcher::is_searching(const EntityType& type) const {
+  const auto found = searches_.find(type);
+  return found != searches_.end() && !found->second.has_ended;
+}
+
+bool TypeMatcher::has_failed(const EntityType& type) const {
+  const auto found = searches_.find(type);
+  return found != searches_.end() && found->second.has_ended && !found->second.match;
 }
 
 void TypeMatcher::on_lan_answer(const EntityType& type, std::optional<Match> match, Time now) {
@@ -79,14 +99,24 @@ void TypeMatcher::reject(Checksum checksum, Time now) {
   }
 }
 
+/// The category counts most in the ranking, so if the closest offer is too far, all are.
+std::optional<TypeMatcher::Match> TypeMatcher::if_near_enough(const EntityType& type,
+                                                              std::optional<Match> match) const {
+  if (!match || match->type == type || stand_ins_ == StandIns::any) return match;
+  const bool is_near =
+      stand_ins_ == StandIns::same_category && match->type.category == type.category;
+  return is_near ? match : std::nullopt;
+}
+
 std::optional<TypeMatcher::Match> TypeMatcher::unless_rejected(std::optional<Match> match) const {
   return match && resolver_.rejected().contains(match->checksum) ? std::nullopt : match;
 }
 
 void TypeMatcher::weigh(const EntityType& type, Time now) {
   const Search& search = searches_.at(type);
-  if (const auto best = lan::closest(
-          type, {unless_rejected(search.from_lan), unless_rejected(upstream_.match(type))})) {
+  if (const auto best =
+          if_near_enough(type, lan::closest(type, {unless_rejected(search.from_lan),
+                                                   unless_rejected(upstream_.match(type))}))) {
     if (best != search.match) conclude(type, best, now);
     return;
   }
@@ -106,8 +136,11 @@ void TypeMatcher::fall_back(const EntityType& type, std::optional<Match> cached,
   const auto found = searches_.find(type);
   if (found == searches_.end() || unless_rejected(found->second.match)) return;
   const Search& search = found->second;
-  const std::optional<Match> best =
-      cached ? cached : lan::closest(type, {search.match, search.from_lan, upstream_.match(type)});
+  std::optional<Match> best = if_near_enough(type, cached);
+  if (!best) {
+    best = if_near_enough(
+        type, lan::closest(type, {search.match, search.from_lan, upstream_.match(type)}));
+  }
   if (!best || best != search.match) conclude(type, best, now);
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "repnet/client_options.hpp"
 #include "repnet/lan/type_match.hpp"
 #include "repnet/lan/type_resolver.hpp"
 #include "repnet/lan/upstream_types.hpp"
@@ -18,7 +19,7 @@ class TypeMatcher {
   using Listener = std::function<void(const EntityType&, Time)>;
 
   TypeMatcher(lan::Node& node, std::optional<Store> store, const Sources& sources,
-              Listener listener);
+              StandIns stand_ins, Listener listener);
 
   /// Does nothing if the type is already wanted.
   void want(const EntityType& type, const lan::FetchHint& hint, Time now);
@@ -33,6 +34,8 @@ class TypeMatcher {
   /// Why a search has ended with no match.
   [[nodiscard]] Error failure(const EntityType& type) const;
   [[nodiscard]] bool is_searching() const;
+  [[nodiscard]] bool is_searching(const EntityType& type) const;
+  [[nodiscard]] bool has_failed(const EntityType& type) const;
   [[nodiscard]] lan::TypeResolver& resolver() noexcept { return resolver_; }
 
  private:
@@ -49,11 +52,14 @@ class TypeMatcher {
   void weigh(const EntityType& type, Time now);
   void conclude(const EntityType& type, std::optional<Match> match, Time now);
   void fall_back(const EntityType& type, std::optional<Match> cached, Time now);
+  [[nodiscard]] std::optional<Match> if_near_enough(const EntityType& type,
+                                                    std::optional<Match> match) const;
   [[nodiscard]] std::optional<Match> unless_rejected(std::optional<Match> match) const;
   [[nodiscard]] std::optional<Match> match_in_cache(const EntityType& type,
                                                     const std::set<Checksum>& rejected);
 
   lan::Node& node_;
+  StandIns stand_ins_;
   Listener listener_;
   lan::TypeResolver resolver_;
   lan::UpstreamTypes upstream_;

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
+
+#include "repnet/detail/platform/process.hpp"
 
 namespace repnet::publisher {
 
@@ -8,16 +12,17 @@ namespace repnet::publisher {
 /// two hosts never clash, and one that restarts gets its entity IDs back.
 class ApplicationLease {
  public:
-  explicit ApplicationLease(std::uint16_t site);
-  ApplicationLease(const ApplicationLease&) = delete;
-  ApplicationLease& operator=(const ApplicationLease&) = delete;
-  ~ApplicationLease();
+  explicit ApplicationLease(std::uint16_t site) {
+    constexpr std::uint16_t highest_number = 0xFFFD;
+    while (!claim_ && ++number_ < highest_number)
+      claim_ = platform::claim_name(fmt::format("repnet-application-{}-{}", site, number_));
+  }
 
   [[nodiscard]] std::uint16_t number() const noexcept { return number_; }
 
  private:
-  int socket_;
-  std::uint16_t number_ = 1;
+  std::shared_ptr<void> claim_;
+  std::uint16_t number_ = 0;
 };
 
 }  // namespace repnet::publisher

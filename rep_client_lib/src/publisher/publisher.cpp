@@ -106,6 +106,7 @@ Result<Publisher> Publisher::open(const PublisherOptions& options) {
   });
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature has been released.
 Checksum Publisher::publish(Representation representation) {
   return stream(StreamedRepresentation::of(representation));
 }

@@ -1,6 +1,6 @@
 #include "repnet/manifest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,12 +1,13 @@
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <set>
 
 #include "repnet/detail/file_system.hpp"
 #include "repnet/detail/json.hpp"
+#include "repnet/detail/platform/files.hpp"
 #include "repnet/files.hpp"
 #include "repnet/manifest.hpp"
 #include "repnet/rep_file.hpp"
@@ -106,9 +107,9 @@ Result<Layout> read_layout(archive* tar, Pass pass, const std::shared_ptr<const 
 Result<Layout> read_layout(const std::filesystem::path& path, Pass pass, const Limits& limits) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) return file_error(path, "read it", EISDIR);
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rbe"),
-                                                             std::fclose};
-  if (!file) return file_error(path, "read it", errno);
+  const auto [stream, failure] = platform::open_stream(path);
+  if (stream == nullptr) return file_error(path, "read it", failure);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{stream, std::fclose};
   const std::unique_ptr<archive, int (*)(archive*)> tar{archive_read_new(), archive_read_free};
   archive_read_support_format_tar(tar.get());
   if (archive_read_open_FILE(tar.get(), file.get()) != ARCHIVE_OK) {
@@ -182,7 +183,7 @@ Result<StreamedRepresentation> read_representation(const std::filesystem::path& 
 
 Result<Representation> read_rep(const std::filesystem::path& path, const Limits& limits) {
   REPNET_TRY(const StreamedRepresentation read,
-             read_representation(path, Pass::content, limits).in(path));
+             read_representation(path, Pass::content, limits).in(to_text(path)));
   Representation whole{read.root};
   for (const BlobHandle& handle : read.blobs) {
     REPNET_TRY(Blob blob, handle.load());
@@ -195,7 +196,8 @@ Result<StreamedRepresentation> stream_rep(const std::filesystem::path& path, con
   constexpr std::uint64_t largest_to_hold = 32 << 20;
   std::error_code is_pipe;
   const bool is_large = std::filesystem::file_size(path, is_pipe) > largest_to_hold && !is_pipe;
-  return read_representation(path, is_large ? Pass::digests : Pass::content, limits).in(path);
+  return read_representation(path, is_large ? Pass::digests : Pass::content, limits)
+      .in(to_text(path));
 }
 
 }  // namespace repnet

@@ -1,6 +1,6 @@
 #include "repnet/representation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "repnet/signing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/pem.h>
@@ -67,20 +67,20 @@ Result<std::vector<Bytes>> read_pem(const fs::path& file, std::string_view label
 }
 
 Error not_ed25519(const fs::path& file) {
-  return {Errc::unsupported, file, "it holds a key that is damaged or is not Ed25519",
+  return {Errc::unsupported, to_text(file), "it holds a key that is damaged or is not Ed25519",
           "get a fresh copy, or make a key with 'repnet keygen'"};
 }
 
 Result<std::vector<PublicKey>> read_public_keys(const fs::path& file) {
   REPNET_TRY(const std::vector<Bytes> blocks, read_pem(file, public_label));
   if (blocks.empty()) {
-    return Error{Errc::malformed, file, "it holds no public key",
+    return Error{Errc::malformed, to_text(file), "it holds no public key",
                  "give the .pub file that 'repnet keygen' wrote"};
   }
   std::vector<PublicKey> keys;
   for (const Bytes& der : blocks) {
     const std::uint8_t* next = der.data();
-    const Key key{d2i_PUBKEY(nullptr, &next, std::ssize(der))};
+    const Key key{d2i_PUBKEY(nullptr, &next, static_cast<long>(der.size()))};
     if (!key || EVP_PKEY_id(key.get()) != EVP_PKEY_ED25519) return not_ed25519(file);
     std::size_t size = sizeof(PublicKey);
     EVP_PKEY_get_raw_public_key(key.get(), keys.emplace_back().data(), &size);
@@ -96,9 +96,9 @@ Result<std::vector<fs::path>> key_files_at(const fs::path& path) {
     const fs::path extension = entry.path().extension();
     if (extension == ".pub" || extension == ".pem") files.push_back(entry.path());
   }
-  if (failure) return file_error(path, "list it", failure.value());
+  if (failure) return file_error(path, "list it", failure.default_error_condition().value());
   if (files.empty()) {
-    return Error{Errc::not_found, path, "this folder holds no public key",
+    return Error{Errc::not_found, to_text(path), "this folder holds no public key",
                  "copy each vendor's .pub file into it"};
   }
   std::ranges::sort(files);
@@ -106,7 +106,8 @@ Result<std::vector<fs::path>> key_files_at(const fs::path& path) {
 }
 
 Error key_exists(const fs::path& file) {
-  return {Errc::conflict, file, "it exists, and a key is never replaced", "choose another name"};
+  return {Errc::conflict, to_text(file), "it exists, and a key is never replaced",
+          "choose another name"};
 }
 
 Result<> write_key(const fs::path& path, const std::string& pem, AtomicFile::Readers readers) {
@@ -150,11 +151,12 @@ Result<SigningKey> SigningKey::generate() {
 Result<SigningKey> SigningKey::read(const fs::path& file) {
   REPNET_TRY(const std::vector<Bytes> blocks, read_pem(file, private_label));
   if (blocks.empty()) {
-    return Error{Errc::malformed, file, "it holds no private key, or only an encrypted one",
+    return Error{Errc::malformed, to_text(file),
+                 "it holds no private key, or only an encrypted one",
                  "give the .key file that 'repnet keygen' wrote"};
   }
   const std::uint8_t* next = blocks.front().data();
-  const Key key{d2i_AutoPrivateKey(nullptr, &next, std::ssize(blocks.front()))};
+  const Key key{d2i_AutoPrivateKey(nullptr, &next, static_cast<long>(blocks.front().size()))};
   if (!key || EVP_PKEY_id(key.get()) != EVP_PKEY_ED25519) return not_ed25519(file);
   SigningKey read;
   std::size_t size = read.seed_.size();
@@ -206,7 +208,7 @@ Result<Trust> Trust::read(std::span<const fs::path> paths) {
     REPNET_TRY(const std::vector<fs::path> files, key_files_at(path));
     for (const fs::path& file : files) {
       REPNET_TRY(const std::vector<PublicKey> keys, read_public_keys(file));
-      for (const PublicKey& key : keys) trust.add(key, file.stem());
+      for (const PublicKey& key : keys) trust.add(key, to_text(file.stem()));
     }
   }
   return trust;

@@ -1,6 +1,6 @@
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "repnet/files.hpp"
 #include "repnet/manifest.hpp"
@@ -72,7 +72,7 @@ Result<> write_rep(const std::filesystem::path& path, const Representation& repr
   tar.add(manifest);
   tar.add(representation.root.json());
   for (const Blob& blob : representation.blobs) tar.add(blob);
-  REPNET_CHECK(tar.finish().in(path));
+  REPNET_CHECK(tar.finish().in(to_text(path)));
   return file.commit();
 }
 

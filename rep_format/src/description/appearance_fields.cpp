@@ -1,13 +1,14 @@
 #include "repnet/appearance_fields.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <ranges>
 
+#include "repnet/detail/read_number.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
@@ -256,8 +257,7 @@ Result<std::pair<std::uint32_t, std::vector<std::uint32_t>>> mask_and_patterns(
   if (named != field->values.end()) return std::pair{field->mask, named->patterns};
 
   std::uint32_t number = 0;
-  const auto [end, status] = std::from_chars(value.begin(), value.end(), number);
-  if (status == std::errc{} && end == value.end() && number < 1U << std::popcount(field->mask))
+  if (read_only_number(value, number) && number < 1U << std::popcount(field->mask))
     return std::pair{field->mask, std::vector{pattern_of(number, field->mask)}};
   return Error{.cause = fmt::format("'{}' is not a value of '{}'", value, field->name),
                .remedy = "give one of " + names_of(field->values)};

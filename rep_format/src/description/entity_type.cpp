@@ -1,12 +1,12 @@
 #include "repnet/entity_type.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
-#include <charconv>
 #include <tuple>
 #include <vector>
 
+#include "repnet/detail/read_number.hpp"
 #include "repnet/text.hpp"
 
 namespace repnet {
@@ -16,9 +16,9 @@ namespace {
 std::vector<std::uint64_t> separated_numbers(std::string_view text) {
   std::vector<std::uint64_t> numbers;
   while (true) {
-    const auto [end, status] = std::from_chars(text.begin(), text.end(), numbers.emplace_back());
-    if (status != std::errc{}) return {};
-    text = trim({end, text.end()});
+    const std::optional<std::string_view> rest = read_number(text, numbers.emplace_back());
+    if (!rest) return {};
+    text = trim(*rest);
     if (text.empty()) return numbers;
     if (std::string_view{".:,;-_"}.find(text.front()) != std::string_view::npos) {
       text = trim(text.substr(1));

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -96,7 +96,7 @@ class Validator {
     for (const Level& level : levels) {
       check_blob(level.mesh, media_type::mesh);
       for (const BlobIndex image : level.images()) check_blob(image, media_type::texture);
-      if (level.soot) check_blob(*level.soot, media_type::texture);
+      check_blob(level.soot, media_type::texture);
       require(level.error_m >= 0, "has a level with a negative error");
     }
   }

@@ -2,7 +2,7 @@
 // next version may print a number differently, and which would write a line break as \n where
 // format 1 has \u000a.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

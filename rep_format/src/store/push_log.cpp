@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "repnet/detail/platform/files.hpp"
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -14,7 +15,7 @@ constexpr std::string_view pushes_folder = "pushes";
 constexpr std::string_view tags_folder = "tags";
 constexpr std::uint64_t max_tag_file_bytes = 1024;
 
-std::string to_text(const PushLog::Push& push) {
+std::string name_of(const PushLog::Push& push) {
   return to_string(push.checksum) + "-" + push.manifest.hex();
 }
 
@@ -37,7 +38,7 @@ Result<> ensure_file(const fs::path& path, ByteView content) {
 }  // namespace
 
 fs::path PushLog::path_of(const Push& push) const {
-  return store_ / pushes_folder / to_text(push);
+  return store_ / pushes_folder / name_of(push);
 }
 
 fs::path PushLog::path_of(const std::string& tag_name) const {
@@ -52,13 +53,12 @@ fs::path PushLog::rank_path(Checksum checksum) const {
 Result<> PushLog::record(Checksum checksum, const Blob& manifest, std::uint64_t rank) const {
   const fs::path path = path_of(Push{checksum, manifest.digest()});
   REPNET_CHECK(ensure_file(path, manifest.bytes()));
-  std::error_code ignored;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);  // Release 1 goes by this.
+  platform::set_write_time(path, std::chrono::system_clock::now());  // Release 1 goes by this.
   return Choice{rank, checksum, rank_path(checksum)}.write();
 }
 
 Result<> PushLog::record(const Tag& tag) const {
-  return ensure_file(path_of(tag.name), as_bytes(tag.name + " " + to_text(tag.push) + "\n"));
+  return ensure_file(path_of(tag.name), as_bytes(tag.name + " " + name_of(tag.push) + "\n"));
 }
 
 Result<> PushLog::forget(const std::set<Checksum>& checksums) const {
@@ -132,7 +132,7 @@ Result<PushLog::Tags> PushLog::tags() const {
       tags.faults.push_back(bytes.error());
     } else if (bytes || bytes.error().code != Errc::not_found) {
       tags.faults.push_back(
-          {Errc::malformed, file, "it does not hold a tag, so a tag is lost",
+          {Errc::malformed, to_text(file), "it does not hold a tag, so a tag is lost",
            "restore it from a backup, or delete it and push under the tag again"});
     }
   }
@@ -143,7 +143,8 @@ Result<Blob> PushLog::manifest(const Push& push) const {
   REPNET_TRY(Bytes bytes, read_file(path_of(push)));
   Result<Blob> blob = Blob::verified(std::move(bytes), push.manifest);
   if (blob) return blob;
-  return Error{Errc::digest_mismatch, path_of(push), "it is not the manifest that was pushed",
+  return Error{Errc::digest_mismatch, to_text(path_of(push)),
+               "it is not the manifest that was pushed",
                "restore it from a backup, or push the model again"};
 }
 

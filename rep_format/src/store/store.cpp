@@ -1,11 +1,11 @@
 #include "repnet/store.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "repnet/check.hpp"
+#include "repnet/detail/platform/files.hpp"
 #include "repnet/detail/store_layout.hpp"
 #include "repnet/files.hpp"
 #include "repnet/manifest.hpp"
@@ -53,7 +53,7 @@ Result<Store> Store::open(fs::path folder, const Limits& limits) {
   }
   REPNET_TRY(const Bytes version, read_file(marker, 64));
   if (repnet::trim(as_text(version)) != layout_version) {
-    return Error{Errc::unsupported, marker,
+    return Error{Errc::unsupported, to_text(marker),
                  fmt::format("the store has layout '{}', and this repnet knows layout {}",
                              repnet::trim(as_text(version)), layout_version),
                  "upgrade repnet, or use another folder"};
@@ -73,14 +73,15 @@ fs::path Store::manifest_path(Checksum checksum) const {
 }
 
 bool Store::has(const BlobEntry& entry) const {
-  std::error_code absent;
-  return fs::file_size(blob_path(entry.digest), absent) == entry.size && !absent;
+  const auto [facts, failure] = platform::facts_of(blob_path(entry.digest));
+  return failure == 0 && facts.kind == platform::FileFacts::Kind::regular &&
+         facts.size == entry.size;
 }
 
 Result<Blob> Store::get(const Digest& digest) const {
   const fs::path path = blob_path(digest);
   Result<Blob> blob = read_blob(path, digest, limits_);
-  if (!blob && blob.error().code == Errc::digest_mismatch) ::unlink(path.c_str());
+  if (!blob && blob.error().code == Errc::digest_mismatch) platform::unlink_file(path);
   return blob;
 }
 
@@ -93,7 +94,7 @@ Result<BlobHandle> Store::stream(const Digest& digest) const {
   const fs::path path = blob_path(digest);
   REPNET_TRY(BlobHandle blob, BlobHandle::open(path));
   if (blob.digest() == digest) return blob;
-  ::unlink(path.c_str());
+  platform::unlink_file(path);
   return damaged_blob(path);
 }
 
@@ -108,7 +109,7 @@ Result<Root> Store::get_root(Checksum checksum) const {
   const fs::path path = manifest_path(checksum);
   REPNET_TRY(const Manifest manifest, read_manifest(path, checksum, limits_));
   REPNET_TRY(Blob description, get(manifest.description.digest));
-  return manifest.open(std::move(description), limits_).in(path);
+  return manifest.open(std::move(description), limits_).in(to_text(path));
 }
 
 Result<> Store::put_root(const Root& root) const {
@@ -118,14 +119,15 @@ Result<> Store::put_root(const Root& root) const {
   // A damaged manifest is replaced, but one that we merely failed to read may hold signatures.
   if (!known && known.error().code == Errc::io) return known.error();
   if (known && known->description.digest != root.json().digest()) {
-    return Error{Errc::conflict, path, "other content already has this checksum",
+    return Error{Errc::conflict, to_text(path), "other content already has this checksum",
                  "change the model's version and pack it again"};
   }
   auto signatures = merge_signatures(root, known ? known->signatures : std::vector<Signature>{});
   REPNET_CHECK(put(root.json()));
   const Result<Root> held = known ? known->open(root.json(), limits_) : known.error();
   if (held && signatures == held->signatures()) return {};
-  REPNET_TRY(const Root merged, Root::parse(root.json(), std::move(signatures), limits_).in(path));
+  REPNET_TRY(const Root merged,
+             Root::parse(root.json(), std::move(signatures), limits_).in(to_text(path)));
   return write_file(path, as_bytes(to_manifest_json(merged)));
 }
 
@@ -151,12 +153,10 @@ Result<> Store::put_streamed(const StreamedRepresentation& representation) const
 
 Result<std::vector<Checksum>> Store::list() const {
   REPNET_TRY(const auto names, names_in(folder_ / manifests_folder));
-  std::vector<std::pair<fs::file_time_type, Checksum>> dated;
+  std::vector<std::pair<platform::FileTime, Checksum>> dated;
   for (const std::string& name : names) {
-    std::error_code gone;
-    if (const auto checksum = Checksum::parse(name)) {
-      dated.emplace_back(fs::last_write_time(manifest_path(*checksum), gone), *checksum);
-    }
+    if (const auto checksum = Checksum::parse(name))
+      dated.emplace_back(platform::facts_of(manifest_path(*checksum)).value.written, *checksum);
   }
   std::ranges::sort(dated);
   std::vector<Checksum> checksums(dated.size());
@@ -166,8 +166,7 @@ Result<std::vector<Checksum>> Store::list() const {
 
 void Store::touch(Checksum checksum) const {
   // The kernel's own times are too coarse to order two uses in a row.
-  std::error_code ignored;
-  fs::last_write_time(manifest_path(checksum), fs::file_time_type::clock::now(), ignored);
+  platform::set_write_time(manifest_path(checksum), std::chrono::system_clock::now());
 }
 
 Result<> Store::pin(Checksum checksum) const {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -50,14 +50,14 @@ class Auditor {
   void check_choice(const Choice& choice, std::string_view how) {
     chosen_[choice.checksum] = how;
     if (choice.source == Choice::Rank::unreadable) {
-      note({Errc::malformed, choice.file,
+      note({Errc::malformed, to_text(choice.file),
             fmt::format("it does not say when the model was {}, which decides its precedence", how),
             "restore it from a backup, or pin or push the model again"});
     }
     if (held_.contains(choice.checksum)) return;
     // Release 1's `repnet rm` left the record of a push behind.
     if (how == "pushed" && !has_description(files_, choice.checksum)) return;
-    note({Errc::not_found, store_.manifest_path(choice.checksum),
+    note({Errc::not_found, to_text(store_.manifest_path(choice.checksum)),
           fmt::format("the manifest of a {} model is missing", how),
           fmt::format("restore it from a backup, push the model again, or give it up with "
                       "'repnet rm --force {}'",
@@ -73,11 +73,11 @@ class Auditor {
       return missing(digest, fmt::format("the description of {}", to_string(checksum)));
     }
     REPNET_CHECK(description);
-    return manifest.open(*std::move(description), limits_).in(file);
+    return manifest.open(*std::move(description), limits_).in(to_text(file));
   }
 
   [[nodiscard]] Error missing(const Digest& digest, std::string_view what) const {
-    return {Errc::not_found, store_.blob_path(digest), fmt::format("{} is missing", what),
+    return {Errc::not_found, to_text(store_.blob_path(digest)), fmt::format("{} is missing", what),
             "restore it from a backup, or push or publish the model again"};
   }
 
@@ -109,7 +109,7 @@ class Auditor {
       REPNET_TRY(const bool is_on_record, is_present(log_.path_of(tag.push)));
       REPNET_TRY(const bool is_tagged, is_present(log_.path_of(tag.name)));
       if (is_on_record || !is_tagged) continue;
-      note({Errc::not_found, log_.path_of(tag.name),
+      note({Errc::not_found, to_text(log_.path_of(tag.name)),
             fmt::format("the push that the tag {} names is missing", tag.name),
             "push the model under that tag again, or delete this file"});
     }

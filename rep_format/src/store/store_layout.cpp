@@ -1,11 +1,12 @@
 #include "repnet/detail/store_layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "repnet/detail/platform/files.hpp"
 #include "repnet/detail/push_log.hpp"
+#include "repnet/detail/read_number.hpp"
 #include "repnet/files.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -42,9 +43,9 @@ bool has_description(const BlobFiles& files, Checksum checksum) {
 
 Result<Manifest> read_manifest(const fs::path& file, Checksum checksum, const Limits& limits) {
   REPNET_TRY(const Bytes text, read_file(file, limits.description_bytes));
-  REPNET_TRY(Manifest manifest, Manifest::parse(as_text(text), limits).in(file));
+  REPNET_TRY(Manifest manifest, Manifest::parse(as_text(text), limits).in(to_text(file)));
   if (Checksum::of(manifest.description.digest) == checksum) return manifest;
-  return Error{Errc::digest_mismatch, file, "it names a description with another checksum",
+  return Error{Errc::digest_mismatch, to_text(file), "it names a description with another checksum",
                "restore it from a backup, or push or publish the model again"};
 }
 
@@ -56,7 +57,8 @@ Result<Blob> read_blob(const fs::path& file, const Digest& digest, const Limits&
 }
 
 Error damaged_blob(const fs::path& file) {
-  return {Errc::digest_mismatch, file, "it does not match its digest, so it was damaged on disk",
+  return {Errc::digest_mismatch, to_text(file),
+          "it does not match its digest, so it was damaged on disk",
           "check the disk; repnet drops it at its next use and fetches it again, if anyone has it"};
 }
 
@@ -76,8 +78,7 @@ Result<Choice> Choice::read(Checksum checksum, fs::path file, const fs::path& da
   if (content ? !content->empty() : content.error().code != Errc::not_found) {
     const std::string_view digits = content ? trim(as_text(*content)) : "";
     std::int64_t rank = 0;  // Signed, which leaves room above any rank that can be read.
-    const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), rank);
-    const bool is_number = failure == std::errc{} && end == digits.end() && rank >= 0;
+    const bool is_number = read_only_number(digits, rank) && rank >= 0;
     choice.source = is_number ? Rank::written : Rank::unreadable;
     choice.rank = rank;
   }
@@ -94,9 +95,7 @@ std::uint64_t Choice::rank_above(std::uint64_t highest) {
 Result<> Choice::write() const {
   REPNET_CHECK(write_file(file, as_bytes(fmt::format("{}\n", rank))));
   // Release 1 goes by a pin's time, should it be run on this store again.
-  std::error_code ignored;
-  fs::last_write_time(
-      file, std::chrono::file_clock::from_sys(SystemTime{std::chrono::nanoseconds{rank}}), ignored);
+  platform::set_write_time(file, SystemTime{std::chrono::nanoseconds{rank}});
   return {};
 }
 

@@ -1,8 +1,8 @@
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <functional>
 
+#include "repnet/detail/platform/files.hpp"
 #include "repnet/detail/push_log.hpp"
 #include "repnet/files.hpp"
 #include "repnet/store.hpp"
@@ -121,7 +121,8 @@ class Remover {
   Result<std::set<Digest>> blobs_listed_by(Checksum checksum) const {
     const fs::path file = store_.manifest_path(checksum);
     REPNET_TRY(const Manifest manifest, read_manifest(file, checksum, limits_));
-    if (is_pinned(checksum) || is_pushed(checksum)) REPNET_CHECK(check_layers(manifest).in(file));
+    if (is_pinned(checksum) || is_pushed(checksum))
+      REPNET_CHECK(check_layers(manifest).in(to_text(file)));
     std::set<Digest> digests{manifest.description.digest};
     for (const BlobEntry& layer : manifest.layers) digests.insert(layer.digest);
     return digests;
@@ -142,7 +143,7 @@ class Remover {
 
   [[nodiscard]] Error obstacle(Checksum checksum, const Error& error) const {
     const bool must_be_replaced = is_damage(error) || error.code == Errc::not_found;
-    return {error.code, store_.manifest_path(checksum),
+    return {error.code, to_text(store_.manifest_path(checksum)),
             fmt::format("nothing was removed, since it is not known which blobs this manifest "
                         "lists: {}",
                         error.cause),
@@ -155,7 +156,8 @@ class Remover {
   Result<> remove_blob(const Digest& digest) {
     if (!files_.contains(digest)) return {};
     const fs::path file = store_.blob_path(digest);
-    if (::unlink(file.c_str()) != 0 && errno != ENOENT) return file_error(file, "remove it", errno);
+    if (const int failure = platform::unlink_file(file); failure != 0 && failure != ENOENT)
+      return file_error(file, "remove it", failure);
     tally_.blob_bytes -= files_.at(digest).size;
     tally_.freed_bytes += files_.at(digest).size;
     return {};

@@ -40,7 +40,12 @@ Result<Image> read_pixels(ByteView blob, std::uint32_t width, std::uint32_t heig
   config.output.is_external_memory = 1;
   config.output.u.RGBA = {image.rgba.data(), options.scaled_width * 4, image.rgba.size()};
   const VP8StatusCode status = WebPDecode(blob.data(), blob.size(), &config);
-  if (status == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc{};
+  if (status == VP8_STATUS_OUT_OF_MEMORY) {
+    // Newer versions say this of some damaged streams too. If it is true, this throws.
+    constexpr std::size_t table_bytes = 16 << 20;
+    ::operator delete(
+        ::operator new(table_bytes + 5ULL * config.input.width * config.input.height));
+  }
   if (status != VP8_STATUS_OK) return malformed_texture();
   return image;
 }

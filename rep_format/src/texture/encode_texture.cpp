@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <png.h>
 #include <webp/encode.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "repnet/byte_io.hpp"
 #include "repnet/texture_codec.hpp"
 #include "repnet/try.hpp"
+#include "texture/encoder_checks.hpp"
 
 namespace repnet {
 namespace {
@@ -17,33 +17,6 @@ namespace {
 // Of libwebp's lossless presets, 0 to 9.
 constexpr int quick_effort = 1;
 constexpr int full_effort = 6;
-
-Result<> check_image(const Image& image, std::uint32_t max_side) {
-  if (image.format != Image::Format::rgba) {
-    return Error{.code = Errc::invalid_argument,
-                 .cause = "a block-compressed image cannot be encoded",
-                 .remedy = "decode it without block compression, or use Client::glb()"};
-  }
-  if (std::min(image.width, image.height) == 0 || std::max(image.width, image.height) > max_side) {
-    return Error{.code = Errc::invalid_argument,
-                 .cause = fmt::format("an image of {} x {} pixels cannot be encoded", image.width,
-                                      image.height),
-                 .remedy = fmt::format("give it 1 to {} pixels a side", max_side)};
-  }
-  if (image.rgba.size() != std::size_t{4} * image.width * image.height) {
-    return Error{.code = Errc::invalid_argument,
-                 .cause = fmt::format("an image of {} x {} pixels has {} bytes", image.width,
-                                      image.height, image.rgba.size()),
-                 .remedy = "give it four bytes a pixel"};
-  }
-  return {};
-}
-
-Error encoder_failed(std::string_view format) {
-  return {.code = Errc::limit_exceeded,
-          .cause = fmt::format("the {} encoder ran out of room", format),
-          .remedy = "use a smaller image"};
-}
 
 /// An image in libwebp's form, converted once however often it is encoded.
 class Picture {
@@ -271,32 +244,6 @@ Result<Bytes> encode_texture(const Image& image, const TextureQuality& quality) 
       quality.lossless ? encode_lossless(image, full_effort) : smallest_faithful(image, quality);
   if (!blob) return encoder_failed("WebP");
   return *std::move(blob);
-}
-
-Result<Bytes> encode_png(const Image& image) {
-  REPNET_CHECK(check_image(image, PNG_USER_WIDTH_MAX));
-  // Some importers take any image with an alpha channel to be translucent.
-  Bytes rgb;
-  rgb.reserve(image.rgba.size() / 4 * 3);
-  bool opaque = true;
-  for (auto pixel = image.rgba.begin(); opaque && pixel != image.rgba.end(); pixel += 4) {
-    rgb.insert(rgb.end(), pixel, pixel + 3);
-    opaque = pixel[3] == 255;
-  }
-
-  png_image header{.version = PNG_IMAGE_VERSION,
-                   .width = image.width,
-                   .height = image.height,
-                   .format = opaque ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
-  Bytes png(size);
-  const Bytes& pixels = opaque ? rgb : image.rgba;
-  if (png_image_write_to_memory(&header, png.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
-    return encoder_failed("PNG");
-  }
-  png.resize(size);
-  png.shrink_to_fit();
-  return png;
 }
 
 }  // namespace repnet

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "dis/layouts.hpp"
 #include "repnet/byte_io.hpp"

@@ -1,46 +1,30 @@
-#include <arpa/inet.h>
-#include <fmt/core.h>
-#include <ifaddrs.h>
-#include <net/if.h>
+#include <fmt/format.h>
 
-#include <charconv>
 #include <vector>
 
 #include "io/interfaces.hpp"
 #include "repnet/detail/option_name.hpp"
+#include "repnet/detail/read_number.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {
 namespace {
 
-Address address_in(const sockaddr* socket_address) {
-  return {ntohl(reinterpret_cast<const sockaddr_in*>(socket_address)->sin_addr.s_addr)};
-}
-
 std::vector<lan::Interface> interfaces() {
+  const std::vector<platform::Adapter> adapters = platform::adapters();
   std::vector<lan::Interface> found;
-  ifaddrs* list = nullptr;
-  if (::getifaddrs(&list) != 0) return found;
-  for (const ifaddrs* entry = list; entry != nullptr; entry = entry->ifa_next) {
-    if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET ||
-        (entry->ifa_flags & IFF_UP) == 0) {
-      continue;
-    }
-    const std::string_view label = entry->ifa_name;  // An alias is labelled "eth0:1".
-    const Address address = address_in(entry->ifa_addr);
-    found.push_back({std::string{label.substr(0, label.find(':'))}, address,
-                     Address{address.value | ~address_in(entry->ifa_netmask).value}});
-  }
-  ::freeifaddrs(list);
+  found.reserve(adapters.size());
+  for (const platform::Adapter& one : adapters)
+    found.push_back({one, Address{one.address}, Address{one.address | ~one.netmask}});
   return found;
 }
 
 Error no_such_interface(std::string_view wanted) {
   std::string choices;
   for (const lan::Interface& known : interfaces()) {
-    choices +=
-        fmt::format("{}{} ({})", choices.empty() ? "" : ", ", to_string(known.address), known.name);
+    choices += fmt::format("{}{} ({})", choices.empty() ? "" : ", ", to_string(known.address),
+                           known.adapter.name);
   }
   return {.cause = fmt::format("this machine has no working interface '{}'", wanted),
           .remedy = choices.empty()
@@ -51,9 +35,7 @@ Error no_such_interface(std::string_view wanted) {
 }  // namespace
 
 Result<Address> Address::parse(std::string_view text) {
-  in_addr parsed{};
-  if (::inet_pton(AF_INET, std::string{trim(text)}.c_str(), &parsed) == 1)
-    return Address{ntohl(parsed.s_addr)};
+  if (const auto parsed = platform::parse_ipv4(std::string{trim(text)})) return Address{*parsed};
   return Error{.cause = fmt::format("'{}' is not an IPv4 address", text),
                .remedy = "give four numbers, such as 192.0.2.7"};
 }
@@ -61,7 +43,7 @@ Result<Address> Address::parse(std::string_view text) {
 Result<Address> Address::of_interface(std::string_view text) {
   if (Result<Address> address = parse(text)) return address;
   for (const lan::Interface& known : interfaces()) {
-    if (known.name == text) return known.address;
+    if (known.adapter.name == text) return known.address;
   }
   return no_such_interface(text);
 }
@@ -71,8 +53,7 @@ Result<Endpoint> Endpoint::parse(std::string_view text) {
   const std::string_view digits =
       colon == std::string_view::npos ? "" : trim(text.substr(colon + 1));
   Endpoint endpoint;
-  if (std::from_chars(digits.begin(), digits.end(), endpoint.port).ptr != digits.end() ||
-      endpoint.port == 0) {
+  if (!read_only_number(digits, endpoint.port) || endpoint.port == 0) {
     return Error{.cause = fmt::format("'{}' has no port from 1 to 65535", text),
                  .remedy = "write ADDRESS:PORT, such as 192.0.2.255:3000"};
   }
@@ -113,8 +94,8 @@ Result<NetworkOptions> lan::with_defaults(NetworkOptions options, const Interfac
   const auto misplaced = [&](const Endpoint& endpoint, std::string_view also) {
     return Error{
         .file = to_string(endpoint),
-        .cause = fmt::format("this address cannot be heard on interface {} ({})", interface.name,
-                             to_string(interface.address)),
+        .cause = fmt::format("this address cannot be heard on interface {} ({})",
+                             interface.adapter.name, to_string(interface.address)),
         .remedy = fmt::format("choose the interface with {}, or give {}a multicast group or {}",
                               option_name("interface"), also, to_string(interface.broadcast))};
   };

@@ -1,8 +1,7 @@
 // Boost 1.74 uses std::exchange without including it.
 #include <utility>
 
-#include <fmt/core.h>
-#include <sys/socket.h>
+#include <fmt/format.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/multicast.hpp>
@@ -16,6 +15,7 @@
 #include "io/interfaces.hpp"
 #include "io/worker_pool.hpp"
 #include "repnet/detail/option_name.hpp"
+#include "repnet/detail/platform/process.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/lan/rate_limit.hpp"
 #include "repnet/try.hpp"
@@ -40,41 +40,31 @@ asio::ip::address_v4 to_asio(Address address) {
   return asio::ip::address_v4{address.value};
 }
 
-bool set_option(Socket& socket, int level, int name, int value) {
-  return ::setsockopt(socket.native_handle(), level, name, &value, sizeof value) == 0;
+platform::SocketHandle handle_of(Socket& socket) {
+  return static_cast<platform::SocketHandle>(socket.native_handle());
 }
 
-/// Needs no privilege from Linux 5.7.
-bool confine(Socket& socket, const Interface& interface) {
-  return ::setsockopt(socket.native_handle(), SOL_SOCKET, SO_BINDTODEVICE, interface.name.data(),
-                      static_cast<socklen_t>(interface.name.size())) == 0;
-}
-
-void open_for_listening(Socket& socket, const Endpoint& endpoint, const Interface& interface) {
+platform::Reception open_for_listening(Socket& socket, const Endpoint& endpoint,
+                                       const Interface& interface) {
+  using Kind = platform::Reception::Kind;
   constexpr int buffer_bytes = 4 << 20;  // Over a second of a transfer at the default rate.
+  platform::Reception reception{Kind::unicast, endpoint.address.value, interface.adapter};
+  if (interface.is_broadcast(endpoint.address)) reception.kind = Kind::broadcast;
+  if (endpoint.address.is_multicast()) reception.kind = Kind::multicast;
   socket.open(asio::ip::udp::v4());
-  if (!set_option(socket, SOL_SOCKET, SO_RCVBUFFORCE, buffer_bytes)) {
-    set_option(socket, SOL_SOCKET, SO_RCVBUF, buffer_bytes);
-  }
-  set_option(socket, IPPROTO_IP, IP_MULTICAST_ALL, 0);
-  const bool is_broadcast = interface.is_broadcast(endpoint.address);
-  const bool is_shared = is_broadcast || endpoint.address.is_multicast();
-  // A neighbour may have set either option, and shares the port only with those that set the same.
-  socket.set_option(Socket::reuse_address{is_shared});
-  if (is_shared) set_option(socket, SOL_SOCKET, SO_REUSEPORT, 1);
-  // Simulators differ on which broadcast address they use, so take any that comes to the device.
-  const bool takes_any = is_broadcast && confine(socket, interface);
-  socket.bind({to_asio(takes_any ? Address{} : endpoint.address), endpoint.port});
+  const Address local{platform::prepare_to_listen(handle_of(socket), reception, buffer_bytes)};
+  socket.bind({to_asio(local), endpoint.port});
   if (endpoint.address.is_multicast()) {
     socket.set_option(
         asio::ip::multicast::join_group{to_asio(endpoint.address), to_asio(interface.address)});
   }
+  return reception;
 }
 
 /// On a port of its own, which is how we know our datagrams when they come back to us.
 void open_for_sending(Socket& socket, const NetworkOptions& options, const Interface& interface) {
   socket.open(asio::ip::udp::v4());
-  if (!options.dis_to) confine(socket, interface);
+  if (!options.dis_to) platform::send_only_by(handle_of(socket), interface.adapter);
   socket.set_option(Socket::broadcast{true});
   socket.set_option(asio::ip::multicast::outbound_interface{to_asio(interface.address)});
   socket.set_option(asio::ip::multicast::hops{options.multicast_ttl});
@@ -96,9 +86,11 @@ class AsioDriver final : public Driver {
   Result<> open_sockets(const Interface& interface) {
     Endpoint opening;
     try {
-      open_for_listening(socket_of(Port::transfer), opening = *options_.transfer, interface);
-      if (options_.use_dis)
-        open_for_listening(socket_of(Port::dis), opening = *options_.dis, interface);
+      const auto listen = [&](Port port, const Endpoint& endpoint) {
+        receptions_[at(port)] = open_for_listening(socket_of(port), opening = endpoint, interface);
+      };
+      listen(Port::transfer, *options_.transfer);
+      if (options_.use_dis) listen(Port::dis, *options_.dis);
       // Last, or the system might give it one of the ports that we are to listen on.
       opening = {interface.address};
       open_for_sending(sending_, options_, interface);
@@ -106,7 +98,8 @@ class AsioDriver final : public Driver {
     } catch (const boost::system::system_error& failure) {
       return Error{Errc::network, to_string(opening),
                    fmt::format("cannot listen here ({})", failure.code().message()),
-                   failure.code() == asio::error::address_in_use
+                   failure.code() == asio::error::address_in_use ||
+                           (failure.code() == asio::error::access_denied && opening.port >= 1024)
                        ? "another program has this port to itself: stop it, or choose another port"
                        : fmt::format("check {}, {} and {}", option_name("interface"),
                                      option_name("dis"), option_name("transfer"))};
@@ -187,7 +180,7 @@ class AsioDriver final : public Driver {
     socket_of(port).async_wait(Socket::wait_read, [this, port](boost::system::error_code failure) {
       if (failure) return;
       await_datagrams(port);
-      std::this_thread::sleep_until(std::min(gathering_until_, timer_due_));
+      platform::sleep_briefly_until(std::min(gathering_until_, timer_due_));
       step();
     });
   }
@@ -222,23 +215,25 @@ class AsioDriver final : public Driver {
   std::size_t drain(Port port) {
     std::size_t total = 0;
     while (socket_of(port).is_open() && total < max_reads) {
-      const std::size_t count = incoming_.receive(socket_of(port).native_handle());
+      const auto batch = incoming_.receive(handle_of(socket_of(port)), receptions_[at(port)]);
       const Time now = Clock::now();
-      for (std::size_t i = 0; i < count; ++i) {
-        if (incoming_.source(i) != self_)
-          machine_->on_datagram(port, incoming_.source(i), incoming_.bytes(i), now);
+      for (const platform::Datagram& datagram : batch) {
+        const Endpoint source{{datagram.address}, datagram.port};
+        if (source != self_) machine_->on_datagram(port, source, datagram.bytes, now);
       }
-      total += count;
-      if (count < ReceiveBatch::capacity) break;
+      total += batch.size();
+      if (batch.size() < ReceiveBatch::capacity) break;
     }
     return total;
   }
 
-  void flush() { machine_->on_send_failures(outgoing_.send(sending_.native_handle())); }
+  void flush() { machine_->on_send_failures(outgoing_.send(handle_of(sending_))); }
 
   NetworkOptions options_;
+  std::shared_ptr<void> fine_timers_ = platform::ask_for_fine_timers();
   asio::io_context context_;
   std::array<Socket, 2> listening_{Socket{context_}, Socket{context_}};
+  std::array<platform::Reception, 2> receptions_;
   Socket sending_{context_};
   Endpoint self_;
   asio::steady_timer timer_{context_};
@@ -279,8 +274,9 @@ Result<NetworkOptions> NetworkOptions::private_loopback() {
     const Endpoint transfer{broadcast, ports(random)};
     try {
       boost::asio::io_context context;
-      const lan::Socket first{context, {lan::to_asio(broadcast), dis.port}};
-      const lan::Socket second{context, {lan::to_asio(broadcast), transfer.port}};
+      const auto local = lan::to_asio({platform::bindable(broadcast.value)});
+      const lan::Socket first{context, {local, dis.port}};
+      const lan::Socket second{context, {local, transfer.port}};
       return NetworkOptions{.dis = dis, .transfer = transfer};
     } catch (const boost::system::system_error& failure) {
       reason = failure.code().message();

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <string>
-
+#include "repnet/detail/platform/sockets.hpp"
 #include "repnet/network.hpp"
 
 namespace repnet::lan {
 
 struct Interface {
-  std::string name;
+  platform::Adapter adapter;
   Address address;
   Address broadcast;
 

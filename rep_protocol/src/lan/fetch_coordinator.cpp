@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include "registry/registry_source.hpp"
 #include "repnet/detail/catching.hpp"
 #include "repnet/try.hpp"

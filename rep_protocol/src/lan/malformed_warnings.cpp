@@ -1,6 +1,6 @@
 #include "repnet/lan/malformed_warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace repnet::lan {
 

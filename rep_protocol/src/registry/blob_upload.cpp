@@ -1,6 +1,6 @@
 #include "registry/blob_upload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>

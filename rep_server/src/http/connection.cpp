@@ -1,6 +1,6 @@
 #include "http/connection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "repnet/text.hpp"
 

@@ -3,7 +3,7 @@
 // Boost 1.74 uses std::exchange without including it.
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>

@@ -1,6 +1,6 @@
 #include "routes/router.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/evp.h>
 
 #include "repnet/text.hpp"

@@ -1,6 +1,6 @@
 #include "scene/flightgear/property_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

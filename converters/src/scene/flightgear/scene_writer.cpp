@@ -1,6 +1,7 @@
 #include "scene/flightgear/scene_writer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

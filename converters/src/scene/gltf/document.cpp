@@ -1,6 +1,6 @@
 #include "scene/gltf/document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <meshoptimizer.h>
 #include <openssl/evp.h>
 

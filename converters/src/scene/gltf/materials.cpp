@@ -1,6 +1,6 @@
 #include "scene/gltf/materials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/matrix.hpp>
 

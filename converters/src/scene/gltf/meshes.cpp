@@ -1,6 +1,6 @@
 #include "scene/gltf/meshes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <glm/gtc/matrix_inverse.hpp>

@@ -1,6 +1,6 @@
 #include "scene/gltf/omissions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -58,4 +58,7 @@ struct Activity {
 [[nodiscard]] std::optional<ZoneIndex> zone_of(const Primitive& primitive,
                                                std::span<const Zone> zones) noexcept;
 
+/// Whether the zone has a mask, and that lies over the surfaces of this material.
+[[nodiscard]] bool is_under_mask(const Material& material, const Zone& zone) noexcept;
+
 }  // namespace repnet::infrared

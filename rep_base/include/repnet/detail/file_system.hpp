@@ -2,12 +2,14 @@
 
 // File operations that tell "it is not there" from "we could not find out".
 
+#include <chrono>
 #include <filesystem>
 #include <vector>
 
 #include "repnet/bytes.hpp"
 #include "repnet/detail/descriptor.hpp"
 #include "repnet/error.hpp"
+#include "repnet/path_text.hpp"
 
 namespace repnet {
 
