@@ -34,7 +34,8 @@ std::shared_ptr<void> claim_name(const std::string& name) {
 
 void discard_pages(void* start, std::size_t bytes) noexcept {
   static const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-  if (std::align(page, page, start, bytes) != nullptr)
+  constexpr std::size_t least_worth_a_call = 256 << 10;
+  if (bytes >= least_worth_a_call && std::align(page, page, start, bytes) != nullptr)
     ::madvise(start, bytes / page * page, MADV_DONTNEED);
 }
 

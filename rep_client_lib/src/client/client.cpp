@@ -14,6 +14,8 @@ struct Client::State {
       : upstream{files.sources.upstream},
         driver{std::move(opened)},
         node{*driver, {driver->network(), options.limits}, options, std::move(files), mailbox} {
+    constexpr std::uint64_t large_exercise = 1 << 14;
+    mailbox.reserve(std::min(large_exercise, options.limits.entities));
     driver->start(node);
   }
   State(const State&) = delete;

@@ -117,7 +117,10 @@ bool DrawableCache::try_to_start(Requests::iterator request, Fit fit, Time now) 
   const std::uint64_t room =
       context_.budget_bytes - std::min(context_.budget_bytes, assets_.bytes());
   const std::uint64_t roomy = room - std::min(room, DecodeJob::working_bytes(context_, root, key));
-  if (store_.shown().bytes_with(footprint) > (fit == Fit::when_done ? room : roomy)) return false;
+  // The work may pass the budget by a sixteenth, or by more if the plan could not be met otherwise.
+  const std::uint64_t stretched = std::clamp(roomy + room / 16, bytes_to_plan(), room);
+  if (store_.shown().bytes_with(footprint) > (fit == Fit::when_done ? stretched : roomy))
+    return false;
 
   store_.evict_for(footprint, roomy, now);
   const std::uint64_t bytes = store_.resident().bytes_with(footprint);

@@ -122,13 +122,26 @@ void LodSelector::pursue(EntityRecord& record, const lan::PartialRepresentation&
   // Until the next plan, which is a moment away, it keeps what it has.
   const Target target{wanted, grant.value_or(MemoryPlanner::Grant{coarsest, whole_image_side}),
                       pixel_m};
-  if (grant || on_show(record.entity, wanted) == nullptr) approach(record, partial, target, now);
-
-  // The coarser levels too: they cost a third more, and the vehicle sharpens as they come.
-  for (std::size_t level = target.grant.level; level <= coarsest; ++level) {
-    (level + 1 >= coarsest ? needs.basic : needs.finer) |=
-        blobs_of(wanted.at_level(level, description), description, senses_);
+  DrawableKey granted = wanted.at_level(target.grant.level, description);
+  granted.max_image_side = target.grant.image_side;
+  const auto [goal, is_first] = needs.goals.try_emplace(granted);
+  if (is_first) {
+    goal->second = drawables_.sizes().reduced(partial.root, granted, target.grant.image_side);
+    // The coarser levels too: they cost a third more, and the vehicle sharpens as they come.
+    for (std::size_t level = target.grant.level; level <= coarsest; ++level) {
+      (level + 1 >= coarsest ? needs.basic : needs.finer) |=
+          blobs_of(wanted.at_level(level, description), description, senses_);
+    }
   }
+
+  const Drawable* const before = on_show(record.entity, wanted);
+  if (before != nullptr && DrawableKey::of(*before) == goal->second) {
+    record.awaited.at(at(wanted.sensor)).reset();
+    show(record, wanted.sensor, slot_of(record.entity, wanted.sensor), now);
+  } else if (grant || before == nullptr) {
+    approach(record, partial, target, now);
+  }
+
   const Drawable* const shown = on_show(record.entity, wanted);
   const DrawableKey seen =
       shown != nullptr ? DrawableKey::of(*shown) : wanted.at_level(coarsest, description);

@@ -12,6 +12,8 @@ struct Needs {
   lan::BlobSet basic;  ///< For the first picture, the coarsest textured level and the assets.
   lan::BlobSet finer;
   double screen_error = 0;  ///< The worst of what is on show, in pixels.
+  /// The grants that these cover, each with the drawable that meets it. Thousands may share one.
+  std::map<DrawableKey, DrawableKey> goals;
 };
 
 /// Puts on show the best level of an entity's state that is at hand, and has a better one decoded.

@@ -28,6 +28,11 @@ class Mailbox {
 
   // The frame thread's side.
 
+  /// Growing the table moves every entity, which with thousands takes a fifth of a frame.
+  void reserve(std::size_t entities) {
+    entities_.reserve(entities);
+    places_.reserve(entities);
+  }
   std::span<const Event> collect();
   void wait(Duration timeout) const;
   [[nodiscard]] std::span<const Entity> entities() const noexcept { return entities_; }

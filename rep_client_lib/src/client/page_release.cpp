@@ -7,9 +7,7 @@ namespace {
 
 template <class T>
 void release_pages(const std::vector<T>& array) {
-  constexpr std::size_t least_worth_a_call = 256 << 10;
-  const std::size_t bytes = array.size() * sizeof(T);
-  if (bytes >= least_worth_a_call) platform::discard_pages(const_cast<T*>(array.data()), bytes);
+  platform::discard_pages(const_cast<T*>(array.data()), array.size() * sizeof(T));
 }
 
 void release_pages(const Image& image) {

@@ -8,6 +8,8 @@
 #define STB_DXT_IMPLEMENTATION
 #include <stb/stb_dxt.h>
 
+#include "repnet/detail/platform/process.hpp"
+
 namespace repnet {
 namespace {
 
@@ -62,6 +64,7 @@ Bytes in_format(Image image, Image::Format format) {
       out += level_bytes(block_side, block_side, format);
     }
   }
+  platform::discard_pages(image.rgba.data(), image.rgba.size());
   return blocks;
 }
 
