@@ -9,7 +9,7 @@ namespace {
 
 using test::must;
 
-TEST(WebpGlb, HoldsEachStoredImageUnchangedAndPassesKhronosValidator) {
+TEST(GltfValidator, AcceptsEachGlbWithWebpImages) {
   REPNET_REQUIRE_GLTF_VALIDATOR();
   const Representation panel = test::toy_panel({.maps = {{.kind = Material::Map::Kind::occlusion}}},
                                                {1, 2, {9, 9, 9, 255, 200, 9, 9, 255}});

@@ -17,7 +17,7 @@ namespace {
 
 /// Steps are rounded down to a power of two, so this gives 14 bits on average.
 constexpr float finest_steps_across = 11585;
-constexpr float steps_within_error = 4;
+constexpr float steps_within_error = 8;
 constexpr float finest_uv_step = 1.0F / 4096;
 /// Any coarser, and a face may show the next picture of its atlas.
 constexpr float coarsest_uv_step = 1.0F / 512;

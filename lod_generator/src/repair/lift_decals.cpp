@@ -40,8 +40,8 @@ bool lay_on(std::uint32_t top, std::uint32_t base, const glm::vec3& place, const
 
 void lift_decals(Shape& shape, const Source& source) {
   // About the step to which a level of this many faces is rounded when it is coded.
-  const float clearance = std::min(3.0F / static_cast<float>(shape.faces.size()), 0.006F);
-  const float reach = 4 * clearance;
+  const float clearance = std::min(1.5F / static_cast<float>(shape.faces.size()), 0.003F);
+  const float reach = 8 * clearance;
   const float largest_piece = std::ranges::max(source.piece_areas);
   const TriangleTree tree{shape.triangles()};
 
