@@ -388,7 +388,7 @@ typedef struct repnet_store {
 } repnet_store;
 
 /* `options` is null, or "NAME=VALUE" strings and then a null. The names are those of `repnet
- * watch`, as in {"interface=eth0", "cache=models", NULL}; docs/library.md lists them. */
+ * watch`, as in {"interface=eth0", "cache=models", NULL}; docs/c-api.md lists them. */
 int repnet_client_open(const char* const* options, repnet_client** client);
 void repnet_client_close(repnet_client* client);
 

@@ -112,9 +112,9 @@ void repnet_client_wait(const repnet_client* client, double seconds) {
 
 int repnet_client_event(repnet_client* client, size_t index, repnet_event* event) {
   return guarded(std::tuple{client, event}, [&]() -> Result<> {
-    if (index >= client->events.size()) return out_of_range(index, client->events.size());
+    REPNET_TRY(const Event* found, item_at(client->events, index));
     client->message.clear();
-    std::visit(EventWriter{*event, client->message}, client->events[index].what);
+    std::visit(EventWriter{*event, client->message}, found->what);
     event->message = client->message.c_str();
     return {};
   });
@@ -126,9 +126,8 @@ size_t repnet_client_entity_count(const repnet_client* client) {
 
 int repnet_client_entity(const repnet_client* client, size_t index, repnet_entity* entity) {
   return guarded(std::tuple{client, entity}, [&]() -> Result<> {
-    const std::span<const Entity> entities = client->client.entities();
-    if (index >= entities.size()) return out_of_range(index, entities.size());
-    *entity = to_c(entities[index]);
+    REPNET_TRY(const Entity* found, item_at(client->client.entities(), index));
+    *entity = to_c(*found);
     return {};
   });
 }

@@ -119,9 +119,8 @@ int repnet_model_primitive(const repnet_model* model, uint32_t index, repnet_pri
 
 int repnet_model_texture(const repnet_model* model, uint32_t index, repnet_texture* texture) {
   return guarded(std::tuple{model, texture}, [&]() -> Result<> {
-    const auto& images = model->drawable->model.textures;
-    if (index >= images.size()) return out_of_range(index, images.size());
-    *texture = pixels_of(*images[index]);
+    REPNET_TRY(const auto* image, item_at(model->drawable->model.textures, index));
+    *texture = pixels_of(**image);
     return {};
   });
 }
@@ -154,9 +153,8 @@ int repnet_model_map(const repnet_model* model, uint32_t primitive, int kind, re
 int repnet_model_texture_mip(const repnet_model* model, uint32_t index, uint32_t level,
                              repnet_mip* mip) {
   return guarded(std::tuple{model, mip}, [&]() -> Result<> {
-    const auto& images = model->drawable->model.textures;
-    if (index >= images.size()) return out_of_range(index, images.size());
-    REPNET_TRY(*mip, mip_of(*images[index], level));
+    REPNET_TRY(const auto* image, item_at(model->drawable->model.textures, index));
+    REPNET_TRY(*mip, mip_of(**image, level));
     return {};
   });
 }

@@ -30,8 +30,7 @@ void ModelManager::Group::leave(EntityRecord& record, Time now) {
 }
 
 bool ModelManager::Group::is_abandoned(bool has_model, Time now) const {
-  return members.empty() && !is_prefetched &&
-         now - last_left > (has_model ? memory_span : fruitless_memory_span);
+  return !is_wanted() && now - last_left > (has_model ? memory_span : fruitless_memory_span);
 }
 
 ModelManager::ModelManager(lan::Node& node, const ClientOptions& options, lan::BlobCache& cache,
@@ -266,8 +265,7 @@ void ModelManager::sweep(Time now) {
 void ModelManager::on_evicted(Checksum checksum) {
   // If it has come back into use since, its blobs are fetched again as they are missed.
   const auto found = models_.find(checksum);
-  if (found != models_.end() && found->second.members.empty() && !found->second.is_prefetched)
-    forget(checksum);
+  if (found != models_.end() && !found->second.is_wanted()) forget(checksum);
 }
 
 void ModelManager::forget(Checksum checksum) {

@@ -94,7 +94,7 @@ std::vector<Checksum> ModelManager::in_use() const {
   for (const auto& [checksum, model] : models_) {
     if (coordinator_.partial(checksum) == nullptr && !coordinator_.is_looking_on_disk(checksum))
       continue;
-    if (!model.members.empty() || model.is_prefetched || coordinator_.is_busy(checksum)) {
+    if (model.is_wanted() || coordinator_.is_busy(checksum)) {
       checksums.push_back(checksum);
     }
   }
