@@ -16,6 +16,7 @@ endfunction()
 
 repnet_bench(churn soak/churn.cpp)
 repnet_bench(dis_load gateway/dis_load.cpp)
+repnet_bench(fleet transfer/fleet.cpp)
 repnet_bench(intake_bench intake/intake_bench.cpp)
 repnet_bench(payload transfer/payload.cpp)
 repnet_bench(poll_bench poll/poll_bench.cpp)

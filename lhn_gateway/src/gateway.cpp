@@ -1,25 +1,50 @@
 #include "repnet/gateway.hpp"
 
 #include <algorithm>
-#include <atomic>
 
-#include "gateway_node.hpp"
-#include "io/link_socket.hpp"
-#include "io/tunnels.hpp"
-#include "repnet/lan/driver.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/try.hpp"
+#include "tunnelled_node.hpp"
 
 namespace repnet {
 namespace {
 
 using namespace gateway;
 
-/// A gateway that only dials takes any port, and stays on loopback if its peers do.
-Endpoint address_to_bind(const GatewayOptions& options) {
-  const bool is_local = std::ranges::all_of(
-      options.peers, [](const Endpoint& peer) { return peer.address.is_loopback(); });
-  return options.link.value_or(Endpoint{is_local ? Address::loopback() : Address{}});
+bool is_loopback(const LinkAddress& peer) {
+  return peer.ipv4.address.is_loopback() || peer.host == "::1" || peer.host == "localhost";
+}
+
+/// The first is at the link's address. A peer of another family is dialled from any port, which is
+/// on loopback if all peers are.
+Result<std::vector<std::unique_ptr<LinkSocket>>> open_sockets(const GatewayOptions& options) {
+  std::vector<std::unique_ptr<LinkSocket>> sockets;
+  if (options.link_address || options.link) {
+    REPNET_TRY(
+        const std::vector<SocketAddress> addresses,
+        SocketAddress::look_up(options.link_address ? *options.link_address : *options.link));
+    REPNET_TRY(sockets.emplace_back(), LinkSocket::open(addresses.front()));
+  }
+  const std::vector<LinkAddress> peers = options.all_peers();
+  const bool is_local = std::ranges::all_of(peers, is_loopback);
+  const LinkAddress any_ipv4 = Endpoint{is_local ? Address::loopback() : Address{}};
+  for (const LinkAddress& any : {any_ipv4, LinkAddress{is_local ? "::1" : "::", 0}}) {
+    const auto is_alike = [&](const LinkAddress& other) {
+      return other.is_ipv6() == any.is_ipv6() && other.host.empty() == any.host.empty();
+    };
+    const auto is_name = [](const LinkAddress& peer) {
+      return !peer.host.empty() && !peer.is_ipv6();
+    };
+    const bool is_needed = std::ranges::any_of(peers, is_alike);
+    if (!sockets.empty() && is_alike(sockets.front()->address().number())) continue;
+    if (!is_needed && std::ranges::none_of(peers, is_name)) continue;
+    REPNET_TRY(const std::vector<SocketAddress> addresses, SocketAddress::look_up(any));
+    // A name can do without IPv6, which a machine may have turned off.
+    Result<std::unique_ptr<LinkSocket>> opened = LinkSocket::open(addresses.front());
+    if (opened) sockets.push_back(*std::move(opened));
+    if (!opened && (is_needed || !any.is_ipv6())) return opened.error();
+  }
+  return sockets;
 }
 
 Result<std::unique_ptr<DtlsContext>> open_dtls(const GatewayOptions& options) {
@@ -39,54 +64,16 @@ Result<std::vector<Checksum>> checksums_to_send_ahead(const GatewayOptions& opti
   return checksums;
 }
 
-/// A node whose packets go through tunnels, which run on its thread.
-class TunnelledNode final : public GatewayNode {
- public:
-  TunnelledNode(lan::Driver& driver, const server::NodeInputs& inputs,
-                const GatewayOptions& options, LinkSocket& socket,
-                std::unique_ptr<DtlsContext> dtls)
-      : GatewayNode{driver, inputs, options, std::bind_front(&Tunnels::send, &tunnels_)},
-        driver_{driver},
-        tunnels_{std::move(dtls),
-                 options.peers,
-                 {std::bind_front(&LinkSocket::send, &socket),
-                  std::bind_front(&GatewayNode::on_connected, this),
-                  std::bind_front(&GatewayNode::on_packet, this), options.server.log}} {}
-
-  /// Called on the socket's thread.
-  void receive(const Endpoint& source, Bytes datagram) {
-    constexpr std::size_t max_waiting = 16'384;
-    if (waiting_ >= max_waiting) return;
-    ++waiting_;
-    // Stamped here, so that our own thread's delay is not taken for a queue on the link.
-    driver_.post([this, source, heard = Clock::now(), datagram = std::move(datagram)](Time) {
-      --waiting_;
-      tunnels_.on_datagram(source, datagram, heard);
-    });
-  }
-
-  Time advance(Time now) override {
-    return std::min(tunnels_.advance(now), GatewayNode::advance(now));
-  }
-
-  [[nodiscard]] GatewayStatus status(Time now) const override {
-    GatewayStatus all = GatewayNode::status(now);
-    all.datagrams_refused = tunnels_.refused();
-    return all;
-  }
-
-  [[nodiscard]] lan::Driver& driver() const noexcept { return driver_; }
-
- private:
-  lan::Driver& driver_;
-  Tunnels tunnels_;
-  std::atomic<std::size_t> waiting_ = 0;
-};
-
 }  // namespace
 
+std::vector<LinkAddress> GatewayOptions::all_peers() const {
+  std::vector<LinkAddress> all = peer_addresses;
+  all.insert(all.begin(), peers.begin(), peers.end());
+  return all;
+}
+
 Result<> GatewayOptions::check() const {
-  if (!link && peers.empty()) {
+  if (!link && !link_address && all_peers().empty()) {
     return Error{.cause = "the gateway can neither dial nor be dialled",
                  .remedy = "give --link, --peer or both"};
   }
@@ -103,9 +90,12 @@ Result<> GatewayOptions::check() const {
 }
 
 struct Gateway::State {
-  ~State() { socket->stop(); }
+  ~State() {
+    for (const auto& socket : sockets) socket->stop();
+  }
 
-  std::unique_ptr<LinkSocket> socket;
+  LinkAddress address;
+  std::vector<std::unique_ptr<LinkSocket>> sockets;
   Server server;
   TunnelledNode* node;  ///< The server's.
 };
@@ -119,17 +109,20 @@ Result<Gateway> Gateway::open(const GatewayOptions& options) {
   REPNET_CHECK(options.check());
   REPNET_TRY(auto dtls, open_dtls(options));
   REPNET_TRY(std::vector<Checksum> ahead, checksums_to_send_ahead(options));
-  REPNET_TRY(auto socket, LinkSocket::open(address_to_bind(options)));
+  REPNET_TRY(auto sockets, open_sockets(options));
+  std::vector<const LinkSocket*> senders(sockets.size());
+  std::ranges::transform(sockets, senders.begin(), [](const auto& one) { return one.get(); });
   TunnelledNode* node = nullptr;
   const auto make_node = [&](lan::Driver& driver, const server::NodeInputs& inputs) {
-    auto made = std::make_unique<TunnelledNode>(driver, inputs, options, *socket, std::move(dtls));
+    auto made = std::make_unique<TunnelledNode>(driver, inputs, options, senders, std::move(dtls));
     made->send_ahead(std::move(ahead));
     node = made.get();
     return made;
   };
   REPNET_TRY(Server server, Server::open(options.server, make_node));
-  socket->start(std::bind_front(&TunnelledNode::receive, node));
-  return Gateway{std::make_unique<State>(std::move(socket), std::move(server), node)};
+  for (const auto& socket : sockets) socket->start(std::bind_front(&TunnelledNode::receive, node));
+  return Gateway{std::make_unique<State>(senders.front()->address().number(), std::move(sockets),
+                                         std::move(server), node)};
 }
 
 GatewayStatus Gateway::status() const {
@@ -140,8 +133,8 @@ std::optional<Endpoint> Gateway::http_address() const {
   return state_->server.http_address();
 }
 
-Endpoint Gateway::link() const noexcept {
-  return state_->socket->address();
+const LinkAddress& Gateway::link_address() const noexcept {
+  return state_->address;
 }
 
 const NetworkOptions& Gateway::network() const noexcept {

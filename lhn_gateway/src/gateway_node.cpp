@@ -26,19 +26,26 @@ GatewayNode::GatewayNode(lan::Environment& environment, const server::NodeInputs
       environment_{environment},
       options_{options},
       send_{std::move(send)} {
-  for (const Endpoint& peer : options.peers) link_to(peer);
+  coordinator().pass_on();
+  for (const LinkAddress& peer : options.all_peers()) link_to(peer);
 }
 
-Link& GatewayNode::link_to(const Endpoint& peer) {
-  const auto send = [this, peer](ByteView packet) { send_(peer, packet); };
-  return links_.try_emplace(peer, self(), options_.link_bits_per_second, send).first->second;
+Link& GatewayNode::link_to(const LinkAddress& peer) {
+  if (const auto known = links_.find(peer); known != links_.end()) return known->second;
+  const std::size_t mtu = options_.server.network.mtu.value_or(UINT16_MAX);
+  const Link::Hooks hooks{[this, peer](ByteView packet) { send_(peer, packet); },
+                          [this, peer, mtu] { return packet_ceiling(peer, mtu); }};
+  Link& link = links_.try_emplace(peer, self(), options_.link_bits_per_second, hooks).first->second;
+  link.set_standby(!is_relaying_);
+  return link;
 }
 
 void GatewayNode::on_datagram(lan::Port port, const Endpoint& source, ByteView datagram, Time now) {
   if (port == lan::Port::dis) {
     const Screened screened = screen(datagram, network().numbering, options_.only_exercise);
     counts_.requests_screened += screened.requests;
-    if (!screened.datagram.empty()) {
+    if (!screened.datagram.empty()) election_.on_dis(source);
+    if (!screened.datagram.empty() && election_.is_relaying() && !election_.is_gateway(source)) {
       ++counts_.datagrams_relayed;
       flood_.send(Flooded::Content::dis, screened.datagram, now);
     }
@@ -47,7 +54,7 @@ void GatewayNode::on_datagram(lan::Port port, const Endpoint& source, ByteView d
 }
 
 void GatewayNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
-  if (const auto tagged = tags_.find(pdu))
+  if (const auto tagged = tags_.find(pdu); tagged && !election_.is_gateway(source))
     directory_.note_local(tagged->checksum, tagged->entity, now);
   ServerNode::on_pdu(pdu, source, now);
 }
@@ -55,6 +62,7 @@ void GatewayNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) 
 void GatewayNode::on_message(const lan::Message& message, Time now) {
   if (const auto* answer = std::get_if<lan::TypeAnswer>(&message.payload))
     lookup_.on_type_answer(message.from, *answer, now);
+  election_.on_message(message, now);
   ServerNode::on_message(message, now);
 }
 
@@ -86,32 +94,44 @@ void GatewayNode::on_progress(const lan::PartialRepresentation& partial, Time no
   peer_responder_.load(partial);
 }
 
-bool GatewayNode::on_packet(const Endpoint& peer, ByteView bytes, Time now) {
+bool GatewayNode::on_packet(const LinkAddress& peer, ByteView bytes, Time now) {
   const std::optional<Packet> packet = decode_packet(bytes);
   if (!packet || packet->header.from == self()) return false;
   if (links_.size() >= max_links && !links_.contains(peer)) return false;
-  Link& link = link_to(peer);
-  if (!link.is_up(now) || link.peer() != packet->header.from) {
-    next_tending_ = long_ago;
-    lookup_.repeat_soon();
+  const auto* fragment =
+      packet->frames.size() == 1 ? std::get_if<Fragment>(&packet->frames.front()) : nullptr;
+  if (fragment == nullptr) {
+    on_frames(peer, *packet, bytes.size(), now);
+    return true;
   }
-  link.on_packet(*packet, bytes.size(), now);
+  const std::optional<Bytes> joined = link_to(peer).on_fragment(packet->header, *fragment);
+  const std::optional<Packet> whole = joined ? decode_packet(*joined) : std::nullopt;
+  if (whole) on_frames(peer, *whole, joined->size(), now);
+  return whole || !joined;
+}
 
-  for (const Frame& frame : packet->frames) {
+void GatewayNode::on_frames(const LinkAddress& peer, const Packet& packet, std::size_t bytes,
+                            Time now) {
+  Link& link = link_to(peer);
+  const bool was_relaying = link.is_relaying(now) && link.peer() == packet.header.from;
+  link.on_packet(packet, bytes, now);
+  if (!was_relaying) next_tending_ = long_ago;
+  if (!was_relaying && link.is_relaying(now)) lookup_.repeat_soon();
+
+  for (const Frame& frame : packet.frames) {
     if (const auto* piece = std::get_if<Flooded>(&frame)) {
       if (const auto arrival = flood_.on_piece(peer, *piece, now)) on_arrival(peer, *arrival, now);
     } else if (const auto* chunk = std::get_if<Chunk>(&frame)) {
       peer_source_.downloads().on_chunk(peer, *chunk, now);
     } else if (const auto* refusal = std::get_if<Refusal>(&frame)) {
       peer_source_.downloads().on_refusal(peer, *refusal, now);
-    } else {
+    } else if (std::holds_alternative<Wants>(frame)) {
       peer_responder_.on_wants(peer, now);
     }
   }
-  return true;
 }
 
-void GatewayNode::on_arrival(const Endpoint& peer, const Flood::Arrival& arrival, Time now) {
+void GatewayNode::on_arrival(const LinkAddress& peer, const Flood::Arrival& arrival, Time now) {
   if (arrival.content == Flooded::Content::lookup) {
     if (const auto message = LookupMessage::decode(arrival.bytes))
       lookup_.on_lookup_message(arrival.origin, *message, now);
@@ -122,7 +142,7 @@ void GatewayNode::on_arrival(const Endpoint& peer, const Flood::Arrival& arrival
     ++counts_.datagrams_delivered;
     environment_.send(lan::Port::dis, datagram);
     dis::PduReader reader{datagram};
-    while (const auto pdu = reader.next()) on_remote_pdu(*pdu, peer, arrival.origin, now);
+    while (const auto pdu = reader.next()) on_remote_pdu(*pdu, peer.ipv4, arrival.origin, now);
   }
 }
 
@@ -154,28 +174,42 @@ void GatewayNode::count_saving(Checksum checksum) {
 }
 
 Time GatewayNode::advance(Time now) {
+  Time due = take_role(now);
+  // A link that came up sooner would carry nothing.
+  if (!election_.is_decided()) return std::min(due, ServerNode::advance(now));
   if (now >= next_tending_) tend_links(now);
-  Time due = std::min(next_tending_, lookup_.advance(now));
+  due = std::min({due, next_tending_, lookup_.advance(now)});
   due = std::min(due, ServerNode::advance(now));
   due = std::min(due, peer_source_.advance(now));
   for (auto& [address, link] : links_) due = std::min(due, link.advance(now));
   return due;
 }
 
+Time GatewayNode::take_role(Time now) {
+  const Time due = election_.advance(
+      std::ranges::any_of(links_, [now](const auto& entry) { return entry.second.is_up(now); }),
+      now);
+  if (!election_.is_decided() || is_relaying_ == election_.is_relaying()) return due;
+  is_relaying_ = election_.is_relaying();
+  flood_.set_standby(!is_relaying_);
+  for (auto& [address, link] : links_) link.set_standby(!is_relaying_);
+  if (!is_relaying_) directory_.forget_other_sites();
+  lookup_.repeat_soon();
+  next_tending_ = long_ago;
+  return due;
+}
+
 void GatewayNode::tend_links(Time now) {
   next_tending_ = now + tending_interval;
-  const Log& log = options_.server.log;
-  for (const auto& [address, link] : links_) {
-    if (link.is_up(now) && logged_as_up_.insert(address).second) {
-      log(Severity::info, fmt::format("link to {} is up", to_string(address)));
-    } else if (!link.is_up(now) && logged_as_up_.erase(address) > 0) {
-      log(Severity::warning,
-          fmt::format("link to {} is down; this site goes on from its cache", to_string(address)));
-    }
+  if (std::string role = election_.describe(); role != logged_role_) {
+    logged_role_ = std::move(role);
+    options_.server.log(Severity::info, logged_role_);
   }
+  link_log_.update(links_, now);
+  const std::vector<LinkAddress> dialled = options_.all_peers();
   std::erase_if(links_, [&](const auto& entry) {
     return now - entry.second.last_heard() > caller_lifetime &&
-           std::ranges::count(options_.peers, entry.first) == 0;
+           std::ranges::count(dialled, entry.first) == 0;
   });
   flood_.expire(now);
   directory_.expire(now);
@@ -183,7 +217,9 @@ void GatewayNode::tend_links(Time now) {
 
 GatewayStatus GatewayNode::status(Time now) const {
   GatewayStatus status = counts_;
-  for (const auto& [address, link] : links_) status.links.push_back(link.status(address, now));
+  for (const auto& [address, link] : links_)
+    status.links.emplace_back(link.status(address, now)).is_up &= election_.is_decided();
+  status.is_standby = !is_relaying_;
   status.duplicates_dropped = flood_.duplicates();
   status.blobs_fetched = peer_source_.blobs_fetched();
   return status;

@@ -15,7 +15,7 @@ server::Snapshot GatewayNode::snapshot(Time now) {
   server::MetricFamily bytes{"link_bytes", "Bytes on the link, headers included.", true};
   nlohmann::json links = nlohmann::json::array();
   for (const LinkStatus& link : counts.links) {
-    const std::string peer = to_string(link.peer);
+    const std::string peer = to_string(link.address);
     nlohmann::json row{
         {"peer", peer}, {"up", link.is_up}, {"bits_per_second", link.bits_per_second}};
     up.series.emplace_back(fmt::format(R"({{peer="{}"}})", peer), link.is_up ? 1 : 0);
@@ -31,10 +31,17 @@ server::Snapshot GatewayNode::snapshot(Time now) {
     links.push_back(std::move(row));
   }
   server::Snapshot all = ServerNode::snapshot(now);
-  all.gateway_json = nlohmann::json{{"links", links}, {"saved_bytes", counts.bytes_saved}}.dump();
+  all.gateway_json =
+      nlohmann::json{
+          {"links", links}, {"saved_bytes", counts.bytes_saved}, {"standby", counts.is_standby}}
+          .dump();
   all.extra_metrics = {up,
                        rates,
                        bytes,
+                       {"gateway_standby",
+                        "Whether another gateway on this LAN relays.",
+                        false,
+                        {{"", counts.is_standby ? 1 : 0}}},
                        {"link_saved_bytes",
                         "Announced by other sites, and already here.",
                         true,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "repnet/lan/lan_mtu.hpp"
 #include "repnet/registry.hpp"
 
 namespace repnet {
@@ -49,18 +50,25 @@ NamedOption trust_option(std::vector<std::filesystem::path>& keys) {
 }
 
 OptionTable option_table(NetworkOptions& network) {
+  const auto add_dis_to = [&network](const std::string& text) {
+    if (!network.dis_to) return parsed(network.dis_to, Endpoint::parse)(text);
+    return parsed(network.more_dis_to.emplace_back(), Endpoint::parse)(text);
+  };
   return {
       {"interface", "ADDR", parsed(network.interface_address, Address::of_interface),
        "The one interface to use, by address or name (default: loopback)"},
       {"dis", "ADDR:PORT", parsed(network.dis, Endpoint::parse),
        "Where DIS is (default: the interface's broadcast address, port 3000)"},
-      {"dis-to", "ADDR:PORT", parsed(network.dis_to, Endpoint::parse),
-       "Send DIS here instead, on a unicast site"},
+      {"dis-to", "ADDR:PORT", add_dis_to,
+       "Send DIS here instead, on a unicast site; repeat it for each receiver",
+       /*is_repeatable=*/true},
       {"transfer", "ADDR:PORT", parsed(network.transfer, Endpoint::parse),
        "Where models travel (default: 239.255.82.80:3001; broadcast on loopback)"},
       {"exercise", "N", into(network.exercise), "The DIS exercise (default: 1)"},
       {"dis-version", "N", into(network.dis_version, 5, 7), "The version to send (default: 7)"},
       {"ttl", "N", into(network.multicast_ttl), "Multicast hops (default: 1)"},
+      {"mtu", "BYTES", into(network.mtu, std::uint32_t{lan::LanMtu::least_mtu}),
+       "The largest IP packet to send (default: the interface's, or less if trial shows it)"},
       {"part-class", "N", into(network.numbering.class_base, 32, highest_part_class),
        "The first part class that repnet takes (default: 14336)"},
       {"request-datum", "ID", into(network.numbering.request_datum),
@@ -139,14 +147,17 @@ OptionTable option_table(PublisherOptions& publisher) {
        "Likewise, for the hull's and the parts' angles (default: 3)"},
       {"tagging", "HOW", parsed(publisher.tagging, parse_tagging),
        "How updates carry the checksum: records (default), data-pdu or none"},
-      {"site", "N", into(publisher.site), "The DIS site (default: from the interface's address)"},
+      {"site", "N", into(publisher.site),
+       "The DIS site (default: drawn from the machine and its address)"},
       {"application", "N", into(publisher.application),
-       "The DIS application (default: the lowest that is free on this machine)"},
+       "The DIS application (default: one that is free on this machine)"},
       {"use-dis", "BOOL", into(publisher.network.use_dis), "False if the program sends its own"},
       rate_option(publisher.bits_per_second),
       limit_option(publisher.limits),
   };
-  return joined({own, option_table(publisher.network)});
+  OptionTable upstream = option_table(publisher.upstream);
+  upstream.front().help = "Push the models to this server or registry too: http://HOST:PORT/NAME";
+  return joined({own, upstream, option_table(publisher.network)});
 }
 
 const NamedOption* find_option(const OptionTable& table, std::string_view name) {

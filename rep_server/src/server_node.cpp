@@ -51,6 +51,7 @@ const Store& ServerNode::store() const {
 
 void ServerNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
   if (role_ != Role::server) return;
+  if (const auto clash = id_clashes_.on_pdu(pdu, source, now)) on_fault(*clash, now);
   if (late_filter_.is_late(pdu, now)) {
     ++traffic().dropped_late;
     return;
@@ -278,6 +279,13 @@ void ServerNode::forget(Checksum checksum) {
   coordinator_.forget(checksum);
 }
 
+void ServerNode::on_reconnected(Time now) {
+  outage_.reset();
+  coordinator_.revive(now);
+  responder_.announce_news();
+  if (role_ == Role::host) send(lan::Probe{});
+}
+
 Time ServerNode::advance(Time now) {
   if (now >= next_sweep_) sweep(now);
   const Time next_request = coordinator_.advance(now);
@@ -295,6 +303,7 @@ void ServerNode::sweep(Time now) {
     return now - entry.second.last_heard > longest_silence;
   });
   late_filter_.expire(now);
+  id_clashes_.expire(now);
   const bool is_full = wanted_.size() >= max_collecting;
   for (auto next = wanted_.begin(); next != wanted_.end();) {
     const Checksum checksum = next->first;

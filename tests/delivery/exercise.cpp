@@ -33,6 +33,7 @@ bool is_chatter(const lan::Payload& payload) {
   if (const auto* request = std::get_if<lan::Request>(&payload))
     return std::holds_alternative<Checksum>(request->subject);
   return !std::holds_alternative<lan::Beacon>(payload) &&
+         !std::holds_alternative<lan::GatewayBeacon>(payload) &&
          !std::holds_alternative<lan::TypeAnswer>(payload);
 }
 
@@ -95,13 +96,19 @@ void Exercise::lay_links() {
     const int site = 1 + lan_.one_of(site_count_ - 1);
     join(lan_.one_of(site), site);
   }
+  for (int left = lan_.one_of(3); left > 0; --left) sites_.add_gateway(lan_.one_of(site_count_));
+  links_ = sites_.links();
   sites_.start_all();
 
   std::vector<Store> stores;
-  stores.reserve(site_count_);
-  for (int site = 0; site < site_count_; ++site) stores.push_back(sites_.store(site));
+  stores.reserve(sites_.gateway_count());
+  for (int one = 0; one < sites_.gateway_count(); ++one) stores.push_back(sites_.store(one));
   audit_.emplace(lan_, std::move(stores), models_);
-  lan_.on_write = [this](int site) { audit_->on_write(site); };
+  lan_.on_write = [this](int site) {
+    for (int one = 0; one < sites_.gateway_count(); ++one) {
+      if (sites_.lan_of(one) == site) audit_->on_write(one);
+    }
+  };
 }
 
 void Exercise::tap_traffic() {
@@ -164,7 +171,7 @@ void Exercise::disrupt(std::deque<ProgramSlot<Kind>>& slots) {
 }
 
 void Exercise::inject_fault() {
-  const int fault = lan_.one_of(links_.empty() ? 4 : 7);
+  const int fault = lan_.one_of(links_.empty() ? 5 : 9);
   if (fault == 0) disrupt(hosts_);
   if (fault == 1) disrupt(servers_);
   if (fault == 2) disrupt(clients_);
@@ -177,24 +184,56 @@ void Exercise::inject_fault() {
                    .disk_jitter = 20ms * lan_.one_of(3)};
     forgery_ = lan_.happens(0.3) ? 0.03 : 0;
   }
-  if (fault == 4) {
-    const int site = lan_.one_of(site_count_);
-    if (dead_gateways_.insert(site).second) sites_.stop(site);
-    if (lan_.happens(0.7)) {
-      sites_.start(site);
-      dead_gateways_.erase(site);
-    }
+  if (fault == 4) narrow_a_port();
+  if (fault == 5) disrupt_gateway();
+  if (fault > 5) disrupt_link();
+}
+
+void Exercise::narrow_a_port() {
+  std::optional<VirtualClient>& client = clients_[lan_.one_of(clients_.size())].program;
+  if (!client) return;
+  constexpr std::array<std::size_t, 4> mtus{1500, 1450, 1280, 1000};
+  if (lan_.happens(0.5)) {
+    client->station().path_mtu = mtus[lan_.one_of(mtus.size())];
+  } else {
+    client->station().port_bits_per_second = 1e6 * (1 + lan_.one_of(4));
   }
-  if (fault >= 5) {
-    auto [from, to] = links_[lan_.one_of(links_.size())];
-    if (lan_.happens(0.5)) std::swap(from, to);
-    Wire& wire = sites_.wire(from, to);
-    wire.loss = 0.05 * lan_.one_of(5);
-    wire.jitter = 50ms * lan_.one_of(3);
-    wire.duplication = 0.1 * lan_.one_of(2);
-    wire.is_cut = lan_.happens(0.3);  // One way only, as often as not.
-    if (lan_.happens(0.5)) sites_.set_cut(from, to, wire.is_cut);
+}
+
+void Exercise::disrupt_gateway() {
+  // As often as not it is one of a pair.
+  const int standbys = sites_.gateway_count() - site_count_;
+  int site = lan_.one_of(sites_.gateway_count());
+  if (standbys > 0 && lan_.happens(0.5)) {
+    site = site_count_ + lan_.one_of(standbys);
+    if (lan_.happens(0.5)) site = sites_.lan_of(site);
   }
+  if (lan_.happens(0.15)) {
+    sites_.station(site).island = lan_.one_of(2);
+    return;
+  }
+  if (dead_gateways_.insert(site).second) sites_.stop(site);
+  if (lan_.happens(0.7)) {
+    sites_.start(site);
+    dead_gateways_.erase(site);
+  }
+}
+
+void Exercise::disrupt_link() {
+  auto [from, to] = links_[lan_.one_of(links_.size())];
+  if (lan_.happens(0.5)) std::swap(from, to);
+  Wire& wire = sites_.wire(from, to);
+  if (lan_.happens(0.35)) {  // A new route.
+    constexpr std::array<std::size_t, 4> mtus{1500, 1396, 1280, 1000};
+    wire.delay = lan_.up_to(250ms);
+    wire.mtu = mtus[lan_.one_of(mtus.size())];
+    return;
+  }
+  wire.loss = 0.05 * lan_.one_of(5);
+  wire.jitter = 50ms * lan_.one_of(3);
+  wire.duplication = 0.1 * lan_.one_of(2);
+  wire.is_cut = lan_.happens(0.3);  // One way only, as often as not.
+  if (lan_.happens(0.5)) sites_.set_cut(from, to, wire.is_cut);
 }
 
 void Exercise::run_with_faults() {
@@ -220,11 +259,12 @@ void Exercise::heal() {
   forgery_ = 0;
   for (const auto& [one, other] : links_) {
     for (Wire* wire : {&sites_.wire(one, other), &sites_.wire(other, one)}) {
-      *wire = {
-          .bits_per_second = wire->bits_per_second, .delay = wire->delay, .idle_at = wire->idle_at};
+      wire->loss = wire->duplication = 0;
+      wire->is_cut = false;
     }
   }
   for (const int site : std::exchange(dead_gateways_, {})) sites_.start(site);
+  for (int one = 0; audit_ && one < sites_.gateway_count(); ++one) sites_.station(one).island = 0;
   const auto restore = [this](auto& slots) {
     for (auto& slot : slots) {
       if (!slot.program) start(slot);
@@ -303,8 +343,8 @@ void Exercise::expect_only_right_bytes() {
     for (const Blob& blob : model.blobs) originals[blob.digest().hex()] = as_text(blob.bytes());
   }
   std::vector<Store> stores;
-  stores.reserve(site_count_ + servers_.size() + clients_.size());
-  for (int site = 0; site < site_count_; ++site) stores.push_back(sites_.store(site));
+  stores.reserve(sites_.gateway_count() + servers_.size() + clients_.size());
+  for (int one = 0; one < sites_.gateway_count(); ++one) stores.push_back(sites_.store(one));
   for (const auto& server : servers_) stores.push_back(must(Store::open(server.folder)));
   for (auto& client : clients_) {
     const Store& cache = stores.emplace_back(must(Store::open(client.folder)));

@@ -7,15 +7,18 @@
 namespace repnet::test {
 
 /// A whole exercise that a seed makes up: its sites and links, its servers, hosts and clients, and
-/// all that goes wrong with them. Most have one site, some a few, and one in ten has twenty.
+/// all that goes wrong with them. Most have one site, some a few, and one in ten has twenty. Some
+/// sites have a standby gateway.
 class Exercise {
  public:
   explicit Exercise(std::uint32_t seed);
 
   /// Runs for some seconds, while programs join, crash and restart, and the network loses,
-  /// reorders, repeats, forges and partitions.
+  /// reorders, repeats, forges and partitions. Routes change, links jitter, MTUs shrink and ports
+  /// slow down.
   void run_with_faults();
-  /// Ends all faults, and starts whatever is not running.
+  /// Ends all faults but for those last four, which real networks keep, and starts whatever is not
+  /// running.
   void heal();
   /// Kills the hosts and the clients for good, so that what was being fetched may never come.
   void abandon();
@@ -48,6 +51,9 @@ class Exercise {
   void place_programs();
   void tap_traffic();
   void inject_fault();
+  void disrupt_gateway();
+  void disrupt_link();
+  void narrow_a_port();
 
   void start(ProgramSlot<VirtualHost>& host);
   void start(ProgramSlot<VirtualServer>& server);

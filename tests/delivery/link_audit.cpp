@@ -28,7 +28,9 @@ void LinkAudit::on_write(int site) {
 
 void LinkAudit::on_packet(int from, int to, const gateway::Packet& packet) {
   for (const gateway::Frame& frame : packet.frames) {
-    if (!std::holds_alternative<gateway::Flooded>(frame)) ++model_frames_;
+    const bool is_upkeep = std::holds_alternative<gateway::Status>(frame) ||
+                           std::holds_alternative<gateway::SizeProbe>(frame);
+    if (!is_upkeep && !std::holds_alternative<gateway::Flooded>(frame)) ++model_frames_;
     const auto* wants = std::get_if<gateway::Wants>(&frame);
     if (wants == nullptr) continue;
     for (const gateway::Want& want : wants->items) on_want(from, packet.header.from, want, to);

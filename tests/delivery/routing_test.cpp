@@ -52,7 +52,7 @@ class Routing : public testing::Test {
     append(gateway::PacketHeader{static_cast<gateway::GatewayId>(peer), ++serial}, packet);
     for (const gateway::Frame& frame : frames) append(frame, packet);
     station.post([=, this](Time now) {
-      node->on_packet({Address::loopback(), static_cast<std::uint16_t>(peer)}, packet, now);
+      node->on_packet(Endpoint{Address::loopback(), static_cast<std::uint16_t>(peer)}, packet, now);
     });
   }
 
@@ -91,12 +91,12 @@ class Routing : public testing::Test {
     return static_cast<std::uint32_t>(model.blobs.size() - 1);
   }
 
-  void note_packet(const Endpoint& peer, ByteView bytes) {
+  void note_packet(const LinkAddress& peer, ByteView bytes) {
     const gateway::Packet packet = gateway::decode_packet(bytes).value();
     for (const gateway::Frame& frame : packet.frames) {
       if (const auto* wants = std::get_if<gateway::Wants>(&frame)) {
         for (const gateway::Want& want : wants->items)
-          asked.push_back({peer.port, lan.now(), want});
+          asked.push_back({peer.port(), lan.now(), want});
       }
       refusals += std::holds_alternative<gateway::Refusal>(frame) ? 1 : 0;
       const auto* flooded = std::get_if<gateway::Flooded>(&frame);

@@ -13,6 +13,27 @@ Endpoint address_of(int site) {
 
 }  // namespace
 
+Sites::Sites(VirtualLan& lan, int count) : lan_{lan} {
+  for (int site = 0; site < count; ++site) sites_.emplace_back().lan = site;
+}
+
+int Sites::add_gateway(int site) {
+  const int number = gateway_count();
+  sites_.emplace_back().lan = site;
+  for (const auto& [ends, wire] : std::map{wires_}) {
+    if (ends.first == site) join(number, ends.second, wire);
+  }
+  return number;
+}
+
+std::vector<std::pair<int, int>> Sites::links() const {
+  std::vector<std::pair<int, int>> all;
+  for (const auto& [ends, wire] : wires_) {
+    if (ends.first < ends.second) all.push_back(ends);
+  }
+  return all;
+}
+
 void Sites::join(int one, int other, const Wire& wire) {
   wires_[{one, other}] = wires_[{other, one}] = wire;
 }
@@ -31,10 +52,11 @@ void Sites::start(int number, GatewayOptions options) {
   for (const auto& [ends, wire] : wires_) {
     if (ends.first == number) options.peers.push_back(address_of(ends.second));
   }
+  options.server.log = [&site](Severity, std::string_view line) { (site.log += line) += '\n'; };
   site.station = &at(number).add_station();
   site.node.emplace(*site.station, inputs_for(lan_, store(number)), options,
-                    [=, this](const Endpoint& peer, ByteView packet) {
-                      carry(number, peer.port, to_bytes(packet));
+                    [=, this](const LinkAddress& peer, ByteView packet) {
+                      carry(number, peer.port(), to_bytes(packet));
                     });
   site.station->run(&*site.node);
 }
@@ -48,6 +70,7 @@ void Sites::carry(int from, int to, Bytes packet) {
   if (link.is_cut || link.idle_at - now > longest_queue) return;
   link.idle_at = std::max(link.idle_at, now) +
                  from_seconds(8 * static_cast<double>(size) / link.bits_per_second);
+  if (packet.size() + gateway::ipv4_overhead > link.mtu) return;
   if (lan_.happens(link.loss) || sites_[to].station == nullptr) return;
   for (int copies = lan_.happens(link.duplication) ? 2 : 1; copies > 0; --copies) {
     sites_[to].station->post(

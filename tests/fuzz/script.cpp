@@ -92,7 +92,8 @@ struct Site {
       server.emplace(lan, *store);
     } else {
       store = fresh_store(name, program == Listener::stocked_gateway);
-      gateway.emplace(lan, *store, [this](const Endpoint&, ByteView packet) { to_peer(packet); });
+      gateway.emplace(lan, *store,
+                      [this](const LinkAddress&, ByteView packet) { to_peer(packet); });
     }
   }
 

@@ -129,15 +129,16 @@ class TunnelTest : public testing::Test {
     };
     end.tunnels.emplace(
         key.empty() ? nullptr : context(),
-        side == 0 ? std::vector{address(1)} : std::vector<Endpoint>{},
-        Tunnels::Hooks{[this](const Endpoint& to, ByteView datagram) {
-                         in_flight.emplace_back(to.port, to_bytes(datagram));
-                       },
-                       [&end](const Endpoint& peer) { end.tunnels->send(peer, as_bytes("hello")); },
-                       [&end](const Endpoint&, ByteView packet, Time) {
-                         return !end.packets.emplace_back(as_text(packet)).empty();
-                       },
-                       [&end](Severity, std::string_view line) { end.log += line; }});
+        side == 0 ? std::vector{address(1)} : std::vector<LinkAddress>{},
+        Tunnels::Hooks{
+            [this](const LinkAddress& to, ByteView datagram) {
+              in_flight.emplace_back(to.port(), to_bytes(datagram));
+            },
+            [&end](const LinkAddress& peer) { end.tunnels->send(peer, as_bytes("hello")); },
+            [&end](const LinkAddress&, ByteView packet, Time) {
+              return !end.packets.emplace_back(as_text(packet)).empty();
+            },
+            [&end](Severity, std::string_view line) { end.log += line; }});
   }
 
   void run(Duration pause = {}) {
@@ -154,8 +155,8 @@ class TunnelTest : public testing::Test {
     run();
   }
 
-  static Endpoint address(int side) {
-    return {Address::loopback(), static_cast<std::uint16_t>(side)};
+  static LinkAddress address(int side) {
+    return Endpoint{Address::loopback(), static_cast<std::uint16_t>(side)};
   }
 
   test::TempFolder folder;

@@ -45,18 +45,18 @@ TEST(ErasureCode, AnObjectIsRebuiltWhereverItsSymbolsWereSpilled) {
   EXPECT_TRUE(rc::check([&](std::uint32_t seed) {
     const Blob object{test::random_bytes(*rc::gen::inRange(1, 500'000), seed)};
     ObjectDecoder decoder{object.size()};
-    Spool spool{folder.path()};
+    SpooledObject spooled{folder.path(), decoder.layout()};
     std::minstd_rand random{seed};
     Bytes scratch;
     for (std::uint8_t index = 0; !decoder.is_whole(); ++index) {
       for (std::size_t block = 0; block < decoder.layout().blocks(); ++block) {
         if (random() % 10 > 0)
           decoder.add(block, index, *make_symbol(object, block, index, scratch));
-        if (random() % 100 == 0) spool.append(decoder.spill());
+        if (random() % 100 == 0) spooled.add(decoder.spill());
       }
     }
-    spool.append(decoder.spill());
-    RC_ASSERT(decoder.take_spilled(spool)->digest() == object.digest());
+    spooled.add(decoder.spill());
+    RC_ASSERT(spooled.finish()->digest() == object.digest());
   }));
 }
 

@@ -18,7 +18,11 @@ VirtualHost::VirtualHost(VirtualLan& lan, std::uint16_t site, const PublisherOpt
     : Program{lan},
       site_{site},
       announcer_{with_quick_heartbeat(options)},
-      node_{station(), lan.settings(options.network), options.bits_per_second, {site, 1}} {
+      node_{station(),
+            lan.settings(options.network),
+            options.bits_per_second,
+            {site, 1},
+            options.log} {
   station().run(&node_);
   station().post([this](Time now) { tick(now); });
 }

@@ -8,6 +8,7 @@ using namespace std::chrono_literals;
 constexpr Duration latency = 100us;
 constexpr Duration work_time = 200us;
 constexpr Duration longest_burst = 100ms;
+constexpr Duration longest_port_queue = 50ms;
 
 }  // namespace
 
@@ -27,6 +28,11 @@ void VirtualLan::Station::send(lan::Port port, ByteView datagram) {
 
 void VirtualLan::Station::hear(lan::Port port, const Endpoint& source,
                                std::shared_ptr<const Bytes> datagram) {
+  const std::size_t packet_bytes = datagram->size() + lan::LanMtu::ip_and_udp_headers;
+  if (packet_bytes > path_mtu || port_idle_at_ > network_.now_ + longest_port_queue) return;
+  port_idle_at_ = std::max(port_idle_at_, network_.now_);
+  if (port_bits_per_second)
+    port_idle_at_ += from_seconds(8 * static_cast<double>(packet_bytes) / *port_bits_per_second);
   const Faults& current = network_.faults;
   if (network_.happens(current.bursts)) deaf_until_ = network_.now_ + network_.up_to(longest_burst);
   if (network_.now_ < deaf_until_ || network_.happens(current.loss)) return;
@@ -37,7 +43,7 @@ void VirtualLan::Station::hear(lan::Port port, const Endpoint& source,
   }
   for (int copies = network_.happens(current.duplication) ? 2 : 1; copies > 0; --copies) {
     post([=, this](Time now) { machine_->on_datagram(port, source, *datagram, now); },
-         latency + network_.up_to(current.jitter));
+         port_idle_at_ - network_.now_ + latency + network_.up_to(current.jitter));
   }
 }
 
@@ -54,7 +60,9 @@ void VirtualLan::Station::defer(lan::WorkQueue queue, std::function<lan::Continu
 }
 
 void VirtualLan::Station::post(lan::Continuation task, Duration delay) {
-  network_.events_.emplace(network_.now_ + delay, [this, task = std::move(task)] {
+  Time due = network_.now_ + delay;
+  if (turn_interval > Duration{}) due += turn_interval - due.time_since_epoch() % turn_interval;
+  network_.events_.emplace(due, [this, task = std::move(task)] {
     if (machine_ == nullptr) return;
     task(network_.now_);
     step();

@@ -29,6 +29,9 @@ class VirtualLan {
     void post(lan::Continuation task, Duration delay = {});
 
     int island = 0;  ///< In a partition, it reaches only the stations of the same number.
+    std::size_t path_mtu = 65'535;  ///< Larger packets never reach it, and nobody is told.
+    std::optional<double> port_bits_per_second;  ///< Of what reaches it, through a short queue.
+    Duration turn_interval{};  ///< On an overloaded machine, it runs only this often.
 
    private:
     void hear(lan::Port port, const Endpoint& source, std::shared_ptr<const Bytes> datagram);
@@ -40,6 +43,7 @@ class VirtualLan {
     lan::Machine* machine_ = nullptr;
     Time wake_ = never;
     Time deaf_until_ = long_ago;
+    Time port_idle_at_ = long_ago;
     std::array<Time, lan::work_queue_count> queue_idle_at_{};
   };
 

@@ -40,6 +40,10 @@ void add_login_options(Command& command, RegistryOptions& registry) {
 
 void add_upstream_options(Command& command, RegistryOptions& upstream) {
   command.options_from(option_table(upstream), {"upstream"});
+  add_upstream_login_options(command, upstream);
+}
+
+void add_upstream_login_options(Command& command, RegistryOptions& upstream) {
   add_credential_options(command, upstream, "--upstream-token-file");
 }
 

@@ -13,6 +13,8 @@ void add_login_options(Command& command, RegistryOptions& registry);
 
 /// Adds --upstream, --upstream-token-file and --ca-file.
 void add_upstream_options(Command& command, RegistryOptions& upstream);
+/// The same without --upstream itself.
+void add_upstream_login_options(Command& command, RegistryOptions& upstream);
 
 /// The lines of a file of secrets, less blank ones and comments. Fails if there are none.
 Result<std::vector<std::string>> read_tokens(const std::filesystem::path& file);

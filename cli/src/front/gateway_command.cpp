@@ -37,7 +37,7 @@ Result<> run_gateway(GatewayArguments& arguments) {
   const Log log = arguments.gateway.server.log = console_log();
   REPNET_TRY(const Gateway gateway, Gateway::open(arguments.gateway));
   log_http(arguments.gateway.server.http, log);
-  log(Severity::info, fmt::format("gateway listening on {}: {}", to_string(gateway.link()),
+  log(Severity::info, fmt::format("gateway listening on {}: {}", to_string(gateway.link_address()),
                                   describe(gateway.network())));
   if (arguments.gateway.insecure) {
     log(Severity::warning, "anyone who can reach that address can join the exercise and read it");
@@ -46,7 +46,7 @@ Result<> run_gateway(GatewayArguments& arguments) {
   while (arguments.run_time.sleep(std::chrono::milliseconds{50})) continue;
   for (const LinkStatus& link : gateway.status().links) {
     log(Severity::info,
-        fmt::format("stopping: to {} went {}; from it came {}", to_string(link.peer),
+        fmt::format("stopping: to {} went {}; from it came {}", to_string(link.address),
                     by_kind(link.sent), by_kind(link.received)));
   }
   return {};
@@ -65,11 +65,14 @@ Command gateway_command() {
                   .run = [arguments] { return run_gateway(*arguments); },
                   .check_usage = [arguments] { return check_usage(arguments->gateway); }};
   const auto add_peer = [&options](const std::string& text) {
-    return parsed(options.peers.emplace_back(), Endpoint::parse)(text);
+    return parsed(options.peer_addresses.emplace_back(), LinkAddress::parse)(text);
   };
-  command.option("--link", "ADDR:PORT", parsed(options.link, Endpoint::parse),
-                 "Where peers reach this gateway, by UDP");
-  command.option("--peer", "ADDR:PORT", add_peer, "Another site's --link; one side need give it")
+  command.option(
+      "--link", "ADDR:PORT", parsed(options.link_address, LinkAddress::parse),
+      "Where peers reach this gateway, by UDP: 0.0.0.0:PORT or [::]:PORT for any address");
+  command
+      .option("--peer", "HOST:PORT", add_peer,
+              "Another site's --link, by name or address; one side need give it")
       .repeatable();
   command.option("--link-rate", "BITS", into_quantity(options.link_bits_per_second, 16'000),
                  "What the link to each peer carries, in bits a second (default: 256k)");

@@ -4,6 +4,7 @@
 
 #include "common/log.hpp"
 #include "common/network_options.hpp"
+#include "common/registry_options.hpp"
 #include "common/run_time.hpp"
 #include "common/stop_signal.hpp"
 #include "portable/commands.hpp"
@@ -73,7 +74,8 @@ Command host_command() {
                  "On stopping, write the state as a scenario that can be resumed");
   command.options_from(option_table(publisher),
                        {"heartbeat", "position-threshold", "angle-threshold", "tagging", "site",
-                        "application", "rate"});
+                        "application", "rate", "upstream"});
+  add_upstream_login_options(command, publisher.upstream);
   arguments->run_time.add_option(command);
   command.limits(publisher.limits);
   add_network_options(command, publisher.network);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "repnet/link_address.hpp"
 #include "repnet/server.hpp"
 
 namespace repnet {
@@ -17,11 +18,13 @@ struct LinkBytes {
 };
 
 struct LinkStatus {
-  Endpoint peer;
+  Endpoint peer;  ///< `address`, if that is in IPv4.
   bool is_up = false;
   std::uint64_t bits_per_second = 0;  ///< What the link is now believed to carry.
   LinkBytes sent;
   LinkBytes received;
+  LinkAddress address;
+  std::size_t packet_bytes = 0;  ///< The largest that is sent in one piece, without its headers.
 };
 
 struct GatewayStatus {
@@ -34,6 +37,7 @@ struct GatewayStatus {
   std::uint64_t blobs_fetched = 0;
   /// Of representations that other sites announced, what was already here and did not cross.
   std::uint64_t bytes_saved = 0;
+  bool is_standby = false;  ///< Another gateway on our LAN is the one that relays.
 };
 
 struct GatewayOptions {
@@ -56,6 +60,12 @@ struct GatewayOptions {
   std::filesystem::path key_file;
   bool insecure = false;  ///< No authentication or encryption, for a link inside a VPN.
 
+  /// As `link` and `peers`, but they may also be IPv6 addresses or host names. A peer's name is
+  /// looked up again while its link is down. `link_address` takes the place of `link`.
+  std::optional<LinkAddress> link_address;
+  std::vector<LinkAddress> peer_addresses;
+
+  [[nodiscard]] std::vector<LinkAddress> all_peers() const;
   /// Fails if these contradict each other, or leave out something that is needed.
   Result<> check() const;
 };
@@ -73,7 +83,9 @@ class Gateway {
   /// Where the console and the metrics are served, if they are.
   [[nodiscard]] std::optional<Endpoint> http_address() const;
   /// Where we listen. A port of 0 in the options has been replaced by a free one.
-  [[nodiscard]] Endpoint link() const noexcept;
+  [[nodiscard]] const LinkAddress& link_address() const noexcept;
+  /// The same, if that is in IPv4.
+  [[nodiscard]] Endpoint link() const noexcept { return link_address().ipv4; }
   /// The options, with the default addresses filled in.
   [[nodiscard]] const NetworkOptions& network() const noexcept;
 

@@ -4,32 +4,39 @@
 #include <memory>
 #include <thread>
 
+#include "io/socket_address.hpp"
 #include "repnet/bytes.hpp"
-#include "repnet/network.hpp"
+#include "repnet/detail/descriptor.hpp"
 
 namespace repnet::gateway {
 
-/// The UDP socket that faces the other sites, with a thread that listens to it.
+/// A UDP socket that faces the other sites, with a thread that listens to it.
 class LinkSocket {
  public:
-  using Handler = std::function<void(const Endpoint& source, Bytes datagram)>;
+  using Handler = std::function<void(const SocketAddress& source, Bytes datagram)>;
 
-  static Result<std::unique_ptr<LinkSocket>> open(const Endpoint& address);
-  explicit LinkSocket(int descriptor) : descriptor_{descriptor} {}
+  /// One in IPv6 takes nothing of IPv4.
+  static Result<std::unique_ptr<LinkSocket>> open(const SocketAddress& address);
+  LinkSocket(Descriptor descriptor, const SocketAddress& address)
+      : descriptor_{std::move(descriptor)}, address_{address} {}
   LinkSocket(const LinkSocket&) = delete;
   LinkSocket& operator=(const LinkSocket&) = delete;
-  ~LinkSocket();
+  ~LinkSocket() { stop(); }
 
   void start(Handler handler);
   void stop();
 
-  /// Never waits. A datagram that cannot be sent is lost, as it might be on the link.
-  void send(const Endpoint& destination, ByteView datagram) const;
-  [[nodiscard]] Endpoint address() const noexcept;
+  /// Never waits, and returns errno's number for a datagram that could not be sent.
+  [[nodiscard]] int send(const SocketAddress& destination, ByteView datagram) const;
+  [[nodiscard]] const SocketAddress& address() const noexcept { return address_; }
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
+  SocketAddress address_;
   std::jthread thread_;
 };
+
+/// The MTU of the route to an address, as far as the system knows it. It sends nothing.
+[[nodiscard]] std::optional<std::size_t> route_mtu(const SocketAddress& destination);
 
 }  // namespace repnet::gateway

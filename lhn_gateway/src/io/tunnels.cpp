@@ -34,10 +34,11 @@ constexpr std::string_view malformed =
 
 }  // namespace
 
-Tunnels::Tunnels(std::unique_ptr<DtlsContext> context, std::vector<Endpoint> to_dial, Hooks hooks)
+Tunnels::Tunnels(std::unique_ptr<DtlsContext> context, std::vector<LinkAddress> to_dial,
+                 Hooks hooks)
     : context_{std::move(context)}, to_dial_{std::move(to_dial)}, hooks_{std::move(hooks)} {}
 
-void Tunnels::on_datagram(const Endpoint& source, ByteView datagram, Time now) {
+void Tunnels::on_datagram(const LinkAddress& source, ByteView datagram, Time now) {
   ByteReader in{datagram};
   const auto number = in.read<Number>();
   if (in.rest().empty() || (number == plain_number) != !context_) {
@@ -51,7 +52,7 @@ void Tunnels::on_datagram(const Endpoint& source, ByteView datagram, Time now) {
   receive(number, in.rest(), source, now);
 }
 
-void Tunnels::answer(Number number, const Endpoint& source, Time now) {
+void Tunnels::answer(Number number, const LinkAddress& source, Time now) {
   if (sessions_.size() >= max_sessions) {
     // A flood of hellos may displace other handshakes, but never a session that works.
     const auto oldest = std::ranges::min_element(sessions_, {}, [](const auto& entry) {
@@ -63,9 +64,9 @@ void Tunnels::answer(Number number, const Endpoint& source, Time now) {
   sessions_.emplace(number, Session{{*context_, DtlsSession::Role::answerer}, source, false, now});
 }
 
-void Tunnels::receive(Number number, ByteView datagram, const Endpoint& source, Time now) {
+void Tunnels::receive(Number number, ByteView datagram, const LinkAddress& source, Time now) {
   Session& session = sessions_.at(number);
-  const Endpoint peer = session.peer;
+  const LinkAddress peer = session.peer;
   const bool was_established = session.dtls.is_established();
   const DtlsSession::Received received = session.dtls.receive(datagram);
   transmit(number, peer, session.dtls.take_output());
@@ -85,11 +86,11 @@ void Tunnels::receive(Number number, ByteView datagram, const Endpoint& source, 
   if (received.fault != ignored) end(number);
 }
 
-void Tunnels::deliver(const Endpoint& peer, ByteView packet, Time now) {
+void Tunnels::deliver(const LinkAddress& peer, ByteView packet, Time now) {
   if (!hooks_.on_packet(peer, packet, now)) refuse(peer, malformed, now);
 }
 
-void Tunnels::send(const Endpoint& peer, ByteView packet) {
+void Tunnels::send(const LinkAddress& peer, ByteView packet) {
   if (!context_) return transmit(plain_number, peer, packet);
   const auto number = in_use_.find(peer);
   if (number == in_use_.end()) return;
@@ -107,7 +108,7 @@ Time Tunnels::advance(Time now) {
     const Duration lifetime = session.dtls.is_established() ? session_lifetime : handshake_lifetime;
     if (now - session.heard > lifetime) end(number);
   }
-  for (const Endpoint& peer : to_dial_) {
+  for (const LinkAddress& peer : to_dial_) {
     const auto number = in_use_.find(peer);
     if (number == in_use_.end() ||
         now - sessions_.at(number->second).heard > silence_before_dialling) {
@@ -117,7 +118,7 @@ Time Tunnels::advance(Time now) {
   return next_round_;
 }
 
-void Tunnels::dial(const Endpoint& peer, Time now) {
+void Tunnels::dial(const LinkAddress& peer, Time now) {
   Number number = plain_number;
   while (number == plain_number || sessions_.contains(number)) number = random_();
   Session& session =
@@ -126,7 +127,7 @@ void Tunnels::dial(const Endpoint& peer, Time now) {
   transmit(number, peer, session.dtls.take_output());
 }
 
-void Tunnels::transmit(Number number, const Endpoint& peer, ByteView bytes) const {
+void Tunnels::transmit(Number number, const LinkAddress& peer, ByteView bytes) const {
   if (bytes.empty()) return;
   Bytes datagram;
   ByteWriter out{datagram};
@@ -140,7 +141,7 @@ void Tunnels::end(Number number) {
   sessions_.erase(number);
 }
 
-void Tunnels::refuse(const Endpoint& source, std::string_view why, Time now) {
+void Tunnels::refuse(const LinkAddress& source, std::string_view why, Time now) {
   ++refused_;
   Time& last = last_logged_.try_emplace(why, long_ago).first->second;
   if (now - last < least_log_gap) return;

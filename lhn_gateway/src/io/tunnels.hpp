@@ -5,8 +5,8 @@
 #include <random>
 
 #include "io/dtls_session.hpp"
+#include "repnet/link_address.hpp"
 #include "repnet/log.hpp"
-#include "repnet/network.hpp"
 #include "repnet/time.hpp"
 
 namespace repnet::gateway {
@@ -17,19 +17,19 @@ namespace repnet::gateway {
 class Tunnels {
  public:
   struct Hooks {
-    std::function<void(const Endpoint&, ByteView datagram)> send;
-    std::function<void(const Endpoint&)> on_connected;
+    std::function<void(const LinkAddress&, ByteView datagram)> send;
+    std::function<void(const LinkAddress&)> on_connected;
     /// Returns false for a malformed packet.
-    std::function<bool(const Endpoint&, ByteView packet, Time)> on_packet;
+    std::function<bool(const LinkAddress&, ByteView packet, Time)> on_packet;
     Log log;
   };
 
   /// With no context, packets go as they are.
-  Tunnels(std::unique_ptr<DtlsContext> context, std::vector<Endpoint> to_dial, Hooks hooks);
+  Tunnels(std::unique_ptr<DtlsContext> context, std::vector<LinkAddress> to_dial, Hooks hooks);
 
-  void on_datagram(const Endpoint& source, ByteView datagram, Time now);
+  void on_datagram(const LinkAddress& source, ByteView datagram, Time now);
   /// Does nothing while there is no session with the peer.
-  void send(const Endpoint& peer, ByteView packet);
+  void send(const LinkAddress& peer, ByteView packet);
   Time advance(Time now);
 
   [[nodiscard]] std::uint64_t refused() const noexcept { return refused_; }
@@ -38,25 +38,25 @@ class Tunnels {
   using Number = std::uint32_t;
   struct Session {
     DtlsSession dtls;
-    Endpoint peer;
+    LinkAddress peer;
     bool is_ours = false;  ///< We dialled.
     Time heard{};          ///< Of the last packet, or else when it began.
   };
 
-  void receive(Number number, ByteView datagram, const Endpoint& source, Time now);
-  void deliver(const Endpoint& peer, ByteView packet, Time now);
-  void answer(Number number, const Endpoint& source, Time now);
-  void dial(const Endpoint& peer, Time now);
-  void transmit(Number number, const Endpoint& peer, ByteView bytes) const;
+  void receive(Number number, ByteView datagram, const LinkAddress& source, Time now);
+  void deliver(const LinkAddress& peer, ByteView packet, Time now);
+  void answer(Number number, const LinkAddress& source, Time now);
+  void dial(const LinkAddress& peer, Time now);
+  void transmit(Number number, const LinkAddress& peer, ByteView bytes) const;
   void end(Number number);
-  void refuse(const Endpoint& source, std::string_view why, Time now);
+  void refuse(const LinkAddress& source, std::string_view why, Time now);
 
   std::unique_ptr<DtlsContext> context_;
-  std::vector<Endpoint> to_dial_;
+  std::vector<LinkAddress> to_dial_;
   Hooks hooks_;
   std::random_device random_;
   std::map<Number, Session> sessions_;
-  std::map<Endpoint, Number> in_use_;  ///< With each peer, the session that it last spoke on.
+  std::map<LinkAddress, Number> in_use_;  ///< With each peer, the session that it last spoke on.
   Time next_round_ = long_ago;
   std::uint64_t refused_ = 0;
   std::map<std::string_view, Time>

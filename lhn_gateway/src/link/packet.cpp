@@ -43,6 +43,22 @@ void write(ByteWriter& out, const Refusal& refusal) {
   out.write(refusal.ticket);
 }
 
+void write(ByteWriter& out, const Status& status) {
+  out.write<std::uint8_t>(status.is_standby ? 1 : 0);
+  out.write(status.limit);
+}
+
+void write(ByteWriter& out, const Fragment& fragment) {
+  out.write(fragment.index);
+  out.write(fragment.count);
+  out.append(fragment.bytes);
+}
+
+void write(ByteWriter& out, const SizeProbe& probe) {
+  out.write(probe.packet_bytes);
+  out.write(static_cast<std::uint8_t>((probe.is_padded ? 1 : 0) | (probe.is_echo ? 2 : 0)));
+}
+
 Frame read_flooded(ByteReader& in) {
   return Flooded{in.read<GatewayId>(),
                  in.read<std::uint32_t>(),
@@ -78,8 +94,23 @@ Frame read_refusal(ByteReader& in) {
   return Refusal{in.read<Ticket>()};
 }
 
+Frame read_status(ByteReader& in) {
+  return Status{(in.read<std::uint8_t>() & 1) != 0, in.read<Status::Limit>()};
+}
+
+Frame read_fragment(ByteReader& in) {
+  return Fragment{in.read<std::uint8_t>(), in.read<std::uint8_t>(), in.rest()};
+}
+
+Frame read_size_probe(ByteReader& in) {
+  const auto packet_bytes = in.read<std::uint16_t>();
+  const auto flags = in.read<std::uint8_t>();
+  return SizeProbe{packet_bytes, (flags & 1) != 0, (flags & 2) != 0};
+}
+
 /// In the order of Frame's alternatives.
-constexpr std::array readers{read_flooded, read_wants, read_chunk, read_refusal};
+constexpr std::array readers{read_flooded, read_wants,    read_chunk,     read_refusal,
+                             read_status,  read_fragment, read_size_probe};
 static_assert(readers.size() == std::variant_size_v<Frame>);
 
 }  // namespace
@@ -100,6 +131,16 @@ void append(const Frame& frame, Bytes& packet) {
   out.write(static_cast<std::uint8_t>(frame.index()));
   out.write(static_cast<std::uint16_t>(body.size()));
   out.append(body);
+}
+
+void pad_frames(Bytes& frames, std::size_t packet_bytes) {
+  constexpr std::uint8_t padding_kind = 255;
+  constexpr std::size_t frame_header_bytes = 3;
+  const std::size_t zeros = packet_bytes - PacketHeader::bytes - frames.size() - frame_header_bytes;
+  ByteWriter out{frames};
+  out.write(padding_kind);
+  out.write(static_cast<std::uint16_t>(zeros));
+  out.pad(zeros);
 }
 
 std::optional<Packet> decode_packet(ByteView packet) {

@@ -18,6 +18,9 @@ enum class GatewayId : std::uint32_t {};
 inline constexpr std::size_t max_packet_bytes = 1339;
 /// Ethernet, IP, UDP, the session's number, and DTLS's header and tag.
 inline constexpr std::size_t wire_overhead = 14 + 20 + 8 + 4 + 13 + 16;
+/// What a packet leaves of the MTU, in IPv4 and in IPv6.
+inline constexpr std::size_t ipv4_overhead = wire_overhead - 14;
+inline constexpr std::size_t ipv6_overhead = ipv4_overhead + 20;
 
 /// A piece of something that is for every site.
 struct Flooded {
@@ -81,8 +84,36 @@ struct Refusal {
   Ticket ticket{};
 };
 
+/// What a gateway says of itself each second. Release 1 sends none, and knows none of the frames
+/// below.
+struct Status {
+  /// What has lately set the pace of the models that it sends on this link.
+  enum class Limit : std::uint8_t { link, stated_rate, source };
+
+  bool is_standby = false;  ///< Nothing is to be flooded to it.
+  Limit limit = Limit::link;
+  bool operator==(const Status&) const = default;
+};
+
+/// A piece of the frames of a packet that is too large for the path. All have that packet's header.
+struct Fragment {
+  static constexpr std::size_t overhead = 5;
+
+  std::uint8_t index = 0;
+  std::uint8_t count = 0;
+  ByteView bytes;
+};
+
+/// Asks whether packets of some size arrive. Each that is padded to that size is followed by one
+/// that is not, and both are echoed.
+struct SizeProbe {
+  std::uint16_t packet_bytes = 0;
+  bool is_padded = false;
+  bool is_echo = false;  ///< Then `is_padded` tells of the probe that came.
+};
+
 /// Each alternative's position is its number on the wire.
-using Frame = std::variant<Flooded, Wants, Chunk, Refusal>;
+using Frame = std::variant<Flooded, Wants, Chunk, Refusal, Status, Fragment, SizeProbe>;
 
 struct PacketHeader {
   static constexpr std::size_t bytes = 13;
@@ -99,6 +130,8 @@ struct Packet {
 
 void append(const PacketHeader& header, Bytes& packet);
 void append(const Frame& frame, Bytes& packet);
+/// Adds a frame that means nothing, so that a packet of these frames has this size.
+void pad_frames(Bytes& frames, std::size_t packet_bytes);
 
 /// Nothing if it is malformed or of a later version. Frames of unknown kinds are skipped. The
 /// result views `packet`.

@@ -39,7 +39,8 @@ bool Directory::note_remote(Checksum checksum, GatewayId origin, Time now) {
   return is_first;
 }
 
-void Directory::note_asker(Checksum checksum, const Endpoint& peer, std::uint8_t relays, Time now) {
+void Directory::note_asker(Checksum checksum, const LinkAddress& peer, std::uint8_t relays,
+                           Time now) {
   if (is_elsewhere(checksum, now))
     entries_.at(checksum).askers[peer] = {now + asker_lifetime, relays};
 }
@@ -53,6 +54,10 @@ void Directory::expire(Time now) {
            std::ranges::all_of(entry.origins,
                                [&](const auto& origin) { return now - origin.second > lifetime; });
   });
+}
+
+void Directory::forget_other_sites() noexcept {
+  for (auto& [checksum, entry] : entries_) entry.origins.clear();
 }
 
 std::optional<dis::EntityId> Directory::local_owner(Checksum checksum, Time now) const {
@@ -77,13 +82,15 @@ std::uint8_t Directory::relays(Checksum checksum, Time now) const {
   return static_cast<std::uint8_t>(std::min<int>(most, Want::max_relays));
 }
 
-std::optional<Endpoint> Directory::next_hop(Checksum checksum, const std::set<Endpoint>& shunned,
-                                            std::optional<Endpoint> preferred, Time now) const {
+std::optional<LinkAddress> Directory::next_hop(Checksum checksum,
+                                               const std::set<LinkAddress>& shunned,
+                                               std::optional<LinkAddress> preferred,
+                                               Time now) const {
   if (!is_elsewhere(checksum, now)) return std::nullopt;
   const auto& [owner, heard_locally, origins, askers] = entries_.at(checksum);
   Time latest = long_ago;
   for (const auto& [origin, heard] : origins) latest = std::max(latest, heard);
-  std::optional<std::tuple<bool, bool, int, Endpoint>> best;
+  std::optional<std::tuple<bool, bool, int, LinkAddress>> best;
   for (const auto& [origin, heard] : origins) {
     for (const Flood::Route& route : flood_.routes_to(origin, now)) {
       const std::tuple candidate{route.peer != preferred, latest - heard > stale_origin, route.hops,
@@ -93,7 +100,7 @@ std::optional<Endpoint> Directory::next_hop(Checksum checksum, const std::set<En
         best = candidate;
     }
   }
-  return best ? std::optional{std::get<Endpoint>(*best)} : std::nullopt;
+  return best ? std::optional{std::get<LinkAddress>(*best)} : std::nullopt;
 }
 
 }  // namespace repnet::gateway

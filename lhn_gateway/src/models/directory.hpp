@@ -17,8 +17,9 @@ class Directory {
   /// True if no other site was known to have it.
   bool note_remote(Checksum checksum, GatewayId origin, Time now);
   /// `relays` is that of the peer's Want.
-  void note_asker(Checksum checksum, const Endpoint& peer, std::uint8_t relays, Time now);
+  void note_asker(Checksum checksum, const LinkAddress& peer, std::uint8_t relays, Time now);
   void expire(Time now);
+  void forget_other_sites() noexcept;
 
   /// An entity whose host is to be asked, if our own LAN has lately offered it.
   [[nodiscard]] std::optional<dis::EntityId> local_owner(Checksum checksum, Time now) const;
@@ -30,16 +31,17 @@ class Directory {
   /// The peer on the way to the nearest site that has it, unless that peer is one of `shunned`
   /// or is asking us for it, in which case each would wait on the other.
   /// `preferred` wins over nearer ones, so long as it is on the way to such a site at all.
-  [[nodiscard]] std::optional<Endpoint> next_hop(Checksum checksum,
-                                                 const std::set<Endpoint>& shunned,
-                                                 std::optional<Endpoint> preferred, Time now) const;
+  [[nodiscard]] std::optional<LinkAddress> next_hop(Checksum checksum,
+                                                    const std::set<LinkAddress>& shunned,
+                                                    std::optional<LinkAddress> preferred,
+                                                    Time now) const;
 
  private:
   struct Entry {
     dis::EntityId owner;
     Time heard_locally = long_ago;
     std::map<GatewayId, Time> origins;
-    std::map<Endpoint, std::pair<Time, std::uint8_t>> askers;  ///< Until when, and their relays.
+    std::map<LinkAddress, std::pair<Time, std::uint8_t>> askers;  ///< Until when, and their relays.
   };
 
   /// Null if the directory is full.

@@ -16,9 +16,16 @@ constexpr Duration gap_per_want = 3ms;
 constexpr std::size_t max_pictures = 44;
 constexpr std::size_t max_wants_bytes = 1250;
 constexpr std::size_t want_overhead = 23;
-/// Every Wants repeats its list, so it names only what could come in about this many intervals.
-constexpr std::uint64_t intervals_ahead = 12;
-constexpr std::uint64_t least_bytes_ahead = 32'000;
+/// Every Wants repeats its list, so it names only what could come in about this time.
+constexpr double seconds_ahead = 2;
+constexpr double least_bytes_ahead = 32'000;
+/// On a fast link, reports that come sooner let the peer's pace grow sooner.
+constexpr std::uint64_t bytes_per_early_report = 12 * Chunk::max_bytes;
+constexpr Duration least_report_gap = 40ms;
+/// At 2 Mbit/s, each block of the LAN's code comes before its listeners lose patience.
+constexpr double least_passing_bytes_per_second = 250'000;
+/// Long enough for those who wait to notice, and to ask.
+constexpr Duration newly_passing_time = 350ms;
 
 }  // namespace
 
@@ -37,7 +44,7 @@ Downloads::Item& Downloads::add(const ObjectRef& object, std::size_t size) {
 }
 
 void Downloads::pull_picture(Checksum checksum, std::uint32_t appearance,
-                             std::optional<Endpoint> peer) {
+                             std::optional<LinkAddress> peer) {
   // Any state's picture brings the description, so the first that was asked for will do.
   const auto known = by_object_.lower_bound({checksum, true});
   if (known != by_object_.end() && known->first.checksum == checksum) {
@@ -50,7 +57,7 @@ void Downloads::pull_picture(Checksum checksum, std::uint32_t appearance,
 }
 
 void Downloads::pull_blobs(const Root& root, const lan::BlobSet& blobs,
-                           std::optional<Endpoint> peer) {
+                           std::optional<LinkAddress> peer) {
   const Checksum checksum = root.checksum();
   for (auto next = by_object_.lower_bound({checksum});
        next != by_object_.end() && next->first.checksum == checksum;) {
@@ -71,7 +78,7 @@ void Downloads::pull_blobs(const Root& root, const lan::BlobSet& blobs,
 
 /// A blob of several representations goes by the way of the lowest checksum. Were gateways to
 /// differ on that, two could each wait for the other to get it.
-void Downloads::share_blob(Ticket ticket, const ObjectRef& object, const Endpoint& peer) {
+void Downloads::share_blob(Ticket ticket, const ObjectRef& object, const LinkAddress& peer) {
   Item& item = items_.at(ticket);
   if (item.peer && item.object.checksum <= object.checksum) return;
   by_object_.erase(std::exchange(item.object, object));
@@ -80,7 +87,7 @@ void Downloads::share_blob(Ticket ticket, const ObjectRef& object, const Endpoin
 }
 
 void Downloads::add_blob(const ObjectRef& object, const BlobEntry& entry,
-                         std::optional<Endpoint> peer) {
+                         std::optional<LinkAddress> peer) {
   Item& item = add(object, entry.size);
   item.digest = entry.digest;
   item.peer = peer;
@@ -109,25 +116,36 @@ void Downloads::erase(Ticket ticket) {
   if (!item.mapped().object.is_picture) by_digest_.erase(item.mapped().digest);
 }
 
-void Downloads::on_chunk(const Endpoint& peer, const Chunk& chunk, Time now) {
+void Downloads::on_chunk(const LinkAddress& peer, const Chunk& chunk, Time now) {
   const auto found = items_.find(chunk.ticket);
   if (found == items_.end() || !found->second.is_active) return;
   Item& item = found->second;
   last_progress_ = now;
-  bytes_since_wants_[peer] += chunk.bytes.size();
+  Inflow& inflow = inflows_[peer];
+  inflow.bytes += chunk.bytes.size();
   if (!item.download.add(chunk, node_.limits().blob_bytes + node_.limits().description_bytes)) {
     return fail(chunk.ticket, peer, now);
   }
   if (item.download.is_whole()) finish(chunk.ticket, item, peer);
+  // Release 1 takes each report for a whole interval.
+  Link& link = links_.at(peer);
+  if (link.peer_status() && inflow.bytes >= bytes_per_early_report &&
+      now - inflow.since >= least_report_gap) {
+    send_wants(peer, link, now);
+  }
 }
 
-void Downloads::finish(Ticket ticket, Item& item, const Endpoint& peer) {
+void Downloads::finish(Ticket ticket, Item& item, const LinkAddress& peer) {
   item.is_active = false;
   const auto conclude = [=, this](const auto& checked) -> lan::Continuation {
     return [=, this](Time now) {
       if (!items_.contains(ticket)) return;
       if (!checked) return fail(ticket, peer, now);
-      const Checksum checksum = items_.at(ticket).object.checksum;
+      const Item& finished = items_.at(ticket);
+      const Checksum checksum = finished.object.checksum;
+      if constexpr (requires { checked->digest(); }) {
+        if (finished.feed) finished.feed->finish(*checked);
+      }
       erase(ticket);
       listener_.on_downloaded(checksum, *checked, now);
     };
@@ -149,12 +167,12 @@ void Downloads::finish(Ticket ticket, Item& item, const Endpoint& peer) {
               });
 }
 
-void Downloads::on_refusal(const Endpoint& peer, const Refusal& refusal, Time now) {
+void Downloads::on_refusal(const LinkAddress& peer, const Refusal& refusal, Time now) {
   const auto found = items_.find(refusal.ticket);
   if (found != items_.end() && found->second.peer == peer) fail(refusal.ticket, peer, now);
 }
 
-void Downloads::fail(Ticket ticket, const Endpoint& peer, Time now) {
+void Downloads::fail(Ticket ticket, const LinkAddress& peer, Time now) {
   const Checksum checksum = items_.at(ticket).object.checksum;
   erase(ticket);
   listener_.on_failed(checksum, peer, now);
@@ -168,17 +186,23 @@ Time Downloads::advance(Time now) {
   if (now < due) return due;
   last_wants_count_ = 0;
   for (auto& [address, link] : links_) {
-    if (!link.is_up(now)) continue;
-    std::vector<Want> wants = wants_of(address, std::exchange(bytes_since_wants_[address], 0), now);
-    last_wants_count_ = std::max(last_wants_count_, wants.size());
-    if (!wants.empty()) link.send_wants(std::move(wants), now);
+    if (link.is_up(now))
+      last_wants_count_ = std::max(last_wants_count_, send_wants(address, link, now));
   }
+  std::erase_if(inflows_, [this](const auto& entry) { return !links_.contains(entry.first); });
   last_wants_ = now;
   has_news_ = false;
   return now + wants_interval;
 }
 
-std::vector<Downloads::Item*> Downloads::queue_for(const Endpoint& peer, Time now) {
+std::size_t Downloads::send_wants(const LinkAddress& peer, Link& link, Time now) {
+  std::vector<Want> wants = wants_of(peer, now);
+  const std::size_t count = wants.size();
+  if (count > 0) link.send_wants(std::move(wants), now);
+  return count;
+}
+
+std::vector<Downloads::Item*> Downloads::queue_for(const LinkAddress& peer, Time now) {
   std::vector<Item*> pictures;
   std::vector<Item*> blobs;
   for (auto& [ticket, item] : items_) {
@@ -202,7 +226,10 @@ std::vector<Downloads::Item*> Downloads::queue_for(const Endpoint& peer, Time no
   return pictures;
 }
 
-std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent_bytes, Time now) {
+std::vector<Want> Downloads::wants_of(const LinkAddress& peer, Time now) {
+  const Inflow inflow = std::exchange(inflows_[peer], {.since = now});
+  const double bytes_per_second = static_cast<double>(inflow.bytes) /
+                                  to_seconds(std::max(now - inflow.since, least_report_gap));
   std::vector<Want> wants;
   std::size_t frame_bytes = 0;
   std::uint64_t bytes_ahead = 0;
@@ -215,9 +242,12 @@ std::vector<Want> Downloads::wants_of(const Endpoint& peer, std::uint64_t recent
     item->last_asked_of = peer;
     item->last_asked = now;
     save_progress(*item);
+    if (item->feed && bytes_per_second >= least_passing_bytes_per_second)
+      item->passing_since = std::min(item->passing_since, now);
     bytes_ahead += item->download.size() - item->download.received();
     if (!item->object.is_picture &&
-        bytes_ahead > std::max(least_bytes_ahead, intervals_ahead * recent_bytes)) {
+        static_cast<double>(bytes_ahead) >
+            std::max(least_bytes_ahead, seconds_ahead * bytes_per_second)) {
       break;
     }
   }
@@ -228,16 +258,44 @@ void Downloads::save_progress(Item& item) {
   const std::size_t end = item.download.received();
   if (item.object.is_picture || end == item.written_bytes) return;
   const std::size_t offset = std::exchange(item.written_bytes, end);
+  if (!item.feed && item.download.size() > lan::ContentFeed::least_bytes)
+    item.feed = std::make_shared<lan::ContentFeed>(item.download.size());
   node_.defer(
       lan::WorkQueue::spool,
       [=, this, ticket = by_digest_.at(item.digest), digest = item.digest,
        bytes = to_bytes(item.download.unsaved().last(end - offset))]() -> lan::Continuation {
         if (!partial_files_.write(digest, offset, bytes)) return {};
-        return [=, this](Time) {
+        return [=, this, file = partial_files_.open(digest)](Time) {
           const auto found = items_.find(ticket);
-          if (found != items_.end()) found->second.download.on_saved(end);
+          if (found == items_.end()) return;
+          found->second.download.on_saved(end);
+          if (found->second.feed) found->second.feed->extend(file, end);
         };
       });
+}
+
+std::optional<lan::Content> Downloads::beginning_of(const Digest& digest) const {
+  const auto found = by_digest_.find(digest);
+  if (found == by_digest_.end() || !items_.at(found->second).feed) return std::nullopt;
+  return items_.at(found->second).feed->content();
+}
+
+std::optional<lan::Content> Downloads::passing(const Digest& digest) const {
+  const auto found = by_digest_.find(digest);
+  const bool is_passing =
+      found != by_digest_.end() && items_.at(found->second).passing_since != never;
+  return is_passing ? beginning_of(digest) : std::nullopt;
+}
+
+lan::BlobSet Downloads::newly_passing(Checksum checksum, Time now) const {
+  lan::BlobSet blobs;
+  for (auto next = by_object_.lower_bound({checksum});
+       next != by_object_.end() && next->first.checksum == checksum; ++next) {
+    const Time since = items_.at(next->second).passing_since;
+    if (since != never && now - since < newly_passing_time)
+      blobs.insert(BlobIndex{next->first.selector});
+  }
+  return blobs;
 }
 
 }  // namespace repnet::gateway

@@ -4,6 +4,7 @@
 #include "models/download.hpp"
 #include "models/partial_files.hpp"
 #include "repnet/first_picture.hpp"
+#include "repnet/lan/content.hpp"
 #include "repnet/lan/node.hpp"
 #include "repnet/lan/partial_representation.hpp"
 #include "repnet/store.hpp"
@@ -25,7 +26,7 @@ class Downloads {
     virtual void on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) = 0;
     virtual void on_downloaded(Checksum checksum, const BlobHandle& blob, Time now) = 0;
     /// The peer lacks it, or sent something else.
-    virtual void on_failed(Checksum checksum, const Endpoint& peer, Time now) = 0;
+    virtual void on_failed(Checksum checksum, const LinkAddress& peer, Time now) = 0;
     /// For Want::relays.
     [[nodiscard]] virtual std::uint8_t relays_of(Checksum checksum, Time now) const = 0;
   };
@@ -34,13 +35,20 @@ class Downloads {
 
   /// Each of these replaces all that is being pulled for the representation. With no peer, what
   /// has come so far is kept until there is one.
-  void pull_picture(Checksum checksum, std::uint32_t appearance, std::optional<Endpoint> peer);
-  void pull_blobs(const Root& root, const lan::BlobSet& blobs, std::optional<Endpoint> peer);
+  void pull_picture(Checksum checksum, std::uint32_t appearance, std::optional<LinkAddress> peer);
+  void pull_blobs(const Root& root, const lan::BlobSet& blobs, std::optional<LinkAddress> peer);
   void cancel(Checksum checksum);
 
-  void on_chunk(const Endpoint& peer, const Chunk& chunk, Time now);
-  void on_refusal(const Endpoint& peer, const Refusal& refusal, Time now);
+  void on_chunk(const LinkAddress& peer, const Chunk& chunk, Time now);
+  void on_refusal(const LinkAddress& peer, const Refusal& refusal, Time now);
   Time advance(Time now);
+
+  /// A large blob that has begun to come.
+  [[nodiscard]] std::optional<lan::Content> beginning_of(const Digest& digest) const;
+  /// The same, if it comes so fast that the LAN had better have it as it does.
+  [[nodiscard]] std::optional<lan::Content> passing(const Digest& digest) const;
+  /// Those that have only just become so.
+  [[nodiscard]] lan::BlobSet newly_passing(Checksum checksum, Time now) const;
 
   /// When a chunk of anything last came.
   [[nodiscard]] Time last_progress() const noexcept { return last_progress_; }
@@ -50,24 +58,32 @@ class Downloads {
     Download download;
     ObjectRef object;
     Digest digest;  ///< Of a blob.
-    std::optional<Endpoint> peer;
-    Endpoint last_asked_of;
+    std::optional<LinkAddress> peer;
+    LinkAddress last_asked_of;
     Time last_asked = long_ago;
     bool is_active = false;  ///< Not while its saved part is being measured, or its digest checked.
     std::size_t written_bytes = 0;  ///< Handed to its partial file.
+    std::shared_ptr<lan::ContentFeed> feed;
+    Time passing_since = never;
+  };
+  /// What has come from a peer since our last Wants to it.
+  struct Inflow {
+    std::uint64_t bytes = 0;
+    Time since = long_ago;
   };
 
   Item& add(const ObjectRef& object, std::size_t size);
-  void add_blob(const ObjectRef& object, const BlobEntry& entry, std::optional<Endpoint> peer);
-  void share_blob(Ticket ticket, const ObjectRef& object, const Endpoint& peer);
+  void add_blob(const ObjectRef& object, const BlobEntry& entry, std::optional<LinkAddress> peer);
+  void share_blob(Ticket ticket, const ObjectRef& object, const LinkAddress& peer);
   void erase(Ticket ticket);
-  void finish(Ticket ticket, Item& item, const Endpoint& peer);
-  void fail(Ticket ticket, const Endpoint& peer, Time now);
+  void finish(Ticket ticket, Item& item, const LinkAddress& peer);
+  void fail(Ticket ticket, const LinkAddress& peer, Time now);
   void save_progress(Item& item);
   /// What is being pulled from a peer, most urgent first.
-  [[nodiscard]] std::vector<Item*> queue_for(const Endpoint& peer, Time now);
-  [[nodiscard]] std::vector<Want> wants_of(const Endpoint& peer, std::uint64_t recent_bytes,
-                                           Time now);
+  [[nodiscard]] std::vector<Item*> queue_for(const LinkAddress& peer, Time now);
+  [[nodiscard]] std::vector<Want> wants_of(const LinkAddress& peer, Time now);
+  /// Returns how many things it asked for.
+  std::size_t send_wants(const LinkAddress& peer, Link& link, Time now);
 
   lan::Node& node_;
   Links& links_;
@@ -77,7 +93,7 @@ class Downloads {
   std::map<Ticket, Item> items_;
   std::map<ObjectRef, Ticket> by_object_;
   std::map<Digest, Ticket> by_digest_;
-  std::map<Endpoint, std::uint64_t> bytes_since_wants_;
+  std::map<LinkAddress, Inflow> inflows_;
   Time last_progress_ = long_ago;
   Time last_wants_ = long_ago;
   std::size_t last_wants_count_ = 0;  ///< In the longest of the frames last sent.

@@ -32,6 +32,11 @@ bool PartialFiles::write(const Digest& digest, std::size_t offset, ByteView byte
   return file.good();
 }
 
+std::shared_ptr<const InputFile> PartialFiles::open(const Digest& digest) const {
+  Result<InputFile> file = InputFile::open(folder_ / digest.hex());
+  return file ? std::make_shared<const InputFile>(*std::move(file)) : nullptr;
+}
+
 Result<BlobHandle> PartialFiles::join(const Digest& digest, std::size_t offset, Bytes rest) const {
   if (offset == 0) return BlobHandle{Blob{std::move(rest)}};
   if (write(digest, offset, rest)) return BlobHandle::open(folder_ / digest.hex());

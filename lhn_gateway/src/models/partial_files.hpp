@@ -17,6 +17,8 @@ class PartialFiles {
   [[nodiscard]] std::size_t size_of(const Digest& digest) const;
   /// False if the bytes are not all in the file.
   bool write(const Digest& digest, std::size_t offset, ByteView bytes) const;
+  /// For reading what has been written. Null if it cannot be opened.
+  [[nodiscard]] std::shared_ptr<const InputFile> open(const Digest& digest) const;
   /// The blob that is the file's first `offset` bytes and then `rest`, if it has this digest. The
   /// file is removed either way.
   Result<BlobHandle> finish(const Digest& digest, std::size_t offset, Bytes rest) const;

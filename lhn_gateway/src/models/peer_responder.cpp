@@ -8,11 +8,11 @@ constexpr Duration patience_with_lan = std::chrono::seconds{4};
 
 }  // namespace
 
-void PeerResponder::on_wants(const Endpoint& peer, Time now) {
+void PeerResponder::on_wants(const LinkAddress& peer, Time now) {
   Link& link = links_.at(peer);
   std::set<Checksum> awaited;
   for (Uploads::Upload& upload : link.uploads().all()) {
-    if (upload.content || upload.is_loading) continue;
+    if (upload.is_loaded() || upload.is_loading) continue;
     const Checksum checksum = upload.want.object.checksum;
     if (upload.wanted_since == never)
       node_.coordinator().revive(checksum, upload.wanted_since = now);
@@ -29,7 +29,7 @@ void PeerResponder::on_wants(const Endpoint& peer, Time now) {
   }
 }
 
-void PeerResponder::collect(const Endpoint& peer, const Want& want, Time now) {
+void PeerResponder::collect(const LinkAddress& peer, const Want& want, Time now) {
   const auto [checksum, is_picture, selector] = want.object;
   if (!is_picture && selector >= node_.limits().blobs) return;
   directory_.note_asker(checksum, peer, want.relays, now);
@@ -37,7 +37,7 @@ void PeerResponder::collect(const Endpoint& peer, const Want& want, Time now) {
   if (!is_picture) asked.blobs.insert(BlobIndex{selector});
   const auto owner = directory_.local_owner(checksum, now).value_or(dis::EntityId::everyone());
   // A peer names only its next few blobs, so the rest are collected from the LAN ready for it.
-  node_.collect_for(asked, {owner, asked.appearance, peer, /*stays_on_site=*/true},
+  node_.collect_for(asked, {owner, asked.appearance, peer.ipv4, /*stays_on_site=*/true},
                     /*whole=*/!directory_.is_elsewhere(checksum, now), now);
 }
 
@@ -46,17 +46,23 @@ void PeerResponder::load(const lan::PartialRepresentation& partial) {
   for (auto& [address, link] : links_) {
     for (Uploads::Upload& upload : link.uploads().all()) {
       const auto [checksum, is_picture, selector] = upload.want.object;
-      if (checksum != partial.root.checksum() || upload.content || upload.is_loading) continue;
+      if (checksum != partial.root.checksum() || upload.is_loaded() || upload.is_loading) continue;
       const BlobIndex row = is_picture
                                 ? first_picture_mesh(description, description.state_for(selector))
                                 : BlobIndex{selector};
       upload.is_loading = partial.held.contains(row);
-      if (upload.is_loading) load(partial.root, row, address, upload.want.object);
+      if (upload.is_loading) {
+        load(partial.root, row, address, upload.want.object);
+      } else if (!is_picture && selector < description.blobs.size()) {
+        const BlobEntry& entry = description.blobs[selector];
+        upload.content = peers_.downloads().beginning_of(entry.digest);
+        if (!upload.content) upload.content = node_.coordinator().beginning_of(entry);
+      }
     }
   }
 }
 
-void PeerResponder::load(const Root& root, BlobIndex row, const Endpoint& peer,
+void PeerResponder::load(const Root& root, BlobIndex row, const LinkAddress& peer,
                          const ObjectRef& object) {
   const auto queue = object.is_picture ? lan::WorkQueue::urgent : lan::WorkQueue::bulk;
   node_.defer(queue, [=, this, read = node_.reader(root, row)]() -> lan::Continuation {

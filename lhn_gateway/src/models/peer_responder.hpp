@@ -8,21 +8,21 @@ namespace repnet::gateway {
 ///
 /// A peer repeats its Wants several times a second, so this keeps no state of its own. For each
 /// Want, it loads the content if the node has it, and otherwise has the node collect it, from the
-/// LAN or from a further site. It refuses once that has failed, or if the Want has gone round a
-/// loop.
+/// LAN or from a further site. A large blob is sent on while it arrives. It refuses once that has
+/// failed, or if the Want has gone round a loop.
 class PeerResponder {
  public:
   PeerResponder(server::ServerNode& node, Links& links, Directory& directory,
                 const PeerSource& peers)
       : node_{node}, links_{links}, directory_{directory}, peers_{peers} {}
 
-  void on_wants(const Endpoint& peer, Time now);
+  void on_wants(const LinkAddress& peer, Time now);
   /// Starts to load whatever peers want of this that is held.
   void load(const lan::PartialRepresentation& partial);
 
  private:
-  void collect(const Endpoint& peer, const Want& want, Time now);
-  void load(const Root& root, BlobIndex row, const Endpoint& peer, const ObjectRef& object);
+  void collect(const LinkAddress& peer, const Want& want, Time now);
+  void load(const Root& root, BlobIndex row, const LinkAddress& peer, const ObjectRef& object);
 
   server::ServerNode& node_;
   Links& links_;

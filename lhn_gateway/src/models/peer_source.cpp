@@ -18,12 +18,14 @@ constexpr Duration shortest_stay = 3s;
 }  // namespace
 
 PeerSource::PeerSource(server::ServerNode& node, Links& links, const Directory& directory,
-                       Seek seek, Log log)
+                       Seek seek, const ServerOptions& options)
     : node_{node},
       coordinator_{node.coordinator()},
+      links_{links},
       directory_{directory},
       seek_{std::move(seek)},
-      log_{std::move(log)},
+      log_{options.log},
+      lan_bits_per_second_{options.bits_per_second},
       downloads_{node, links, node.store(), *this} {
   coordinator_.add_source(*this);
 }
@@ -31,7 +33,7 @@ PeerSource::PeerSource(server::ServerNode& node, Links& links, const Directory& 
 bool PeerSource::fetch(const lan::Request& request, bool /*is_overdue*/, Time now) {
   const Checksum checksum = std::get<Checksum>(request.subject);
   if (directory_.is_elsewhere(checksum, now)) {
-    if (pulls_.try_emplace(checksum).second) update(checksum, now);
+    if (pulls_.try_emplace(checksum, Pull{Crossing{now}}).second) update(checksum, now);
   } else if (request.ask_owner && !request.stays_on_site) {
     seek_(checksum, now);
   }
@@ -79,11 +81,14 @@ lan::Offer::Item PeerSource::update(Checksum checksum, Time now) {
     downloads_.pull_picture(checksum, coordinator_.hint(checksum).appearance.value_or(0),
                             pull.peer);
   } else if (missing.blobs.empty()) {
+    if (const auto line = pull.crossing.describe(checksum, lan_bits_per_second_, now))
+      log_(Severity::info, *line);
     forget(checksum);
   } else {
     // Nothing may cross until we know what the store has.
     const bool is_scanning = coordinator_.is_looking_on_disk(checksum);
     downloads_.pull_blobs(partial->root, is_scanning ? lan::BlobSet{} : missing.blobs, pull.peer);
+    missing.blobs -= downloads_.newly_passing(checksum, now);
   }
   return is_fetching(checksum) ? missing
                                : lan::Offer::Item{.checksum = checksum, .is_distant = true};
@@ -94,10 +99,14 @@ Time PeerSource::advance(Time now) {
     next_update_ = now + update_interval;
     std::vector<lan::Offer::Item> items;
     for (auto next = pulls_.begin(); next != pulls_.end();) {
-      lan::Offer::Item item = update(next++->first, now);
-      if (item.picture || !item.blobs.empty()) items.push_back(std::move(item));
+      auto& [checksum, pull] = *next++;
+      if (pull.peer && links_.contains(*pull.peer))
+        pull.crossing.sample(*pull.peer, links_.at(*pull.peer));
+      const bool is_newly_passing = !downloads_.newly_passing(checksum, now).empty();
+      lan::Offer::Item item = update(checksum, now);
+      if (item.picture || !item.blobs.empty() || is_newly_passing) items.push_back(std::move(item));
     }
-    for (lan::Offer& offer : lan::Offer::in_datagrams(items)) node_.send(std::move(offer));
+    node_.send(items, now);
   }
   return std::min(downloads_.advance(now), pulls_.empty() ? never : next_update_);
 }
@@ -105,18 +114,19 @@ Time PeerSource::advance(Time now) {
 void PeerSource::on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) {
   Pull& pull = pulls_.at(checksum);
   pull.is_doubtful = false;
-  const Endpoint peer = pull.peer.value_or(Endpoint{});
+  const LinkAddress peer = pull.peer.value_or(LinkAddress{});
   const Result<> accepted = coordinator_.accept(checksum, picture, now);
   if (!accepted) on_refused(checksum, peer, accepted.error(), now);
 }
 
 void PeerSource::on_downloaded(Checksum checksum, const BlobHandle& blob, Time now) {
   pulls_.at(checksum).is_doubtful = false;
+  pulls_.at(checksum).crossing.add_blob(blob.size());
   ++blobs_fetched_;
   static_cast<void>(coordinator_.accept(checksum, blob, now));
 }
 
-void PeerSource::on_failed(Checksum checksum, const Endpoint& peer, Time now) {
+void PeerSource::on_failed(Checksum checksum, const LinkAddress& peer, Time now) {
   on_refused(checksum, peer,
              {Errc::not_found, to_string(checksum),
               "the site behind " + to_string(peer) + " could not supply this model",
@@ -124,7 +134,7 @@ void PeerSource::on_failed(Checksum checksum, const Endpoint& peer, Time now) {
              now);
 }
 
-void PeerSource::on_refused(Checksum checksum, const Endpoint& peer, const Error& reason,
+void PeerSource::on_refused(Checksum checksum, const LinkAddress& peer, const Error& reason,
                             Time now) {
   Pull& pull = pulls_.at(checksum);
   if (!std::exchange(pull.is_doubtful, true)) log_(Severity::warning, reason.message());

@@ -9,7 +9,6 @@ using namespace std::chrono_literals;
 
 constexpr std::uint8_t max_hops = 32;
 constexpr std::size_t max_origins = 1024;
-constexpr std::size_t max_unfinished = 16;  ///< For each origin.
 constexpr Duration origin_lifetime = 1h;
 /// A way that has brought nothing for this long, while another has, is broken further on.
 constexpr Duration stale_way = 3s;
@@ -17,6 +16,7 @@ constexpr Duration stale_way = 3s;
 }  // namespace
 
 void Flood::send(Flooded::Content content, ByteView bytes, Time now) {
+  if (is_standby_) return;
   const auto pieces = static_cast<std::uint8_t>((bytes.size() - 1) / Flooded::max_bytes + 1);
   for (std::uint8_t piece = 0; piece < pieces; ++piece) {
     const ByteView rest = bytes.subspan(piece * Flooded::max_bytes);
@@ -30,15 +30,15 @@ void Flood::forward(const Flooded& piece, std::optional<GatewayId> came_from, Ti
   // Behind NAT, one gateway can be at the end of two links.
   std::vector<std::optional<GatewayId>> served{came_from, piece.origin};
   for (auto& [address, link] : links_) {
-    if (!link.is_up(now) || std::ranges::count(served, link.peer()) > 0) continue;
+    if (!link.is_relaying(now) || std::ranges::count(served, link.peer()) > 0) continue;
     served.push_back(link.peer());
     link.send(piece, now);
   }
 }
 
-std::optional<Flood::Arrival> Flood::on_piece(const Endpoint& peer, const Flooded& piece,
+std::optional<Flood::Arrival> Flood::on_piece(const LinkAddress& peer, const Flooded& piece,
                                               Time now) {
-  if (piece.origin == self_ || piece.piece >= piece.pieces) return std::nullopt;
+  if (is_standby_ || piece.origin == self_ || piece.piece >= piece.pieces) return std::nullopt;
   if (origins_.size() >= max_origins && !origins_.contains(piece.origin)) {
     origins_.erase(std::ranges::min_element(origins_, {},
                                             [](const auto& entry) { return entry.second.heard; }));
@@ -53,7 +53,8 @@ std::optional<Flood::Arrival> Flood::on_piece(const Endpoint& peer, const Floode
 
   Flooded onward = piece;
   if (++onward.hops < max_hops) forward(onward, links_.at(peer).peer(), now);
-  std::optional<Bytes> whole = origin.join(piece);
+  std::optional<Bytes> whole =
+      origin.pieces.add(piece.sequence - piece.piece, piece.piece, piece.pieces, piece.bytes);
   if (!whole) return std::nullopt;
   return Arrival{piece.origin, piece.content, std::move(*whole)};
 }
@@ -69,28 +70,13 @@ bool Flood::Origin::is_new(std::uint32_t sequence) {
   return true;
 }
 
-std::optional<Bytes> Flood::Origin::join(const Flooded& piece) {
-  if (piece.pieces == 1) return to_bytes(piece.bytes);
-  const std::uint32_t first = piece.sequence - piece.piece;
-  if (unfinished.size() >= max_unfinished && !unfinished.contains(first)) {
-    unfinished.erase(unfinished.begin());
-  }
-  std::map<std::uint8_t, Bytes>& pieces = unfinished[first];
-  pieces[piece.piece] = to_bytes(piece.bytes);
-  if (pieces.size() < piece.pieces) return std::nullopt;
-  Bytes whole;
-  for (const auto& [number, bytes] : pieces) whole.insert(whole.end(), bytes.begin(), bytes.end());
-  unfinished.erase(first);
-  return whole;
-}
-
 std::vector<Flood::Route> Flood::routes_to(GatewayId origin, Time now) const {
   std::vector<Route> routes;
   const auto known = origins_.find(origin);
   if (known == origins_.end()) return routes;
   for (const auto& [peer, way] : known->second.ways) {
     const auto link = links_.find(peer);
-    if (link != links_.end() && link->second.is_up(now) &&
+    if (link != links_.end() && link->second.is_relaying(now) &&
         known->second.heard - way.heard < stale_way) {
       routes.push_back({peer, way.hops});
     }

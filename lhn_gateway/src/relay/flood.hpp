@@ -19,7 +19,7 @@ class Flood {
     Bytes bytes;
   };
   struct Route {
-    Endpoint peer;
+    LinkAddress peer;
     int hops = 0;
   };
 
@@ -29,12 +29,14 @@ class Flood {
   void send(Flooded::Content content, ByteView bytes, Time now);
 
   /// Passes a piece on to the other peers, and returns the datagram that it completes.
-  [[nodiscard]] std::optional<Arrival> on_piece(const Endpoint& peer, const Flooded& piece,
+  [[nodiscard]] std::optional<Arrival> on_piece(const LinkAddress& peer, const Flooded& piece,
                                                 Time now);
 
   /// The ways to a gateway whose first link is up, leaving out any that has fallen silent.
   [[nodiscard]] std::vector<Route> routes_to(GatewayId origin, Time now) const;
 
+  /// A standby sends nothing and takes nothing.
+  void set_standby(bool is_standby) noexcept { is_standby_ = is_standby; }
   void expire(Time now);
   [[nodiscard]] std::uint64_t duplicates() const noexcept { return duplicates_; }
 
@@ -50,18 +52,18 @@ class Flood {
     std::uint32_t newest = 0;
     std::bitset<memory> seen;  ///< By sequence number, modulo its size.
     Time heard{};
-    std::map<Endpoint, Way> ways;
-    /// The pieces of unfinished datagrams, by the sequence number of each one's first.
-    std::map<std::uint32_t, std::map<std::uint8_t, Bytes>> unfinished;
+    std::map<LinkAddress, Way> ways;
+    /// By the sequence number of each datagram's first piece.
+    lan::PieceJoiner<std::uint32_t> pieces{16};
 
     [[nodiscard]] bool is_new(std::uint32_t sequence);
-    [[nodiscard]] std::optional<Bytes> join(const Flooded& piece);
   };
 
   void forward(const Flooded& piece, std::optional<GatewayId> came_from, Time now);
 
   GatewayId self_;
   Links& links_;
+  bool is_standby_ = false;
   std::uint32_t sequence_ = 0;
   std::map<GatewayId, Origin> origins_;
   std::uint64_t duplicates_ = 0;

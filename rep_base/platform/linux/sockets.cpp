@@ -3,11 +3,16 @@
 #include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <net/if.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 
 #include <array>
 #include <cerrno>
+#include <filesystem>
+#include <fstream>
 #include <memory>
+
+#include "repnet/detail/descriptor.hpp"
 
 namespace repnet::platform {
 namespace {
@@ -24,6 +29,14 @@ bool set_option(SocketHandle socket, int level, int name, int value) {
 bool bind_to_device(SocketHandle socket, const Adapter& adapter) {
   return ::setsockopt(static_cast<int>(socket), SOL_SOCKET, SO_BINDTODEVICE, adapter.name.data(),
                       static_cast<socklen_t>(adapter.name.size())) == 0;
+}
+
+std::size_t mtu_of(const std::string& name) {
+  constexpr std::size_t ethernet_mtu = 1500;
+  const Descriptor socket{::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)};
+  ifreq request{};
+  name.copy(static_cast<char*>(request.ifr_name), IFNAMSIZ - 1);
+  return ::ioctl(socket.number(), SIOCGIFMTU, &request) == 0 ? request.ifr_mtu : ethernet_mtu;
 }
 
 /// Many datagrams for each system call, which Asio does not offer.
@@ -60,9 +73,18 @@ std::vector<Adapter> adapters() {
     const std::string_view label = entry->ifa_name;  // An alias is labelled "eth0:1".
     const std::string name{label.substr(0, label.find(':'))};
     found.push_back({name, ::if_nametoindex(name.c_str()), address_in(entry->ifa_addr),
-                     address_in(entry->ifa_netmask)});
+                     address_in(entry->ifa_netmask), mtu_of(name),
+                     (entry->ifa_flags & IFF_RUNNING) != 0});
   }
   return found;
+}
+
+// Cloned machines share their machine ID, and containers their hardware addresses.
+std::string network_identity(std::uint32_t /*address*/) {
+  std::string boot;
+  std::ifstream{"/proc/sys/kernel/random/boot_id"} >> boot;
+  std::error_code ignored;
+  return boot + std::filesystem::read_symlink("/proc/thread-self/ns/net", ignored).string();
 }
 
 std::optional<std::uint32_t> parse_ipv4(const std::string& text) {

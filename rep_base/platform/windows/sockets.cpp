@@ -65,9 +65,9 @@ Arrival receive_one(SocketHandle socket, const Reception& reception, Datagram& d
   return Arrival::wanted;
 }
 
-}  // namespace
-
-std::vector<Adapter> adapters() {
+/// Calls `visit` with each address of each adapter that is up.
+template <class Visit>
+void for_each_address(Visit visit) {
   constexpr ULONG flags =
       GAA_FLAG_SKIP_ANYCAST | GAA_FLAG_SKIP_MULTICAST | GAA_FLAG_SKIP_DNS_SERVER;
   std::vector<IP_ADAPTER_ADDRESSES> list;
@@ -76,19 +76,38 @@ std::vector<Adapter> adapters() {
     list.resize(size / sizeof(IP_ADAPTER_ADDRESSES) + 1);
     status = ::GetAdaptersAddresses(AF_INET, flags, nullptr, list.data(), &size);
   }
-  std::vector<Adapter> found;
-  if (status != NO_ERROR) return found;
+  if (status != NO_ERROR) return;
   for (const IP_ADAPTER_ADDRESSES* adapter = list.data(); adapter != nullptr;
        adapter = adapter->Next) {
     if (adapter->OperStatus != IfOperStatusUp) continue;
     for (const auto* own = adapter->FirstUnicastAddress; own != nullptr; own = own->Next) {
       const auto* address = reinterpret_cast<const sockaddr_in*>(own->Address.lpSockaddr);
-      found.push_back({to_text(adapter->FriendlyName), adapter->IfIndex,
-                       ::ntohl(address->sin_addr.s_addr),
-                       static_cast<std::uint32_t>(~(0xFFFFFFFFULL >> own->OnLinkPrefixLength))});
+      visit(*adapter, ::ntohl(address->sin_addr.s_addr), own->OnLinkPrefixLength);
     }
   }
+}
+
+}  // namespace
+
+std::vector<Adapter> adapters() {
+  std::vector<Adapter> found;
+  for_each_address([&](const IP_ADAPTER_ADDRESSES& adapter, std::uint32_t address, int prefix) {
+    found.push_back({to_text(adapter.FriendlyName), adapter.IfIndex, address,
+                     static_cast<std::uint32_t>(~(0xFFFFFFFFULL >> prefix)), adapter.Mtu});
+  });
   return found;
+}
+
+// The adapter's GUID, and its hardware address, which a cloned machine does not keep.
+std::string network_identity(std::uint32_t address) {
+  std::string identity;
+  for_each_address([&](const IP_ADAPTER_ADDRESSES& adapter, std::uint32_t own, int /*prefix*/) {
+    if (own != address) return;
+    identity = adapter.AdapterName;
+    const auto hardware = std::span{adapter.PhysicalAddress}.first(adapter.PhysicalAddressLength);
+    identity.append(hardware.begin(), hardware.end());
+  });
+  return identity;
 }
 
 std::optional<std::uint32_t> parse_ipv4(const std::string& text) {

@@ -8,6 +8,7 @@
 #include "repnet/entity.hpp"
 #include "repnet/log.hpp"
 #include "repnet/network.hpp"
+#include "repnet/registry_options.hpp"
 #include "repnet/traffic.hpp"
 
 namespace repnet {
@@ -24,9 +25,11 @@ Result<Tagging> parse_tagging(std::string_view text);
 
 struct PublisherOptions {
   NetworkOptions network;
-  /// The DIS site. By default the last 16 bits of the interface's address.
+  /// The DIS site. By default it is drawn from the machine and the interface's address, so that
+  /// sites with equal addresses still differ. On loopback it is the last 16 bits of the address.
   std::optional<std::uint16_t> site;
-  /// By default the lowest that no other Publisher on this machine is using at this site.
+  /// By default the lowest that no other Publisher on this machine is using at this site. If the
+  /// site was drawn, so is the number that the count starts from.
   std::optional<std::uint16_t> application;
   std::uint64_t bits_per_second = 20'000'000;  ///< The pace of transfers.
   Tagging tagging = Tagging::records;
@@ -36,8 +39,11 @@ struct PublisherOptions {
   double position_threshold_m = 1;
   double angle_threshold_deg = 3;  ///< For the hull and for its parts.
   Limits limits;
-  /// Told of malformed PDUs and of faults, from the Publisher's own thread.
+  /// Told of malformed PDUs and of faults, from the Publisher's own threads.
   Log log = discard_log;
+  /// If it has a URL, each model that is published is pushed there too, and again if it is lost
+  /// there. That serves clients with the same upstream where multicast and broadcast do not reach.
+  RegistryOptions upstream;
 };
 
 /// An exercise manager's order to this simulation. It has been acknowledged.

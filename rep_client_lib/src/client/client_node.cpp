@@ -71,6 +71,9 @@ void ClientNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
 void ClientNode::on_message(const lan::Message& message, Time now) {
   if (const auto* beacon = std::get_if<lan::Beacon>(&message.payload)) {
     if (servers_.on_beacon(message.from, *beacon, now)) model_manager_.revive(now);
+  } else if (std::holds_alternative<lan::Probe>(message.payload)) {
+    // A host has started or come back, and it may have what we gave up on.
+    if (revivals_.admit(now)) model_manager_.revive(now);
   } else {
     model_manager_.on_message(message, now);
   }

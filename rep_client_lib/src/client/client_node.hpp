@@ -25,6 +25,7 @@ class ClientNode final : public lan::Node {
 
   void on_datagram(lan::Port port, const Endpoint& source, ByteView datagram, Time now) override;
   void on_fault(const Error& error, Time now) override;
+  void on_reconnected(Time now) override { model_manager_.revive(now); }
   Time advance(Time now) override;
 
   [[nodiscard]] EntityTable& entities() noexcept { return entities_; }
@@ -52,6 +53,7 @@ class ClientNode final : public lan::Node {
   EntityTable entities_;
   LoadedModels loaded_models_{mailbox_, model_manager_};
   lan::ServerWatch servers_;
+  lan::RateLimit revivals_{1};
   ClientStatus status_;
   Time next_sweep_ = long_ago;
 

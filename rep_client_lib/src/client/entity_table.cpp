@@ -76,6 +76,7 @@ EntityTable::EntityTable(lan::Node& node, const ClientOptions& options, Mailbox&
       late_filter_{node.network().numbering, node.limits().entities} {}
 
 void EntityTable::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
+  if (const auto clash = id_clashes_.on_pdu(pdu, source, now)) node_.on_fault(*clash, now);
   if (late_filter_.is_late(pdu, now)) {
     ++node_.traffic().dropped_late;
   } else if (const auto* state = std::get_if<dis::EntityState>(&pdu.body)) {
@@ -281,6 +282,7 @@ void EntityTable::remove(const dis::EntityId& id, bool timed_out, Time now) {
 
 void EntityTable::expire(Time now) {
   late_filter_.expire(now);
+  id_clashes_.expire(now);
   std::vector<dis::EntityId> silent;
   for (const auto& [id, record] : entities_) {
     if (now >= record.expires) silent.push_back(id);

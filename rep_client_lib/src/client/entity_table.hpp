@@ -5,6 +5,7 @@
 #include "client/mailbox.hpp"
 #include "client/model_manager.hpp"
 #include "repnet/dis/late_filter.hpp"
+#include "repnet/lan/id_clashes.hpp"
 #include "repnet/lan/node.hpp"
 #include "repnet/lan/rate_limit.hpp"
 #include "repnet/lan/shares.hpp"
@@ -65,6 +66,7 @@ class EntityTable {
   Mailbox& mailbox_;
   ModelManager& model_manager_;
   dis::LateFilter late_filter_;
+  lan::IdClashes id_clashes_{node_.limits().entities};
   std::unordered_map<dis::EntityId, EntityRecord> entities_;
   lan::Shares shares_;
   lan::RateLimit report_warnings_{1};

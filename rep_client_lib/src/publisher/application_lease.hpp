@@ -8,11 +8,11 @@
 
 namespace repnet::publisher {
 
-/// Holds the lowest DIS application number that nothing else on this machine holds for a site. So
-/// two hosts never clash, and one that restarts gets its entity IDs back.
+/// Holds the lowest DIS application number from `first` that nothing else on this machine holds for
+/// a site. So two hosts never clash, and one that restarts gets its entity IDs back.
 class ApplicationLease {
  public:
-  explicit ApplicationLease(std::uint16_t site) {
+  ApplicationLease(std::uint16_t site, std::uint16_t first) : number_(first - 1) {
     constexpr std::uint16_t highest_number = 0xFFFD;
     while (!claim_ && ++number_ < highest_number)
       claim_ = platform::claim_name(fmt::format("repnet-application-{}-{}", site, number_));
@@ -22,7 +22,7 @@ class ApplicationLease {
 
  private:
   std::shared_ptr<void> claim_;
-  std::uint16_t number_ = 0;
+  std::uint16_t number_;
 };
 
 }  // namespace repnet::publisher

@@ -1,8 +1,10 @@
 #include "publisher/host_node.hpp"
 
 #include <algorithm>
+
 #include "repnet/check.hpp"
 #include "repnet/detail/catching.hpp"
+#include "repnet/lan/id_clashes.hpp"
 
 namespace repnet::publisher {
 
@@ -48,7 +50,23 @@ void HostNode::claim(const dis::EntityId& entity) {
   claimed_.insert({entity.site, entity.application});
 }
 
-void HostNode::on_pdu(const dis::Pdu& pdu, const Endpoint& /*source*/, Time now) {
+void HostNode::set_announced(const dis::EntityId& entity, bool is_announced) {
+  if (is_announced) {
+    announced_.try_emplace(entity);
+  } else {
+    announced_.erase(entity);
+  }
+}
+
+void HostNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
+  const auto* state = std::get_if<dis::EntityState>(&pdu.body);
+  const auto ours = state != nullptr ? announced_.find(state->id) : announced_.end();
+  if (ours != announced_.end() && !ours->second && clash_warnings_.admit(now)) {
+    ours->second = true;
+    on_fault(lan::id_clash(state->id, "ours, and type " + to_string(state->type) + " from " +
+                                          to_string(source)),
+             now);
+  }
   if (const auto* start = std::get_if<dis::StartResume>(&pdu.body))
     obey(start->addressing, Control::resume, now);
   if (const auto* stop = std::get_if<dis::StopFreeze>(&pdu.body))

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "publisher/freeze_state.hpp"
 #include "repnet/lan/responder.hpp"
@@ -22,6 +23,8 @@ class HostNode final : public lan::Node, private lan::BlobSource {
   void withdraw(Checksum checksum);
   /// Answers for the simulation that this entity is in, as well as for our own.
   void claim(const dis::EntityId& entity);
+  /// While we announce an entity, anyone else who does is warned of.
+  void set_announced(const dis::EntityId& entity, bool is_announced);
 
   /// Unlike the rest, it may be used from any thread.
   [[nodiscard]] FreezeState& orders() noexcept { return orders_; }
@@ -29,6 +32,8 @@ class HostNode final : public lan::Node, private lan::BlobSource {
   void on_fault(const Error& error, Time /*now*/) override {
     log_(Severity::warning, error.message());
   }
+  /// Those who gave up on our models meanwhile ask again.
+  void on_reconnected(Time /*now*/) override { send(lan::Probe{}); }
   Time advance(Time now) override { return responder_.advance(now); }
   [[nodiscard]] bool knows_of_servers(Time now) const { return responder_.knows_of_servers(now); }
 
@@ -57,6 +62,8 @@ class HostNode final : public lan::Node, private lan::BlobSource {
 
   dis::EntityId simulation_;
   std::set<dis::EntityId> claimed_;
+  std::unordered_map<dis::EntityId, bool> announced_;  ///< And whether it has had its warning.
+  lan::RateLimit clash_warnings_{1, std::chrono::seconds{16}};
   Log log_;
   FreezeState orders_;
   std::map<Checksum, Published> published_;

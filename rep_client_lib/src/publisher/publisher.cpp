@@ -6,16 +6,29 @@
 #include "publisher/announcer.hpp"
 #include "publisher/application_lease.hpp"
 #include "publisher/host_node.hpp"
+#include "publisher/upstream_pusher.hpp"
 #include "repnet/detail/catching.hpp"
+#include "repnet/detail/platform/sockets.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {
 namespace {
 
-/// 0 means "none", and the top two numbers are reserved.
-std::uint16_t site_for(Address address) {
-  return static_cast<std::uint16_t>(std::clamp(address.value & 0xFFFFU, 1U, 0xFFFDU));
+/// The default site, and the number that default applications start from.
+dis::EntityId default_simulation(const PublisherOptions& options) {
+  // 0 means "none", and the top two numbers are reserved.
+  constexpr std::uint32_t highest_site = 0xFFFD;
+  constexpr std::uint32_t highest_first_application = 0xF000;
+  const Address address = options.network.interface_address;
+  if (options.site) return {*options.site, 1};
+  if (address.is_loopback())
+    return {static_cast<std::uint16_t>(std::clamp(address.value & 0xFFFFU, 1U, highest_site)), 1};
+  // With 16 bits alone, fifty hosts would clash in one exercise out of fifty.
+  const std::string identity = to_string(address) + platform::network_identity(address.value);
+  const std::uint64_t hash = Checksum::of(Digest::of(as_bytes(identity))).value;
+  return {static_cast<std::uint16_t>(1 + hash % highest_site),
+          static_cast<std::uint16_t>(1 + (hash >> 32) % highest_first_application)};
 }
 
 }  // namespace
@@ -30,9 +43,9 @@ Result<Tagging> parse_tagging(std::string_view text) {
 
 struct Publisher::State {
   State(std::unique_ptr<lan::Driver> opened, const PublisherOptions& options)
-      : site{options.site.value_or(site_for(options.network.interface_address))},
-        lease{site},
-        simulation{site, options.application.value_or(lease.number())},
+      : defaults{default_simulation(options)},
+        lease{defaults.site, defaults.application},
+        simulation{defaults.site, options.application.value_or(lease.number())},
         announcer{options},
         driver{std::move(opened)},
         node{*driver,
@@ -53,10 +66,11 @@ struct Publisher::State {
     driver->stop();
   }
 
-  void send(Bytes datagram) const {
+  void send(const dis::EntityId& id, bool is_live, Bytes datagram) {
     if (!driver->network().use_dis) return;
-    driver->post([&out = *driver, datagram = std::move(datagram)](Time) {
-      out.send(lan::Port::dis, datagram);
+    driver->post([=, this, datagram = std::move(datagram)](Time) {
+      node.set_announced(id, is_live);
+      driver->send(lan::Port::dis, datagram);
     });
   }
 
@@ -67,7 +81,7 @@ struct Publisher::State {
   void remove(const dis::EntityId& id) {
     node.orders().forget(id);
     if (std::optional<Bytes> farewell = announcer.remove(id, Clock::now()))
-      send(std::move(*farewell));
+      send(id, /*is_live=*/false, std::move(*farewell));
   }
 
   void claim(const dis::EntityId& id) {
@@ -75,7 +89,7 @@ struct Publisher::State {
       driver->post([this, id](Time) { node.claim(id); });
   }
 
-  std::uint16_t site;
+  dis::EntityId defaults;
   publisher::ApplicationLease lease;
   dis::EntityId simulation;
   publisher::Announcer announcer;
@@ -83,6 +97,7 @@ struct Publisher::State {
   std::set<dis::EntityId> claimed;
   std::unique_ptr<lan::Driver> driver;
   publisher::HostNode node;
+  std::optional<publisher::UpstreamPusher> pusher;
 };
 
 Publisher::Publisher(std::unique_ptr<State> state) : state_{std::move(state)} {}
@@ -98,6 +113,10 @@ Result<Publisher> Publisher::open(const PublisherOptions& options) {
   return catching([&]() -> Result<Publisher> {
     REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
     auto state = std::make_unique<State>(std::move(driver), options);
+    if (!options.upstream.url.empty()) {
+      REPNET_TRY(Registry registry, Registry::open(options.upstream, options.limits));
+      state->pusher.emplace(std::move(registry), options.log);
+    }
     while (!state->driver->call(
         [&node = state->node](Time now) { return node.knows_of_servers(now); })) {
       std::this_thread::sleep_for(std::chrono::milliseconds{2});
@@ -114,6 +133,7 @@ Checksum Publisher::publish(Representation representation) {
 Checksum Publisher::stream(StreamedRepresentation representation) {
   const Checksum checksum = representation.checksum();
   state_->roots.insert_or_assign(checksum, representation.root);
+  if (state_->pusher) state_->pusher->add(representation);
   state_->driver->post([&node = state_->node, representation = std::move(representation)](Time) {
     node.publish(representation);
   });
@@ -122,6 +142,7 @@ Checksum Publisher::stream(StreamedRepresentation representation) {
 
 void Publisher::withdraw(Checksum checksum) {
   state_->roots.erase(checksum);
+  if (state_->pusher) state_->pusher->remove(checksum);
   state_->driver->post([&node = state_->node, checksum](Time) { node.withdraw(checksum); });
 }
 
@@ -135,7 +156,7 @@ Result<bool> Publisher::update(const EntityReport& entity, Time now) {
       root != state_->roots.end() ? &root->second.description() : nullptr;
   REPNET_TRY(std::vector<Bytes> datagrams, state_->announcer.update(entity, description, now));
   state_->claim(entity.id);
-  for (Bytes& datagram : datagrams) state_->send(std::move(datagram));
+  for (Bytes& datagram : datagrams) state_->send(entity.id, /*is_live=*/true, std::move(datagram));
   return !datagrams.empty();
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "repnet/dis/tag.hpp"
 #include "repnet/error.hpp"
@@ -53,6 +54,11 @@ struct NetworkOptions {
   std::uint8_t dis_version = 7;  ///< Of what we send. Versions 5, 6 and 7 are all read.
   std::uint8_t multicast_ttl = 1;
   dis::Numbering numbering;
+  /// Further places that DIS is sent to, besides `dis_to`.
+  std::vector<Endpoint> more_dis_to;
+  /// The largest IP packet that the network carries, from 576, if that is less than the interface's
+  /// MTU. Without it, a smaller MTU is found by trial.
+  std::optional<std::uint16_t> mtu;
 
   /// Loopback, on two ports that are free now: an exercise that meets no other on this machine.
   static Result<NetworkOptions> private_loopback();

@@ -62,6 +62,9 @@ class Registry {
   /// that the registry will not move is only a warning to `log`.
   Result<std::uint64_t> push(const Representation& representation, const Progress& progress = {},
                              const Log& log = discard_log) const;
+  /// The same with one blob in memory at a time, and without the tag reference().
+  Result<std::uint64_t> push_by_checksum(const StreamedRepresentation& representation,
+                                         const Log& log = discard_log) const;
 
   /// Makes calls under way, and all later ones, fail within a second.
   void cancel() const noexcept;
@@ -71,6 +74,9 @@ class Registry {
   Registry() = default;
 
   [[nodiscard]] std::string path(std::string_view rest) const;
+  Result<std::uint64_t> push_as(const std::string& reference,
+                                const StreamedRepresentation& representation,
+                                const Progress& progress, const Log& log) const;
   Result<> put_blob(const Blob& blob, const Progress& progress) const;
   Result<> put_manifest(const std::string& tag, const std::string& manifest) const;
 

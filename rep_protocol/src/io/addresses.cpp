@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "io/interfaces.hpp"
 #include "repnet/detail/option_name.hpp"
 #include "repnet/detail/read_number.hpp"
+#include "repnet/lan/lan_mtu.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
@@ -81,6 +84,28 @@ Result<lan::Interface> lan::Interface::with(Address address) {
   return no_such_interface(to_string(address));
 }
 
+std::optional<lan::Interface> lan::Interface::successor() const {
+  const std::vector<Interface> all = interfaces();
+  auto found = std::ranges::find(all, address, &Interface::address);
+  if (found == all.end()) {
+    found = std::ranges::find_if(
+        all, [this](const Interface& one) { return one.adapter.name == adapter.name; });
+  }
+  return found == all.end() ? std::nullopt : std::optional{*found};
+}
+
+NetworkOptions lan::moved(NetworkOptions options, const Interface& from, const Interface& to) {
+  options.interface_address = to.address;
+  for (Endpoint* endpoint : {&*options.dis, &*options.transfer}) {
+    if (endpoint->address == from.address) {
+      endpoint->address = to.address;
+    } else if (endpoint->address == from.broadcast) {
+      endpoint->address = to.broadcast;
+    }
+  }
+  return options;
+}
+
 Result<NetworkOptions> lan::with_defaults(NetworkOptions options, const Interface& interface) {
   constexpr Address transfer_group{0xEFFF5250};  // 239.255.82.80: "RP" in the local scope.
   const bool on_loopback = interface.address.is_loopback();
@@ -105,10 +130,22 @@ Result<NetworkOptions> lan::with_defaults(NetworkOptions options, const Interfac
                      fmt::format("its own address (with {}), ", option_name("dis-to")));
   }
   if (!reaches_all(options.transfer->address)) return misplaced(*options.transfer, "");
-  if (on_loopback && options.dis_to && !options.dis_to->address.is_loopback()) {
-    return Error{.file = to_string(*options.dis_to),
-                 .cause = "this address cannot be reached from loopback",
-                 .remedy = "choose the interface with " + option_name("interface")};
+  std::vector<Endpoint> destinations = std::exchange(options.more_dis_to, {});
+  if (options.dis_to) destinations.insert(destinations.begin(), *options.dis_to);
+  for (const Endpoint& destination : destinations) {
+    if (on_loopback && !destination.address.is_loopback()) {
+      return Error{.file = to_string(destination),
+                   .cause = "this address cannot be reached from loopback",
+                   .remedy = "choose the interface with " + option_name("interface")};
+    }
+    if (!options.dis_to) options.dis_to = destination;
+    if (destination != options.dis_to && std::ranges::count(options.more_dis_to, destination) == 0)
+      options.more_dis_to.push_back(destination);
+  }
+  if (options.mtu && *options.mtu < LanMtu::least_mtu) {
+    return Error{
+        .cause = fmt::format("an MTU of {} is too small", *options.mtu),
+        .remedy = fmt::format("give {} {} or more", option_name("mtu"), LanMtu::least_mtu)};
   }
   if (options.use_dis && options.dis->port == options.transfer->port) {
     return Error{.cause = fmt::format("DIS and transfers both have port {}", options.dis->port),

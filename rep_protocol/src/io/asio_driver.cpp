@@ -4,17 +4,13 @@
 #include <fmt/format.h>
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/multicast.hpp>
-#include <boost/asio/ip/udp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <random>
 #include <thread>
 
 #include "io/batches.hpp"
-#include "io/interfaces.hpp"
+#include "io/lan_sockets.hpp"
 #include "io/worker_pool.hpp"
-#include "repnet/detail/option_name.hpp"
 #include "repnet/detail/platform/process.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/lan/rate_limit.hpp"
@@ -24,7 +20,6 @@ namespace repnet::lan {
 namespace {
 
 namespace asio = boost::asio;
-using Socket = asio::ip::udp::socket;
 
 /// Waking for a datagram costs ten times more than taking it in, so in a steady stream they are
 /// left this long to gather.
@@ -35,41 +30,9 @@ constexpr std::size_t plenty = 96;
 constexpr std::size_t max_reads = 2048;
 /// So that a step that keeps failing does not take a whole core.
 constexpr Duration pause_after_exception = std::chrono::milliseconds{10};
-
-asio::ip::address_v4 to_asio(Address address) {
-  return asio::ip::address_v4{address.value};
-}
-
-platform::SocketHandle handle_of(Socket& socket) {
-  return static_cast<platform::SocketHandle>(socket.native_handle());
-}
-
-platform::Reception open_for_listening(Socket& socket, const Endpoint& endpoint,
-                                       const Interface& interface) {
-  using Kind = platform::Reception::Kind;
-  constexpr int buffer_bytes = 4 << 20;  // Over a second of a transfer at the default rate.
-  platform::Reception reception{Kind::unicast, endpoint.address.value, interface.adapter};
-  if (interface.is_broadcast(endpoint.address)) reception.kind = Kind::broadcast;
-  if (endpoint.address.is_multicast()) reception.kind = Kind::multicast;
-  socket.open(asio::ip::udp::v4());
-  const Address local{platform::prepare_to_listen(handle_of(socket), reception, buffer_bytes)};
-  socket.bind({to_asio(local), endpoint.port});
-  if (endpoint.address.is_multicast()) {
-    socket.set_option(
-        asio::ip::multicast::join_group{to_asio(endpoint.address), to_asio(interface.address)});
-  }
-  return reception;
-}
-
-/// On a port of its own, which is how we know our datagrams when they come back to us.
-void open_for_sending(Socket& socket, const NetworkOptions& options, const Interface& interface) {
-  socket.open(asio::ip::udp::v4());
-  if (!options.dis_to) platform::send_only_by(handle_of(socket), interface.adapter);
-  socket.set_option(Socket::broadcast{true});
-  socket.set_option(asio::ip::multicast::outbound_interface{to_asio(interface.address)});
-  socket.set_option(asio::ip::multicast::hops{options.multicast_ttl});
-  socket.bind({to_asio(interface.address), 0});
-}
+/// Asking costs microseconds, and works alike on every system.
+constexpr Duration interface_check_interval = std::chrono::seconds{1};
+constexpr int reconnection_notices = 3;
 
 std::size_t threads_for(WorkQueue queue) {
   // Half of the cores are left to the program whose frames these serve.
@@ -80,38 +43,17 @@ std::size_t threads_for(WorkQueue queue) {
 
 class AsioDriver final : public Driver {
  public:
-  explicit AsioDriver(const NetworkOptions& options) : options_{options} {}
+  AsioDriver(const NetworkOptions& options, Interface interface)
+      : first_options_{options}, options_{options}, interface_{std::move(interface)} {}
   ~AsioDriver() override { stop(); }
 
-  Result<> open_sockets(const Interface& interface) {
-    Endpoint opening;
-    try {
-      const auto listen = [&](Port port, const Endpoint& endpoint) {
-        receptions_[at(port)] = open_for_listening(socket_of(port), opening = endpoint, interface);
-      };
-      listen(Port::transfer, *options_.transfer);
-      if (options_.use_dis) listen(Port::dis, *options_.dis);
-      // Last, or the system might give it one of the ports that we are to listen on.
-      opening = {interface.address};
-      open_for_sending(sending_, options_, interface);
-      self_ = {interface.address, sending_.local_endpoint().port()};
-    } catch (const boost::system::system_error& failure) {
-      return Error{Errc::network, to_string(opening),
-                   fmt::format("cannot listen here ({})", failure.code().message()),
-                   failure.code() == asio::error::address_in_use ||
-                           (failure.code() == asio::error::access_denied && opening.port >= 1024)
-                       ? "another program has this port to itself: stop it, or choose another port"
-                       : fmt::format("check {}, {} and {}", option_name("interface"),
-                                     option_name("dis"), option_name("transfer"))};
-    }
-    return {};
-  }
+  Result<> open_sockets() { return sockets_.open(options_, interface_); }
 
   void start(Machine& machine) override {
     machine_ = &machine;
-    for (const Port port : {Port::dis, Port::transfer}) {
-      if (socket_of(port).is_open()) await_datagrams(port);
-    }
+    machine.on_mtu(interface_.adapter.mtu);
+    await_datagrams();
+    if (!interface_.address.is_loopback()) await_interface_check();
     post([](Time) {});
     thread_ = std::thread{[this] { run(); }};
   }
@@ -137,9 +79,9 @@ class AsioDriver final : public Driver {
   }
 
   void send(Port port, ByteView datagram) override {
-    outgoing_.add(port == Port::dis ? options_.dis_to.value_or(*options_.dis) : *options_.transfer,
-                  datagram);
-    if (outgoing_.is_full()) flush();
+    if (port == Port::transfer) return send_to(*options_.transfer, datagram);
+    send_to(options_.dis_to.value_or(*options_.dis), datagram);
+    for (const Endpoint& destination : options_.more_dis_to) send_to(destination, datagram);
   }
 
   void defer(WorkQueue queue, std::function<Continuation()> work) override {
@@ -158,10 +100,69 @@ class AsioDriver final : public Driver {
     if (!pool->post(threads_for(queue), task)) task();
   }
 
-  [[nodiscard]] const NetworkOptions& network() const override { return options_; }
+  [[nodiscard]] const NetworkOptions& network() const override { return first_options_; }
 
  private:
-  Socket& socket_of(Port port) { return listening_[at(port)]; }
+  void send_to(const Endpoint& destination, ByteView datagram) {
+    outgoing_.add(destination, datagram);
+    if (outgoing_.is_full()) flush();
+  }
+
+  void await_interface_check() {
+    interface_timer_.expires_after(interface_check_interval);
+    interface_timer_.async_wait([this](boost::system::error_code cancelled) {
+      if (cancelled) return;
+      await_interface_check();
+      check_interface(Clock::now());
+      step();
+    });
+  }
+
+  void check_interface(Time now) {
+    const std::string name = interface_.adapter.name;
+    const Address address = interface_.address;
+    const Result<bool> has_reopened = follow_interface();
+    if (!has_reopened) {
+      notices_left_ = 0;
+      if (std::exchange(is_disconnected_, true)) return;
+      machine_->on_disconnected(has_reopened.error(), now);
+      return machine_->on_fault(has_reopened.error(), now);
+    }
+    machine_->on_mtu(interface_.adapter.mtu);
+    if (std::exchange(is_disconnected_, false) || *has_reopened) {
+      notices_left_ = reconnection_notices;
+      const bool has_moved = interface_.address != address;
+      machine_->on_fault(
+          {Errc::network, "interface " + name,
+           fmt::format("after an interruption it is in use again, as {} with address {}",
+                       interface_.adapter.name, to_string(interface_.address)),
+           has_moved ? "change any setting, here or elsewhere, that names " + to_string(address)
+                     : "nothing need be done"},
+          now);
+    }
+    if (notices_left_ == 0) return;
+    --notices_left_;
+    machine_->on_reconnected(now);
+  }
+
+  /// Returns whether it had to open the sockets again.
+  Result<bool> follow_interface() {
+    const std::optional<Interface> found = interface_.successor();
+    if (!found || !found->adapter.has_carrier) {
+      return Error{Errc::network, "interface " + interface_.adapter.name,
+                   fmt::format("it {}, so nothing is heard or sent",
+                               found ? "has no carrier" : "is down, gone or without an address"),
+                   "bring it back, and it will be used again at once"};
+    }
+    // One that was made again may have been given its old number.
+    const bool must_reopen = is_disconnected_ || !found->is_same(interface_);
+    options_ = moved(options_, interface_, *found);
+    interface_ = *found;
+    if (!must_reopen) return false;
+    REPNET_CHECK(open_sockets());
+    await_datagrams();
+    return true;
+  }
 
   /// An exception loses the step that it came from, and the next goes on from there.
   void run() noexcept {
@@ -176,13 +177,22 @@ class AsioDriver final : public Driver {
     }
   }
 
+  void await_datagrams() {
+    ++openings_;
+    for (const Port port : {Port::dis, Port::transfer}) {
+      if (sockets_.listening(port).is_open()) await_datagrams(port);
+    }
+  }
+
   void await_datagrams(Port port) {
-    socket_of(port).async_wait(Socket::wait_read, [this, port](boost::system::error_code failure) {
-      if (failure) return;
-      await_datagrams(port);
-      platform::sleep_briefly_until(std::min(gathering_until_, timer_due_));
-      step();
-    });
+    sockets_.listening(port).async_wait(
+        LanSockets::Socket::wait_read,
+        [this, port, opening = openings_](boost::system::error_code failure) {
+          if (failure || opening != openings_) return;
+          await_datagrams(port);
+          platform::sleep_briefly_until(std::min(gathering_until_, timer_due_));
+          step();
+        });
   }
 
   void step_soon() {
@@ -214,12 +224,13 @@ class AsioDriver final : public Driver {
   /// Returns how many datagrams it read.
   std::size_t drain(Port port) {
     std::size_t total = 0;
-    while (socket_of(port).is_open() && total < max_reads) {
-      const auto batch = incoming_.receive(handle_of(socket_of(port)), receptions_[at(port)]);
+    LanSockets::Socket& socket = sockets_.listening(port);
+    while (socket.is_open() && total < max_reads) {
+      const auto batch = incoming_.receive(handle_of(socket), sockets_.reception(port));
       const Time now = Clock::now();
       for (const platform::Datagram& datagram : batch) {
         const Endpoint source{{datagram.address}, datagram.port};
-        if (source != self_) machine_->on_datagram(port, source, datagram.bytes, now);
+        if (source != sockets_.self()) machine_->on_datagram(port, source, datagram.bytes, now);
       }
       total += batch.size();
       if (batch.size() < ReceiveBatch::capacity) break;
@@ -227,15 +238,18 @@ class AsioDriver final : public Driver {
     return total;
   }
 
-  void flush() { machine_->on_send_failures(outgoing_.send(handle_of(sending_))); }
+  void flush() { machine_->on_send_failures(outgoing_.send(handle_of(sockets_.sending()))); }
 
+  const NetworkOptions first_options_;  ///< For other threads.
   NetworkOptions options_;
+  Interface interface_;
   std::shared_ptr<void> fine_timers_ = platform::ask_for_fine_timers();
   asio::io_context context_;
-  std::array<Socket, 2> listening_{Socket{context_}, Socket{context_}};
-  std::array<platform::Reception, 2> receptions_;
-  Socket sending_{context_};
-  Endpoint self_;
+  LanSockets sockets_{context_};
+  std::uint64_t openings_ = 0;
+  asio::steady_timer interface_timer_{context_};
+  bool is_disconnected_ = false;
+  int notices_left_ = 0;
   asio::steady_timer timer_{context_};
   Time timer_due_ = never;
   Time gathering_until_ = long_ago;
@@ -253,37 +267,9 @@ class AsioDriver final : public Driver {
 Result<std::unique_ptr<Driver>> Driver::open(const NetworkOptions& options) {
   REPNET_TRY(const Interface interface, Interface::with(options.interface_address));
   REPNET_TRY(const NetworkOptions complete, with_defaults(options, interface));
-  auto driver = std::make_unique<AsioDriver>(complete);
-  REPNET_CHECK(driver->open_sockets(interface));
+  auto driver = std::make_unique<AsioDriver>(complete, interface);
+  REPNET_CHECK(driver->open_sockets());
   return driver;
 }
 
 }  // namespace repnet::lan
-
-namespace repnet {
-
-Result<NetworkOptions> NetworkOptions::private_loopback() {
-  constexpr Address broadcast{0x7FFFFFFF};
-  constexpr int max_tries = 100;
-  // Below 32768, where Linux starts to hand out ports, so that no socket gets one by chance.
-  std::uniform_int_distribution<std::uint16_t> ports{10'000, 32'767};
-  std::random_device random;
-  std::string reason;
-  for (int tries = 0; tries < max_tries; ++tries) {
-    const Endpoint dis{broadcast, ports(random)};
-    const Endpoint transfer{broadcast, ports(random)};
-    try {
-      boost::asio::io_context context;
-      const auto local = lan::to_asio({platform::bindable(broadcast.value)});
-      const lan::Socket first{context, {local, dis.port}};
-      const lan::Socket second{context, {local, transfer.port}};
-      return NetworkOptions{.dis = dis, .transfer = transfer};
-    } catch (const boost::system::system_error& failure) {
-      reason = failure.code().message();
-    }
-  }
-  return Error{Errc::network, to_string(broadcast), fmt::format("cannot listen here ({})", reason),
-               "bring loopback up, as with 'ip link set lo up'"};
-}
-
-}  // namespace repnet

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "repnet/byte_io.hpp"
+#include "repnet/detail/catching.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet::lan {
@@ -51,7 +52,7 @@ std::size_t Layout::offset_of(std::size_t block) const noexcept {
   return (block * (symbols_ / blocks_) + std::min(block, symbols_ % blocks_)) * symbol_bytes_;
 }
 
-Result<ByteView> make_symbol(const BlobHandle& object, std::size_t block, std::uint8_t index,
+Result<ByteView> make_symbol(const Content& object, std::size_t block, std::uint8_t index,
                              Bytes& scratch) {
   const Layout layout{object.size()};
   const std::size_t length = layout.symbol_bytes();
@@ -92,28 +93,14 @@ bool ObjectDecoder::add(std::size_t block, std::uint8_t index, ByteView symbol) 
   return true;
 }
 
-Bytes ObjectDecoder::spill() {
+ObjectDecoder::Spill ObjectDecoder::spill() {
   spilled_bytes_ += slots_.size();
-  Bytes room;
-  room.reserve(slots_.size() + layout_.symbol_bytes());
-  return std::exchange(slots_, std::move(room));
-}
-
-Result<BlobHandle> ObjectDecoder::take_spilled(const Spool& spool) const {
-  Spool ordered{spool.folder()};
-  Bytes symbol(layout_.symbol_bytes());
-  for (const auto& [number, block] : blocks_) {
-    // An object of this size is one block of just such symbols.
-    ObjectDecoder one{block.symbols.size() * symbol.size()};
-    for (const Held& held : block.symbols) {
-      REPNET_CHECK(spool.read_at(held.slot * symbol.size(), symbol));
-      one.add(0, held.index, symbol);
-    }
-    Bytes bytes = one.take();
-    bytes.resize(std::min(bytes.size(), layout_.size() - layout_.offset_of(number)));
-    ordered.append(bytes);
-  }
-  return ordered.finish();
+  Spill spill;
+  spill.symbols.reserve(slots_.size() + layout_.symbol_bytes());
+  std::swap(spill.symbols, slots_);
+  for (; spilled_blocks_ < layout_.blocks() && missing(spilled_blocks_) == 0; ++spilled_blocks_)
+    spill.whole_blocks.push_back(blocks_.at(spilled_blocks_).symbols);
+  return spill;
 }
 
 std::size_t ObjectDecoder::missing(std::size_t block) const {
@@ -189,6 +176,34 @@ Bytes ObjectDecoder::take() {
   }
   slots_.resize(layout_.size());
   return std::move(slots_);
+}
+
+void SpooledObject::add(const ObjectDecoder::Spill& spill) {
+  const auto append = [&]() -> Result<> {
+    symbols_.append(spill.symbols);
+    for (const auto& block : spill.whole_blocks) REPNET_CHECK(append_block(block));
+    return {};
+  };
+  if (outcome_) outcome_ = catching(append);
+}
+
+Result<> SpooledObject::append_block(std::span<const ObjectDecoder::Held> block) {
+  Bytes symbol(layout_.symbol_bytes());
+  // An object of this size is one block of just such symbols.
+  ObjectDecoder one{block.size() * symbol.size()};
+  for (const ObjectDecoder::Held& held : block) {
+    REPNET_CHECK(symbols_.read_at(held.slot * symbol.size(), symbol));
+    one.add(0, held.index, symbol);
+  }
+  Bytes bytes = one.take();
+  bytes.resize(std::min(bytes.size(), layout_.size() - layout_.offset_of(blocks_done_++)));
+  ordered_.append(bytes);
+  return {};
+}
+
+Result<BlobHandle> SpooledObject::finish() {
+  REPNET_CHECK(outcome_);
+  return ordered_.finish();
 }
 
 }  // namespace repnet::lan

@@ -15,8 +15,8 @@ constexpr Duration promise_lifetime = 350ms;
 /// It is not believed from a sender that has been promising this long and sending nothing.
 constexpr Duration longest_idle_promise = 2s;
 constexpr Duration longest_distant_promise = 10min;
-/// An object is arriving while its symbols come at least this often.
-constexpr Duration arrival_gap = 250ms;
+/// Between requests, while most of an answer would be lost at our own port.
+constexpr Duration wait_while_overflowing = 2s;
 /// How often to check on things that are on their way.
 constexpr Duration check_interval = 50ms;
 constexpr std::size_t max_promises = 16;
@@ -25,6 +25,8 @@ constexpr std::size_t largest_to_check_at_once = 256 << 10;
 // Both must be passed.
 constexpr int max_stalled_requests = 12;
 constexpr Duration longest_stall = 20s;
+/// After this many answers that brought nothing, silence is the sender backing off.
+constexpr int fruitless_answers = 2;
 
 Error nobody_answered() {
   return {.code = Errc::not_found,
@@ -36,7 +38,8 @@ Error nobody_answered() {
 Error nothing_arrived() {
   return {.code = Errc::network,
           .cause = "it is offered, but nothing that is sent of it arrives whole",
-          .remedy = "check that the network carries UDP datagrams of full size"};
+          .remedy = "the network may be dropping large packets: give the sender its MTU with " +
+                    option_name("mtu")};
 }
 
 }  // namespace
@@ -102,6 +105,7 @@ std::vector<Digest> LanFetcher::forget(Checksum checksum) {
   }
   fetches_.erase(checksum);
   scheduler_.erase(checksum);
+  backlog_.erase(checksum);
   return unused;
 }
 
@@ -197,16 +201,25 @@ void LanFetcher::on_offer(NodeId sender, const Offer& offer, Time now) {
     const auto found = fetches_.find(item.checksum);
     if (found == fetches_.end()) continue;
     auto& promises = found->second.promises;
-    std::erase_if(promises, [now](const auto& entry) {
-      return now - entry.second.last_heard > promise_lifetime;
-    });
+    std::erase_if(promises, [&](const auto& entry) { return has_lapsed(entry.second, now); });
     const std::pair key{sender, item.is_distant};
     if (promises.size() >= max_promises && !promises.contains(key)) continue;
     Promise& promise = promises.try_emplace(key, Promise{.first_heard = now}).first->second;
     promise.item = item;
     promise.last_heard = now;
-    if (found->second.is_unmet()) scheduler_.schedule(item.checksum, long_ago);
+    if (!found->second.is_unmet()) continue;
+    if (!item.is_distant) backlog_.on_promised(item.checksum, now);
+    scheduler_.schedule(item.checksum, long_ago);
   }
+}
+
+bool LanFetcher::has_lapsed(const Promise& promise, Time now) const {
+  return now - promise.last_heard > promise_lifetime + 2 * backlog_.patience();
+}
+
+Duration LanFetcher::least_wait(Time now) const {
+  return std::max(backlog_.patience(),
+                  receiver_.port().is_overflowing(now) ? wait_while_overflowing : 0s);
 }
 
 void LanFetcher::on_arrival(Arrival arrival, Time now) {
@@ -222,16 +235,17 @@ void LanFetcher::on_arrival(Arrival arrival, Time now) {
 }
 
 void LanFetcher::check_elsewhere(Arrival arrival) {
-  checking_.insert(arrival.id);
+  checking_.emplace(arrival.id, std::move(arrival.feed));
   // On the queue of its symbols' writes, so that it comes after them.
   const WorkQueue queue = arrival.spool ? WorkQueue::spool : WorkQueue::bulk;
   node_.defer(queue, [this, arrival = std::move(arrival)]() mutable -> Continuation {
     return [this, id = arrival.id, sender = arrival.sender,
             blob = catching([&] { return arrival.take(); })](Time now) {
-      checking_.erase(id);
+      const std::shared_ptr<ContentFeed> feed = checking_.extract(id).mapped();
       if (!blob) return node_.on_fault(blob.error(), now);
       if (!is_known(id) || interest_in(id) == Interest::none) return;
-      if (!accept(*blob, now)) receiver_.reject(sender, id, now);
+      if (!accept(*blob, now)) return receiver_.reject(sender, id, now);
+      if (feed) feed->finish(*blob);
     };
   });
 }
@@ -291,14 +305,14 @@ void LanFetcher::on_request(const Request& theirs, const Endpoint& source, Time 
   const auto found = checksum != nullptr ? fetches_.find(*checksum) : fetches_.end();
   if (found == fetches_.end() || !found->second.is_unmet()) return;
   FetchState& fetch = found->second;
-  const std::optional<Request> ours =
-      next_request(*checksum, fetch, receiver_.arriving(now - arrival_gap), now);
+  const std::optional<Request> ours = next_request(*checksum, fetch, receiver_.arriving(now), now);
   if (!ours || ours->kind != theirs.kind || !theirs.blobs.includes(ours->blobs)) return;
   // Theirs stands for ours only if it reaches everyone whom ours would.
   const bool reaches_hosts = theirs.ask_owner || theirs.from_server;
   if ((ours->ask_owner && !theirs.ask_owner) || (ours->from_server && !reaches_hosts)) return;
   if (theirs.stays_on_site && !ours->stays_on_site) return;
   if (!fetch.retry) fetch.retry.emplace(now);
+  fetch.retry->set_least_wait(least_wait(now));
   if (!fetch.retry->on_overheard(source, now, node_.random_delay())) return;
   ++node_.traffic().requests_suppressed;
   // A neighbour asks only the LAN, and after giving up, this was our other sources' one turn too.
@@ -323,9 +337,10 @@ std::optional<Request> LanFetcher::next_request(Checksum checksum, const FetchSt
     return std::ranges::any_of(fetch.promises, [&](const auto& entry) {
       const NodeId sender = entry.first.first;
       const Promise& promise = entry.second;
-      return now - promise.last_heard <= promise_lifetime &&
+      return !has_lapsed(promise, now) &&
              now - std::max(promise.first_heard, receiver_.last_heard(sender)) <=
-                 (promise.item.is_distant ? longest_distant_promise : longest_idle_promise) &&
+                 (promise.item.is_distant ? longest_distant_promise
+                                          : longest_idle_promise + 4 * backlog_.patience()) &&
              covers(sender, promise.item);
     });
   };
@@ -344,8 +359,13 @@ std::optional<Request> LanFetcher::next_request(Checksum checksum, const FetchSt
   }
 
   request.kind = Request::Kind::blobs;
-  for (const BlobIndex index : (fetch.wanted - fetch.partial->held).members()) {
-    const ObjectId id = ObjectId::of(fetch.partial->root.description().blobs[at(index)]);
+  const std::vector<BlobEntry>& table = fetch.partial->root.description().blobs;
+  std::vector<BlobIndex> missing = (fetch.wanted - fetch.partial->held).members();
+  // A slow port would lose most of whatever else came with it.
+  if (receiver_.port().is_slow(now))
+    missing = {std::ranges::min(missing, {}, [&](BlobIndex row) { return table[at(row)].size; })};
+  for (const BlobIndex index : missing) {
+    const ObjectId id = ObjectId::of(table[at(index)]);
     const auto covers = [&](NodeId sender, const Offer::Item& item) {
       return item.blobs.contains(index) && !receiver_.is_shunned(sender, id);
     };
@@ -365,8 +385,9 @@ Time LanFetcher::advance(Time now) {
     overheard_.expire(now);
     next_overheard_ = overheard_.empty() ? never : now + 1s;
   }
+  backlog_.expire(now);
   if (now >= scheduler_.next_due()) {
-    const std::vector<ObjectId> arriving = receiver_.arriving(now - arrival_gap);
+    const std::vector<ObjectId> arriving = receiver_.arriving(now);
     while (const auto turn = scheduler_.take(now))
       service(turn->subject, turn->may_send, arriving, now);
   }
@@ -382,7 +403,11 @@ void LanFetcher::service(Checksum checksum, bool may_send, std::span<const Objec
   const std::optional<Request> request = next_request(checksum, fetch, arriving, now);
   const bool is_overdue = fetch.retry && fetch.retry->is_overdue();
   if (!request || listener_.divert(*request, is_overdue, now)) {
+    if (!request && fetch.retry && fetch.stall.requests > fetch.stall.answered)
+      ++fetch.stall.answered;
     fetch.retry.reset();
+    // The blobs of one that has only its first picture may be about to be wanted.
+    if (!fetch.is_unmet() && !fetch.wanted.empty()) backlog_.erase(checksum);
     return scheduler_.schedule(checksum, fetch.is_unmet() ? now + check_interval : never);
   }
   if (!fetch.retry) fetch.retry.emplace(now + node_.random_delay());
@@ -391,15 +416,19 @@ void LanFetcher::service(Checksum checksum, bool may_send, std::span<const Objec
   if (!may_send)
     return scheduler_.enqueue(checksum, fetch.hint.source, fetch.priority(), *fetch.first_due);
 
+  fetch.retry->set_least_wait(least_wait(now));
   const Retry::Action action = fetch.retry->poll(now, node_.random_delay());
   scheduler_.schedule(checksum, fetch.retry->due());
-  if (action == Retry::Action::give_up) return give_up(checksum, nobody_answered(), now);
+  Stall& stall = fetch.stall;
+  if (action == Retry::Action::give_up) {
+    return give_up(
+        checksum, stall.answered >= fruitless_answers ? nothing_arrived() : nobody_answered(), now);
+  }
   if (action != Retry::Action::send) return;
   node_.send(*request, now);
-  Stall& stall = fetch.stall;
   if (stall.requests++ == 0) stall.since = now;
   if (!stall.is_reported && stall.requests > max_stalled_requests &&
-      now - stall.since > longest_stall)
+      now - stall.since > longest_stall && least_wait(now) == 0s)
     give_up(checksum, nothing_arrived(), now);
 }
 

@@ -10,6 +10,10 @@ namespace {
 constexpr std::uint16_t magic = 0x524E;  // "RN", which no DIS version number begins with.
 constexpr std::uint8_t wire_version = 1;
 constexpr std::size_t crc_bytes = 4;
+constexpr std::uint8_t offer_kind = 2;
+/// From this kind on, a message is written as an offer of the checksum 0, whose flags are the kind
+/// and whose bitmap is the payload.
+constexpr std::uint8_t first_wrapped_kind = 7;
 
 std::uint32_t crc32c(ByteView bytes) {
   return ~crc32_iscsi(const_cast<std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size()), ~0U);
@@ -71,6 +75,34 @@ void write(ByteWriter& out, const Request& request) {
   out.append(encode_request(request));
 }
 
+void write(ByteWriter& out, const Piece& piece) {
+  out.write(piece.number);
+  out.write(piece.index);
+  out.write(piece.count);
+  out.append(piece.bytes);
+}
+
+void write(ByteWriter& out, const SizeCheck& check) {
+  out.write(check.bytes);
+}
+
+void write(ByteWriter& out, const SizeReport& report) {
+  out.write(report.sender);
+  out.write(report.bytes);
+}
+
+void write(ByteWriter& out, const GatewayBeacon& beacon) {
+  out.write(beacon.dis_port);
+  out.write(beacon.only_exercise.value_or(0));
+  out.write(static_cast<std::uint8_t>((beacon.only_exercise ? 1 : 0) |
+                                      (beacon.is_relaying ? 2 : 0) | (beacon.has_link ? 4 : 0) |
+                                      (beacon.is_new ? 8 : 0)));
+}
+
+void write(ByteWriter& out, const Payload& payload) {
+  std::visit([&out](const auto& one) { write(out, one); }, payload);
+}
+
 ObjectId read_object_id(ByteReader& in) {
   ObjectId id;
   id.kind = in.read<ObjectId::Kind>();
@@ -129,10 +161,44 @@ std::optional<Payload> read_request(ByteReader& in) {
   return decode_request(in.rest(), owner);
 }
 
+std::optional<Payload> read_piece(ByteReader& in) {
+  return Piece{in.read<std::uint16_t>(), in.read<std::uint8_t>(), in.read<std::uint8_t>(),
+               in.rest()};
+}
+
+std::optional<Payload> read_size_check(ByteReader& in) {
+  return SizeCheck{in.read<std::uint16_t>()};
+}
+
+std::optional<Payload> read_size_report(ByteReader& in) {
+  return SizeReport{in.read<NodeId>(), in.read<std::uint16_t>()};
+}
+
+std::optional<Payload> read_gateway_beacon(ByteReader& in) {
+  const auto dis_port = in.read<std::uint16_t>();
+  const auto exercise = in.read<std::uint8_t>();
+  const auto flags = in.read<std::uint8_t>();
+  return GatewayBeacon{dis_port, (flags & 1) != 0 ? std::optional{exercise} : std::nullopt,
+                       (flags & 2) != 0, (flags & 4) != 0, (flags & 8) != 0};
+}
+
 /// In the order of Payload's alternatives.
-constexpr std::array readers{read_symbol, read_repair_request, read_offer,  read_beacon,
-                             read_probe,  read_type_answer,    read_request};
+constexpr std::array readers{read_symbol,     read_repair_request, read_offer,         read_beacon,
+                             read_probe,      read_type_answer,    read_request,       read_piece,
+                             read_size_check, read_size_report,    read_gateway_beacon};
 static_assert(readers.size() == std::variant_size_v<Payload>);
+
+std::optional<Payload> read_payload(ByteReader& in) {
+  const auto kind = in.read<std::uint8_t>();
+  if (kind >= first_wrapped_kind) return std::nullopt;
+  ByteReader wrapper = in;
+  const bool is_wrapper = kind == offer_kind && wrapper.read<std::uint64_t>() == 0;
+  const auto wrapped_kind = wrapper.read<std::uint8_t>();
+  if (!is_wrapper || wrapped_kind < first_wrapped_kind || wrapped_kind >= readers.size())
+    return readers[kind](in);
+  in = ByteReader{wrapper.take(wrapper.read<std::uint16_t>())};
+  return readers[wrapped_kind](in);
+}
 
 }  // namespace
 
@@ -141,8 +207,9 @@ ObjectId ObjectId::of(const Digest& digest, std::uint64_t size) noexcept {
           .name = ByteReader{digest.bytes}.read<std::uint64_t>()};
 }
 
-std::vector<Offer> Offer::in_datagrams(std::span<const Item> items) {
-  constexpr std::size_t max_bytes = 1400;
+std::vector<Offer> Offer::in_datagrams(std::span<const Item> items, std::size_t datagram_bytes) {
+  constexpr std::size_t message_overhead = 13;
+  const std::size_t max_bytes = datagram_bytes - message_overhead;
   constexpr std::size_t item_overhead = 11;
   std::vector<Offer> offers;
   std::size_t bytes = max_bytes;
@@ -165,8 +232,20 @@ void encode(const Message& message, Bytes& datagram) {
   out.write(wire_version);
   out.write(message.exercise);
   out.write(message.from);
-  out.write(static_cast<std::uint8_t>(message.payload.index()));
-  std::visit([&out](const auto& payload) { write(out, payload); }, message.payload);
+  const auto kind = static_cast<std::uint8_t>(message.payload.index());
+  if (kind < first_wrapped_kind) {
+    out.write(kind);
+    write(out, message.payload);
+  } else {
+    Bytes wrapped;
+    ByteWriter wrapped_out{wrapped};
+    write(wrapped_out, message.payload);
+    out.write(offer_kind);
+    out.write<std::uint64_t>(0);
+    out.write(kind);
+    out.write(static_cast<std::uint16_t>(wrapped.size()));
+    out.append(wrapped);
+  }
   out.write(crc32c(datagram));
 }
 
@@ -181,9 +260,7 @@ std::optional<Message> decode_message(ByteView datagram) {
     return std::nullopt;
   const auto exercise = in.read<std::uint8_t>();
   const auto from = in.read<NodeId>();
-  const auto kind = in.read<std::uint8_t>();
-  if (kind >= readers.size()) return std::nullopt;
-  std::optional<Payload> payload = readers[kind](in);
+  std::optional<Payload> payload = read_payload(in);
   if (!payload || !in.ok()) return std::nullopt;
   return Message{from, exercise, std::move(*payload)};
 }

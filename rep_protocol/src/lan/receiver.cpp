@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "repnet/detail/option_name.hpp"
+
 namespace repnet::lan {
 namespace {
 
@@ -20,14 +22,33 @@ constexpr std::uint64_t object_overhead = 64 << 10;
 constexpr std::uint64_t bookkeeping_per_symbol = 128;
 constexpr std::size_t max_senders = 4096;
 constexpr std::size_t largest_unspooled = 8 << 20;
-constexpr std::size_t spill_bytes = 1 << 20;
+constexpr std::size_t spill_bytes = 256 << 10;
+/// An object is arriving while its symbols come at least this often.
+constexpr Duration arrival_gap = 250ms;
+
+constexpr Duration least_round_silence = 20ms;
+/// While others' transfers keep the port full, it is never silent.
+constexpr Duration longest_round = 1s;
+constexpr int max_silent_rounds = 6;
+/// A sender keeps an object for three times as long.
+constexpr Duration reminder_interval = 1s;
+constexpr Duration slow_warning_interval = 10min;
+
+/// The serial before an object's sending, given the first symbol that came of it. Those before that
+/// were lost, unless we have only just begun to hear the sender.
+std::uint16_t serial_before(const Symbol& first, bool was_listening) {
+  const bool is_in_order =
+      first.block == 0 && first.index < Layout{first.object.size}.symbols_in(0);
+  return static_cast<std::uint16_t>(first.serial - 1 -
+                                    (was_listening && is_in_order ? first.index : 0));
+}
 
 }  // namespace
 
 Result<BlobHandle> Arrival::take() {
   if (!spool) return BlobHandle{Blob{content.take()}};
-  spool->append(content.spill());
-  return content.take_spilled(*std::exchange(spool, nullptr));
+  spool->add(content.spill());
+  return std::exchange(spool, nullptr)->finish();
 }
 
 std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, Time now) {
@@ -38,7 +59,8 @@ std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, 
     ++node_.traffic().dropped_over_limit;
     return std::nullopt;
   }
-  peers_[sender].last_heard = now;
+  const bool was_listening = now - std::exchange(peers_[sender].last_heard, now) < arrival_gap;
+  port_.on_symbol(now);
   next_due_ = std::min(next_due_, now + patience);
   if (interest == Interest::none || is_shunned(sender, symbol.object)) return std::nullopt;
   if (!make_room(sender, interest)) {
@@ -50,6 +72,11 @@ std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, 
       incoming_.try_emplace({symbol.object, sender}, Incoming{ObjectDecoder{symbol.object.size}});
   if (is_new) charge(entry, object_overhead);
   Incoming& incoming = entry->second;
+  if (is_new) incoming.newest_serial = serial_before(symbol, was_listening);
+  count_missed(incoming, symbol.serial, now);
+  if (round_ && round_->key == entry->first && (--round_->awaited == 0 || symbol.remaining_ms == 0))
+    end_round();
+
   if (incoming.content.add(symbol.block, symbol.index, symbol.bytes)) {
     charge(entry, symbol.bytes.size() + bookkeeping_per_symbol);
     incoming.last_progress = now;
@@ -62,9 +89,22 @@ std::optional<Arrival> Receiver::on_symbol(NodeId sender, const Symbol& symbol, 
   incoming.last_serial = symbol.serial;
   incoming.last_heard = now;
   incoming.repair_attempts = 0;
-  incoming.repair_due = now + until_last + node_.random_delay();
+  incoming.repair_due = now + until_last + (port_.is_slow(now) ? 0ms : node_.random_delay());
   next_due_ = std::min(next_due_, incoming.repair_due);
+  if (incoming.feed && symbol.block > incoming.furthest_block && !port_.is_slow(now)) {
+    incoming.furthest_block = symbol.block;
+    // The last symbols of the block before this one may only have been overtaken.
+    RepairRequest early = repair_request(entry->first, incoming, now, symbol.block - 1);
+    if (!early.shortfalls.empty()) send(std::move(early));
+  }
   return std::nullopt;
+}
+
+void Receiver::count_missed(Incoming& incoming, std::uint16_t serial, Time now) {
+  const auto ahead = static_cast<std::int16_t>(serial - incoming.newest_serial);
+  if (ahead != 0) port_.on_missed(ahead - 1, now);
+  // After a pause, the sender may have begun to count afresh.
+  if (ahead > 0 || now - incoming.last_heard > arrival_gap) incoming.newest_serial = serial;
 }
 
 bool Receiver::is_plausible(const Symbol& symbol) {
@@ -93,38 +133,69 @@ bool Receiver::make_room(NodeId sender, Interest interest) {
 }
 
 void Receiver::spill(Incoming& incoming) {
-  if (spool_folder_.empty() || incoming.content.layout().size() <= largest_unspooled ||
-      incoming.content.unspilled_bytes() < spill_bytes) {
+  const Layout& layout = incoming.content.layout();
+  if (spool_folder_.empty() || incoming.content.unspilled_bytes() < spill_bytes ||
+      layout.size() <= (passes_on_ ? ContentFeed::least_bytes : largest_unspooled)) {
     return;
   }
-  if (!incoming.spool) incoming.spool = std::make_shared<Spool>(spool_folder_);
-  node_.defer(WorkQueue::spool, [spool = incoming.spool,
-                                 symbols = std::make_shared<Bytes>(incoming.content.spill())] {
-    spool->append(*symbols);
-    return Continuation{};
-  });
+  if (!incoming.spool) {
+    incoming.spool = std::make_shared<SpooledObject>(spool_folder_, layout);
+    if (passes_on_) incoming.feed = std::make_shared<ContentFeed>(layout.size());
+  }
+  node_.defer(WorkQueue::spool,
+              [spool = incoming.spool, weak_feed = std::weak_ptr{incoming.feed},
+               spill = std::make_shared<ObjectDecoder::Spill>(incoming.content.spill())] {
+                spool->add(*spill);
+                if (weak_feed.expired()) return Continuation{};
+                return Continuation{[weak_feed, file = spool->beginning().file(),
+                                     bytes = spool->beginning().written()](Time) {
+                  if (const auto feed = weak_feed.lock()) feed->extend(file, bytes);
+                }};
+              });
+}
+
+std::optional<Content> Receiver::beginning_of(const ObjectId& id) const {
+  std::optional<Content> longest;
+  for (auto entry = incoming_.lower_bound({id, NodeId{}});
+       entry != incoming_.end() && entry->first.first == id; ++entry) {
+    const auto& feed = entry->second.feed;
+    if (feed && (!longest || feed->content().available() > longest->available()))
+      longest = feed->content();
+  }
+  return longest;
 }
 
 Arrival Receiver::finish(Entry entry) {
   Arrival arrival{entry->first.first, entry->first.second, std::move(entry->second.content),
-                  entry->second.spool};
+                  entry->second.spool, entry->second.feed};
   drop(entry);
   return arrival;
 }
 
-RepairRequest Receiver::repair_request(const Key& key, const Incoming& incoming) {
+RepairRequest Receiver::repair_request(const Key& key, const Incoming& incoming, Time now,
+                                       std::size_t end_block, std::size_t max_symbols) const {
+  const ObjectDecoder& content = incoming.content;
+  const std::size_t room = RepairRequest::max_shortfalls(node_.mtu().max_datagram_bytes(now));
   RepairRequest request{key.second, key.first, incoming.last_serial};
-  for (std::size_t number = 0; number < incoming.content.layout().blocks(); ++number) {
-    const std::size_t missing = incoming.content.missing(number);
+  end_block = std::min(end_block, content.layout().blocks());
+  for (std::size_t number = content.spilled_blocks();
+       number < end_block && max_symbols > 0 && request.shortfalls.size() < room; ++number) {
+    const std::size_t missing = std::min(content.missing(number), max_symbols);
     if (missing == 0) continue;
+    max_symbols -= missing;
     request.shortfalls.push_back(
         {static_cast<std::uint16_t>(number), static_cast<std::uint8_t>(missing)});
-    if (request.shortfalls.size() == RepairRequest::max_shortfalls) break;
   }
   return request;
 }
 
+void Receiver::send(RepairRequest request) {
+  ++node_.traffic().repair_requests_sent;
+  node_.send(std::move(request));
+}
+
 void Receiver::on_repair_request(const RepairRequest& request, Time now) {
+  if (port_.is_slow(now)) return;
   const auto entry = incoming_.find({request.object, request.sender});
   if (entry == incoming_.end() || entry->second.repair_due > now + first_repair_retry / 2) return;
   const auto is_covered = [&request](const RepairRequest::Shortfall& ours) {
@@ -133,7 +204,8 @@ void Receiver::on_repair_request(const RepairRequest& request, Time now) {
     return theirs != request.shortfalls.end() && theirs->block == ours.block &&
            theirs->symbols >= ours.symbols;
   };
-  if (std::ranges::all_of(repair_request(entry->first, entry->second).shortfalls, is_covered)) {
+  if (std::ranges::all_of(repair_request(entry->first, entry->second, now).shortfalls,
+                          is_covered)) {
     put_off_repair(entry->second, now);
   }
 }
@@ -148,23 +220,31 @@ void Receiver::put_off_repair(Incoming& incoming, Time now) {
 Time Receiver::advance(Time now) {
   if (now < next_due_) return next_due_;
   next_due_ = never;
+  const bool is_slow = port_.is_slow(now);
   for (auto entry = incoming_.begin(); entry != incoming_.end();) {
     auto& [key, incoming] = *entry;
     const Interest interest = interest_(key.first);
-    if (interest == Interest::none || now - incoming.last_heard >= patience) {
+    const bool is_waiting = interest == Interest::need && awaits_turn(incoming, now);
+    if (interest == Interest::none || (now - incoming.last_heard >= patience && !is_waiting)) {
       entry = drop(entry);
       continue;
     }
-    if (interest == Interest::need) {
+    if (is_waiting) {
+      port_.prolong(now);
+      if (now - std::max(incoming.last_heard, incoming.last_reminder) >= reminder_interval) {
+        incoming.last_reminder = now;
+        send({key.second, key.first, incoming.last_serial});
+      }
+    } else if (interest == Interest::need && !is_slow) {
       if (now >= incoming.repair_due) {
-        ++node_.traffic().repair_requests_sent;
-        node_.send(repair_request(key, incoming));
+        send(repair_request(key, incoming, now));
         put_off_repair(incoming, now);
       }
       next_due_ = std::min(next_due_, incoming.repair_due);
     }
     ++entry;
   }
+  if (is_slow) next_due_ = ask_by_rounds(now);
   std::erase_if(peers_, [now](const auto& peer) {
     return peer.second.held_bytes == 0 && now - peer.second.last_heard >= patience;
   });
@@ -172,6 +252,52 @@ Time Receiver::advance(Time now) {
                 [now](const auto& entry) { return now - entry.second.last >= shunning_time; });
   if (!peers_.empty() || !rejections_.empty()) next_due_ = std::min(next_due_, now + 1s);
   return next_due_;
+}
+
+bool Receiver::awaits_turn(const Incoming& incoming, Time now) const {
+  return port_.is_slow(now) && incoming.repair_attempts < max_silent_rounds;
+}
+
+Time Receiver::ask_by_rounds(Time now) {
+  if (round_) {
+    if (now < round_deadline()) return round_deadline();
+    Incoming& asked = incoming_.at(round_->key);
+    if (asked.last_heard < round_->started && !port_.is_overflowing(now)) ++asked.repair_attempts;
+    round_.reset();
+  }
+  Time due = never;
+  for (const auto& [key, incoming] : incoming_) {
+    if (!awaits_turn(incoming, now) || interest_(key.first) != Interest::need) continue;
+    due = std::min(due, incoming.repair_due);
+    if (now < incoming.repair_due) continue;
+    warn_of_slow_port(now);
+    send(repair_request(key, incoming, now, SIZE_MAX, port_.burst()));
+    round_ = {key, now, port_.burst()};
+    return round_deadline();
+  }
+  return due;
+}
+
+Time Receiver::round_deadline() const {
+  const Duration silence = std::max(least_round_silence, 3 * port_.spacing()) *
+                           (1 << incoming_.at(round_->key).repair_attempts);
+  return std::min(round_->started + longest_round,
+                  std::max(round_->started, port_.last_symbol()) + silence);
+}
+
+void Receiver::end_round() noexcept {
+  round_.reset();
+  next_due_ = long_ago;
+}
+
+void Receiver::warn_of_slow_port(Time now) {
+  if (now < next_slow_warning_) return;
+  next_slow_warning_ = now + slow_warning_interval;
+  node_.on_fault({.code = Errc::network,
+                  .cause = "over half of what is sent to this machine is lost, so models come "
+                           "slowly; its port may be slower than the sender's pace",
+                  .remedy = "use a faster port, or lower the sender's " + option_name("rate")},
+                 now);
 }
 
 void Receiver::reject(NodeId sender, const ObjectId& id, Time now) {
@@ -187,10 +313,11 @@ bool Receiver::is_shunned(NodeId sender, const ObjectId& id) const {
   return found != rejections_.end() && found->second.count >= rejections_to_shun;
 }
 
-std::vector<ObjectId> Receiver::arriving(Time since) const {
+std::vector<ObjectId> Receiver::arriving(Time now) const {
   std::vector<ObjectId> ids;
   for (const auto& [key, incoming] : incoming_) {
-    if (incoming.last_progress >= since) ids.push_back(key.first);
+    if (now - incoming.last_progress <= arrival_gap || awaits_turn(incoming, now))
+      ids.push_back(key.first);
   }
   return ids;
 }
@@ -207,6 +334,7 @@ void Receiver::charge(Entry entry, std::uint64_t bytes) {
 }
 
 Receiver::Entry Receiver::drop(Entry entry) {
+  if (round_ && round_->key == entry->first) end_round();
   peers_.at(entry->first.second).held_bytes -= entry->second.held_bytes;
   held_bytes_ -= entry->second.held_bytes;
   return incoming_.erase(entry);

@@ -10,6 +10,7 @@ constexpr unsigned by_type_flag = 1;
 constexpr unsigned server_flag = 2;
 constexpr unsigned ask_owner_flag = 4;
 constexpr unsigned on_site_flag = 8;
+constexpr unsigned pieces_flag = 16;
 
 }  // namespace
 
@@ -21,7 +22,8 @@ Bytes encode_request(const Request& request) {
   out.write(request_version);
   out.write(static_cast<std::uint8_t>(
       (type != nullptr ? by_type_flag : 0) | (request.from_server ? server_flag : 0) |
-      (request.ask_owner ? ask_owner_flag : 0) | (request.stays_on_site ? on_site_flag : 0)));
+      (request.ask_owner ? ask_owner_flag : 0) | (request.stays_on_site ? on_site_flag : 0) |
+      (request.takes_pieces ? pieces_flag : 0)));
   out.write(request.kind);
   out.pad(1);
   out.write(request.appearance);
@@ -46,7 +48,8 @@ std::optional<Request> decode_request(ByteView value, const dis::EntityId& owner
                   .owner = owner,
                   .from_server = (flags & server_flag) != 0,
                   .ask_owner = (flags & ask_owner_flag) != 0,
-                  .stays_on_site = (flags & on_site_flag) != 0};
+                  .stays_on_site = (flags & on_site_flag) != 0,
+                  .takes_pieces = (flags & pieces_flag) != 0};
   if ((flags & by_type_flag) != 0) request.subject = EntityType::unpack(subject);
   return request;
 }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "repnet/detail/option_name.hpp"
 #include "repnet/first_picture.hpp"
 #include "repnet/try.hpp"
 
@@ -12,6 +13,8 @@ using namespace std::chrono_literals;
 
 constexpr Duration offer_interval = 100ms;
 constexpr Duration least_offer_gap = 2ms;
+/// Every listener goes through the whole list, so a long one is sent less often.
+constexpr Duration offer_gap_per_order = 200us;
 
 constexpr int probe_count = 3;
 constexpr Duration probe_gap = 25ms;
@@ -48,7 +51,7 @@ void Responder::on_message(const Message& message, Time now) {
 
 void Responder::on_request(const Request& request, const Endpoint& source, Time now) {
   if (const auto* type = std::get_if<EntityType>(&request.subject)) {
-    if (admit(source, now)) answer_type(*type, request, now);
+    if (admit(source, now)) answer_type(*type, request, source, now);
     return;
   }
   if (!is_our_turn(request, now)) return;
@@ -62,8 +65,8 @@ void Responder::on_request(const Request& request, const Endpoint& source, Time 
     if (!admit(source, found_at)) return;
     ++node_.traffic().requests_answered;
     if (request.kind == Request::Kind::first_picture)
-      order_picture(partial, request.appearance, found_at);
-    if (request.kind == Request::Kind::blobs) order_blobs(partial, request.blobs, found_at);
+      order_picture(partial, request.appearance, source, found_at);
+    if (request.kind == Request::Kind::blobs) order_blobs(partial, request.blobs, source, found_at);
   };
   blob_source_.find(std::get<Checksum>(request.subject), now, answer);
 }
@@ -91,7 +94,20 @@ bool Responder::admit(const Endpoint& source, Time now) {
   return false;
 }
 
-void Responder::answer_type(const EntityType& type, const Request& request, Time now) {
+bool Responder::may_send(const ObjectId& id, const Endpoint& asker, Time now) {
+  const ResendLimit::Verdict verdict = resends_.admit(asker, id, sender_.wire_time(id.size), now);
+  if (verdict == ResendLimit::Verdict::send_and_warn) {
+    node_.on_fault({Errc::network, to_string(asker),
+                    "it keeps asking for what it has been sent, and is now answered less often",
+                    "large packets may not be reaching it: give the path's MTU with " +
+                        option_name("mtu") + ", and upgrade that program if it is of release 1"},
+                   now);
+  }
+  return verdict != ResendLimit::Verdict::wait;
+}
+
+void Responder::answer_type(const EntityType& type, const Request& request, const Endpoint& asker,
+                            Time now) {
   const std::optional<TypeMatch> match = blob_source_.match(type);
   const bool is_server = role_ == Role::server;
   // Clients keep the best of several answers, so a second server may better the leader's stand-in.
@@ -101,11 +117,11 @@ void Responder::answer_type(const EntityType& type, const Request& request, Time
   ++node_.traffic().requests_answered;
   node_.send(TypeAnswer{type, match, is_server});
   if (!match || !leads(now) || request.kind != Request::Kind::first_picture) return;
-  blob_source_.find(
-      match->checksum, now,
-      [this, appearance = request.appearance](const PartialRepresentation& partial, Time found_at) {
-        order_picture(partial, appearance, found_at);
-      });
+  blob_source_.find(match->checksum, now,
+                    [this, asker, appearance = request.appearance](
+                        const PartialRepresentation& partial, Time found_at) {
+                      order_picture(partial, appearance, asker, found_at);
+                    });
 }
 
 Responder::Order& Responder::order_for(const Root& root) {
@@ -113,7 +129,7 @@ Responder::Order& Responder::order_for(const Root& root) {
 }
 
 void Responder::order_picture(const PartialRepresentation& partial, std::uint32_t appearance,
-                              Time now) {
+                              const Endpoint& asker, Time now) {
   const Root& root = partial.root;
   const std::size_t state = root.description().state_for(appearance);
   const BlobIndex mesh = first_picture_mesh(root.description(), state);
@@ -123,7 +139,10 @@ void Responder::order_picture(const PartialRepresentation& partial, std::uint32_
   const bool is_on_its_way = std::ranges::any_of(order.pictures, [&](const ObjectId& id) {
     return id.variant == variant && sender_.is_on_its_way(id, now);
   });
-  if (is_on_its_way || !order.pictures_loading.insert(state).second) return;
+  if (is_on_its_way || order.pictures_loading.contains(state)) return;
+  // Its size is not known until it is made, and it counts as small.
+  if (!may_send({ObjectId::Kind::picture, 0, root.checksum().value, variant}, asker, now)) return;
+  order.pictures_loading.insert(state);
 
   node_.defer(
       WorkQueue::urgent, [=, this, read = blob_source_.reader(root, mesh)]() -> Continuation {
@@ -140,11 +159,18 @@ void Responder::order_picture(const PartialRepresentation& partial, std::uint32_
       });
 }
 
-void Responder::order_blobs(const PartialRepresentation& partial, const BlobSet& blobs, Time now) {
-  for (const BlobIndex index : (partial.held & blobs).members()) {
-    const ObjectId id = ObjectId::of(partial.root.description().blobs[at(index)]);
-    if (!sender_.is_on_its_way(id, now) && !loading_.contains(id)) {
-      unread_.try_emplace(id, partial.root, index);
+void Responder::order_blobs(const PartialRepresentation& partial, const BlobSet& blobs,
+                            const Endpoint& asker, Time now) {
+  const std::vector<BlobEntry>& table = partial.root.description().blobs;
+  for (const BlobIndex index : (BlobSet::first(table.size()) & blobs).members()) {
+    const ObjectId id = ObjectId::of(table[at(index)]);
+    const bool is_held = partial.held.contains(index);
+    const auto passing = is_held ? std::nullopt : blob_source_.passing(table[at(index)]);
+    if (!is_held && !passing) continue;
+    if (!sender_.is_on_its_way(id, now) && !loading_.contains(id) && !unread_.contains(id)) {
+      if (!may_send(id, asker, now)) continue;
+      if (passing) sender_.enqueue(id, *passing, now);
+      if (is_held) unread_.try_emplace(id, partial.root, index);
     }
     order_for(partial.root).blobs.insert(index);
     offer_changed_ = true;
@@ -184,7 +210,9 @@ Time Responder::advance(Time now) {
 
 Time Responder::send_offers(Time now) {
   if (orders_.empty()) return never;
-  const Time due = last_offer_ + (offer_changed_ ? least_offer_gap : offer_interval);
+  const Duration least_gap =
+      std::clamp<Duration>(offer_gap_per_order * orders_.size(), least_offer_gap, offer_interval);
+  const Time due = last_offer_ + (offer_changed_ ? least_gap : offer_interval);
   if (now < due) return due;
 
   std::vector<Offer::Item> items;
@@ -197,7 +225,7 @@ Time Responder::send_offers(Time now) {
     }
     entry = order.is_offered || !order.pictures.empty() ? std::next(entry) : orders_.erase(entry);
   }
-  for (Offer& offer : Offer::in_datagrams(items)) node_.send(std::move(offer));
+  node_.send(items, now);
   last_offer_ = now;
   offer_changed_ = false;
   return now + offer_interval;

@@ -52,7 +52,8 @@ bool Retry::asks_all() const noexcept {
 }
 
 void Retry::count_attempt(Time now, Duration delay) noexcept {
-  const Duration wait = given_up_ ? wait_after_giving_up : waits[attempts_++];
+  const Duration wait =
+      std::max(given_up_ ? wait_after_giving_up : waits[attempts_++], least_wait_);
   suppressed_by_.reset();
   counts_from_ = now + wait / 2;
   due_ = now + wait + delay;

@@ -14,6 +14,8 @@ constexpr Duration crossing_time = 8ms;
 constexpr Duration linger = 3s;
 /// The pace may be this far behind and still be made up, so a first picture goes in one burst.
 constexpr Duration burst = 4ms;
+/// On an overloaded machine our turns at a core are rare, and each must count for more.
+constexpr Duration late_turn = 50ms;
 /// Waking more often than this costs more than it smooths.
 constexpr Duration least_sleep = 1500us;
 
@@ -23,8 +25,7 @@ constexpr std::size_t sendings_until_throttled = 3;
 /// Blobs get one symbol in this many even while first pictures never stop.
 constexpr unsigned turns_per_blob_turn = 8;
 
-constexpr std::size_t ip_and_udp_headers = 28;
-constexpr std::size_t symbol_overhead = 34;
+constexpr std::size_t symbol_overhead = 34 + LanMtu::ip_and_udp_headers;
 
 }  // namespace
 
@@ -35,10 +36,10 @@ Sender::Sender(Node& node, std::uint64_t bits_per_second)
 bool Sender::is_on_its_way(const ObjectId& id, Time now) const {
   const auto found = objects_.find(id);
   return found != objects_.end() &&
-         (found->second.queued > 0 || now - found->second.last_sent < crossing_time);
+         (is_queued(id) || now - found->second.last_sent < crossing_time);
 }
 
-void Sender::enqueue(const ObjectId& id, BlobHandle content, Time now) {
+void Sender::enqueue(const ObjectId& id, Content content, Time now) {
   if (is_on_its_way(id, now)) return;
   const Layout layout{content.size()};
   const std::size_t symbols_until_throttled =
@@ -48,21 +49,49 @@ void Sender::enqueue(const ObjectId& id, BlobHandle content, Time now) {
           .first->second;
   // From the source symbols again, which cost nothing to make or to decode.
   object.blocks.assign(layout.blocks(), {});
+  object.ready_blocks = 0;
   const bool is_picture = id.kind == ObjectId::Kind::picture;
   ++(is_picture ? node_.traffic().pictures_sent : node_.traffic().blobs_sent);
-  for (std::size_t block = 0; block < layout.blocks(); ++block) {
+  queue_new_blocks(id, object);
+  if (!object.content.is_whole()) growing_.insert(id);
+}
+
+void Sender::queue_new_blocks(const ObjectId& id, Outgoing& object) {
+  const Layout& layout = object.layout;
+  const bool is_picture = id.kind == ObjectId::Kind::picture;
+  for (std::size_t& block = object.ready_blocks; block < layout.blocks(); ++block) {
+    if (std::min(layout.offset_of(block + 1), layout.size()) > object.content.available()) return;
     // A picture is small and urgent, so parity goes with it rather than wait for a repair request.
     const std::size_t symbols = layout.symbols_in(block);
     queue_symbols(id, object, block, symbols + (is_picture ? 1 + symbols / 8 : 0));
   }
 }
 
+void Sender::follow_growth() {
+  for (auto next = growing_.begin(); next != growing_.end();) {
+    const ObjectId id = *next++;
+    Outgoing& object = objects_.at(id);
+    queue_new_blocks(id, object);
+    if (object.content.is_whole()) growing_.erase(id);
+    if (object.content.is_abandoned()) abandon(id);
+  }
+}
+
+void Sender::abandon(const ObjectId& id) {
+  Outgoing& object = objects_.at(id);
+  object.queued = 0;
+  requeue(id, object);
+  growing_.erase(id);
+  objects_.erase(id);
+}
+
 void Sender::on_repair_request(const RepairRequest& request, Time now) {
   const auto found = objects_.find(request.object);
   if (request.sender != node_.id() || found == objects_.end()) return;
   Outgoing& object = found->second;
+  object.last_asked = now;
   for (const auto& [block, missing] : request.shortfalls) {
-    if (block >= object.blocks.size()) continue;
+    if (block >= object.ready_blocks) continue;
     // Symbols that the receiver had not yet heard when it counted may still reach it.
     const auto on_the_way = static_cast<std::size_t>(
         std::ranges::count_if(object.in_flight, [&, wanted = block](const Sent& sent) {
@@ -97,18 +126,22 @@ void Sender::requeue(const ObjectId& id, const Outgoing& object) {
 }
 
 Time Sender::advance(Time now) {
-  next_send_ = std::max(next_send_, now - burst);
+  follow_growth();
+  const bool is_late = was_busy_ && now - next_send_ > late_turn;
+  next_send_ = std::max(next_send_, now - (is_late ? late_turn : burst));
   // Bounded, so that even an unpaced sender goes back to listening.
   constexpr int max_batch = 256;
   for (int sent = 0; sent < max_batch && is_busy() && next_sending() <= now; ++sent) {
     send_next_symbol(now);
   }
   if (now >= next_sweep_) {
-    std::erase_if(objects_, [now](const auto& entry) {
-      return entry.second.queued == 0 && now - entry.second.last_sent > linger;
+    std::erase_if(objects_, [&](const auto& entry) {
+      const auto& [id, object] = entry;
+      return !is_queued(id) && now - std::max(object.last_sent, object.last_asked) > linger;
     });
     next_sweep_ = now + 1s;
   }
+  was_busy_ = is_busy();
   if (!is_busy()) return objects_.empty() ? never : next_sweep_;
   return next_sending() <= now ? now : std::max(next_send_, now + least_sleep);
 }
@@ -130,12 +163,23 @@ ObjectId Sender::next_object() {
   return is_blobs_turn ? *first_blob : *normal_.begin();
 }
 
-std::uint16_t Sender::Outgoing::pop() {
-  // A run's length is fixed as it starts, so requests for one block cannot hold up the others.
+void Sender::Outgoing::start_run() {
+  // A gateway can pass an object on only as far as its first gap, so repairs of earlier blocks get
+  // up to half of the turns.
+  for (block = 0; repair_credit > 0 && block < next_block; ++block) {
+    run = std::min(blocks[block].queued, repair_credit);
+    repair_credit -= run;
+    if (run > 0) return;
+  }
   while (run == 0) {
     block = std::exchange(next_block, (next_block + 1) % blocks.size());
-    run = blocks[block].queued;
+    run = repair_credit = blocks[block].queued;
   }
+}
+
+std::uint16_t Sender::Outgoing::pop() {
+  // A run's length is fixed as it starts, so requests for one block cannot hold up the others.
+  if (run == 0) start_run();
   --run;
   --blocks[block].queued;
   if (symbols_until_throttled > 0) --symbols_until_throttled;
@@ -149,16 +193,17 @@ void Sender::send_next_symbol(Time now) {
   const std::uint16_t block = object.pop();
   const std::uint8_t index = object.blocks[block].next_index++;
   const Result<ByteView> symbol = make_symbol(object.content, block, index, scratch_);
-  if (!symbol) object.queued = 0;
-  requeue(id, object);
   if (!symbol) {
-    objects_.erase(id);
+    abandon(id);
     return node_.on_fault(symbol.error(), now);
   }
+  requeue(id, object);
 
   const Duration each = wire_time(object.layout.symbol_bytes() + symbol_overhead);
+  const std::size_t to_arrive =
+      (object.blocks.size() - object.ready_blocks) * Layout::max_block_symbols;
   const std::size_t turns =
-      object.queued * (object.symbols_until_throttled > 0 ? 1 : 2 * throttled_.size());
+      to_arrive + object.queued * (object.symbols_until_throttled > 0 ? 1 : 2 * throttled_.size());
   const auto remaining = std::chrono::ceil<std::chrono::milliseconds>(each * turns).count();
   const std::size_t bytes = node_.send(
       Symbol{.object = id,
@@ -166,7 +211,8 @@ void Sender::send_next_symbol(Time now) {
              .index = index,
              .serial = ++object.serial,
              .remaining_ms = static_cast<std::uint16_t>(std::min<std::uint64_t>(remaining, 0xFFFF)),
-             .bytes = *symbol});
+             .bytes = *symbol},
+      now);
   next_send_ += wire_time(bytes);
 
   object.last_sent = now;
@@ -183,8 +229,8 @@ std::size_t Sender::bytes_ahead_of(const ObjectId& id) const {
   return bytes;
 }
 
-Duration Sender::wire_time(std::size_t payload_bytes) const {
-  return from_seconds(static_cast<double>(payload_bytes + ip_and_udp_headers) * seconds_per_byte_);
+Duration Sender::wire_time(std::size_t bytes) const {
+  return from_seconds(static_cast<double>(bytes) * seconds_per_byte_);
 }
 
 }  // namespace repnet::lan

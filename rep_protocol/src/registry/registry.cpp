@@ -250,18 +250,30 @@ Result<std::vector<std::string>> Registry::tags() const {
 
 Result<std::uint64_t> Registry::push(const Representation& representation, const Progress& progress,
                                      const Log& log) const {
+  return push_as(reference_, StreamedRepresentation::of(representation), progress, log);
+}
+
+Result<std::uint64_t> Registry::push_by_checksum(const StreamedRepresentation& representation,
+                                                 const Log& log) const {
+  return push_as(tag_of(representation.checksum()), representation, {}, log);
+}
+
+Result<std::uint64_t> Registry::push_as(const std::string& reference,
+                                        const StreamedRepresentation& representation,
+                                        const Progress& progress, const Log& log) const {
   const Root& root = representation.root;
-  REPNET_CHECK(check_tag(reference_, root).in(url()));
-  std::vector<Blob> blobs = representation.blobs;
-  blobs.push_back(root.json());
+  REPNET_CHECK(check_tag(reference, root).in(url()));
+  std::vector<BlobHandle> blobs = representation.blobs;
+  blobs.emplace_back(root.json());
   std::uint64_t done = 0;
   std::uint64_t sent = 0;
-  for (const Blob& blob : blobs) {
+  for (const BlobHandle& blob : blobs) {
     const HttpReply held =
         session_->send({.method = "HEAD", .url = path("blobs/" + to_string(blob.digest()))});
     if (held.failure || held.is_busy()) return error_in(held, "ask for a blob").in(url());
     if (!held.is_ok()) {
-      REPNET_CHECK(put_blob(blob, starting_from(done, progress)).in(url()));
+      REPNET_TRY(const Blob loaded, blob.load());
+      REPNET_CHECK(put_blob(loaded, starting_from(done, progress)).in(url()));
       sent += blob.size();
     }
     done += blob.size();
@@ -272,10 +284,10 @@ Result<std::uint64_t> Registry::push(const Representation& representation, const
   const std::string manifest = to_manifest_json(root);
   const std::string by_checksum = tag_of(root.checksum());
   REPNET_CHECK(put_manifest(by_checksum, manifest).in(url()));
-  if (reference_ != by_checksum) REPNET_CHECK(put_manifest(reference_, manifest).in(url()));
+  if (reference != by_checksum) REPNET_CHECK(put_manifest(reference, manifest).in(url()));
   for (const EntityType& type : root.description().entity_types) {
     const std::string tag = tag_of(type);
-    const Result<> tagged = tag == reference_ ? Result<>{} : put_manifest(tag, manifest).in(url());
+    const Result<> tagged = tag == reference ? Result<>{} : put_manifest(tag, manifest).in(url());
     if (tagged) continue;
     const Result<WrappedRoot> earlier = get_root(tag);
     if (tagged.error().code != Errc::refused || !earlier) return tagged.error();

@@ -7,6 +7,7 @@
 #include "repnet/dis/late_filter.hpp"
 #include "repnet/dis/tag_finder.hpp"
 #include "repnet/lan/fetch_coordinator.hpp"
+#include "repnet/lan/id_clashes.hpp"
 #include "repnet/lan/responder.hpp"
 #include "repnet/lan/shares.hpp"
 #include "repnet/lan/upstream_types.hpp"
@@ -70,6 +71,8 @@ class ServerNode : public lan::Node,
   ServerNode(lan::Environment& environment, const NodeInputs& inputs, const ServerOptions& options,
              Role role = Role::server);
 
+  void on_disconnected(const Error& outage, Time /*now*/) override { outage_ = outage; }
+  void on_reconnected(Time now) override;
   Time advance(Time now) override;
 
   /// Sees that a representation comes to be whole, from wherever it can be had.
@@ -92,6 +95,8 @@ class ServerNode : public lan::Node,
   [[nodiscard]] std::vector<Checksum> live(Time now);
   [[nodiscard]] bool holds(Checksum checksum) const;  ///< Whole.
   [[nodiscard]] const Store& store() const;
+  /// Why the LAN cannot be heard, while it cannot.
+  [[nodiscard]] const std::optional<Error>& outage() const noexcept { return outage_; }
   [[nodiscard]] lan::FetchCoordinator& coordinator() noexcept { return coordinator_; }
   [[nodiscard]] Metrics& metrics() noexcept { return metrics_; }
 
@@ -156,6 +161,8 @@ class ServerNode : public lan::Node,
   std::map<EntityType, std::pair<lan::Request, Endpoint>> awaiting_check_;
   std::unordered_map<dis::EntityId, LiveEntity> entities_;
   dis::LateFilter late_filter_{network().numbering, limits().entities};
+  lan::IdClashes id_clashes_{limits().entities};
+  std::optional<Error> outage_;
   Time next_sweep_ = long_ago;
   dis::TagFinder tags_{network().numbering};
 };

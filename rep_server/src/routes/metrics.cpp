@@ -129,12 +129,15 @@ http::Response get_metrics(ServerContext& context) {
 
 http::Response get_health(ServerContext& context) {
   // If the LAN's thread is stuck, no answer is the right one.
-  const bool has_unwritten = context.driver.call(
-      [&node = context.node](Time) { return !node.coordinator().unwritten().empty(); });
+  const auto [has_unwritten, outage] = context.driver.call([&node = context.node](Time) {
+    return std::pair{!node.coordinator().unwritten().empty(), node.outage()};
+  });
   struct statvfs disk{};
-  std::string_view fault;
-  if (!Store::exists(context.store().folder()) ||
-      ::statvfs(context.store().folder().c_str(), &disk) != 0) {
+  std::string fault;
+  if (outage) {
+    fault = outage->message() + "\n";
+  } else if (!Store::exists(context.store().folder()) ||
+             ::statvfs(context.store().folder().c_str(), &disk) != 0) {
     fault = "the store is gone\n";
   } else if ((disk.f_flag & ST_RDONLY) != 0) {
     fault = "the store is read-only\n";
@@ -143,8 +146,7 @@ http::Response get_health(ServerContext& context) {
   } else if (has_unwritten) {
     fault = "some models could not be written to the store\n";
   }
-  auto response =
-      http::Response::of_text("text/plain", std::string{fault.empty() ? "ok\n" : fault});
+  auto response = http::Response::of_text("text/plain", fault.empty() ? "ok\n" : fault);
   if (!fault.empty()) response.status = 503;
   return response;
 }

@@ -15,6 +15,10 @@ class Spool {
 
   [[nodiscard]] const std::filesystem::path& folder() const noexcept { return folder_; }
 
+  /// Null until it has been made. Any thread may read its first written() bytes.
+  [[nodiscard]] const std::shared_ptr<const InputFile>& file() const noexcept { return file_; }
+  [[nodiscard]] std::uint64_t written() const noexcept { return written_; }
+
   void append(ByteView bytes);
   /// @pre These bytes have been appended.
   Result<> read_at(std::uint64_t offset, std::span<std::uint8_t> out) const;

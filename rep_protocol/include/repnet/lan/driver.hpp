@@ -10,6 +10,7 @@
 namespace repnet::lan {
 
 /// Runs one Machine on real sockets, on a thread of its own, with more for each WorkQueue in use.
+/// It follows its interface through a change of address, and through being deleted and made again.
 class Driver : public Environment {
  public:
   /// Opens the sockets. Datagrams queue from this moment.
@@ -33,7 +34,7 @@ class Driver : public Environment {
   /// Runs what has been posted, finishes pending writes, and joins the threads.
   virtual void stop() = 0;
 
-  /// The options, with the default addresses filled in.
+  /// The options as they were at the start, with the default addresses filled in.
   [[nodiscard]] virtual const NetworkOptions& network() const = 0;
 };
 

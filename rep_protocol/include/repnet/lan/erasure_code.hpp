@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "repnet/detail/spool.hpp"
+#include "repnet/lan/content.hpp"
 
 namespace repnet::lan {
 
@@ -38,7 +39,7 @@ class Layout {
 /// Symbol `index` of a block, in a systematic Reed-Solomon code with a Cauchy matrix: the first
 /// symbols are the object's own bytes, and the rest are parity. The result views `object` or
 /// `scratch`. It fails only if the object's file cannot be read.
-Result<ByteView> make_symbol(const BlobHandle& object, std::size_t block, std::uint8_t index,
+Result<ByteView> make_symbol(const Content& object, std::size_t block, std::uint8_t index,
                              Bytes& scratch);
 
 /// Rebuilds an object from enough distinct symbols of each block. They are kept in order of arrival
@@ -46,6 +47,17 @@ Result<ByteView> make_symbol(const BlobHandle& object, std::size_t block, std::u
 /// when the last one does.
 class ObjectDecoder {
  public:
+  struct Held {
+    std::uint32_t slot;  ///< Its place in the order of arrival.
+    std::uint8_t index;
+  };
+  /// For a SpooledObject.
+  struct Spill {
+    Bytes symbols;
+    /// The next blocks, as far as they are whole with no gap.
+    std::vector<std::vector<Held>> whole_blocks;
+  };
+
   /// @pre `size` is not 0.
   explicit ObjectDecoder(std::size_t size) noexcept : layout_{size} {}
 
@@ -62,19 +74,13 @@ class ObjectDecoder {
   /// @pre It is whole, and has spilled nothing.
   [[nodiscard]] Bytes take();
 
-  /// Gives up the symbols that are in memory, for the caller to append to a spool. Lost symbols are
-  /// from then on made good only at the end.
-  [[nodiscard]] Bytes spill();
+  /// Gives up the symbols that are in memory.
+  [[nodiscard]] Spill spill();
   [[nodiscard]] std::size_t unspilled_bytes() const noexcept { return slots_.size(); }
-  /// Puts the object together in a file beside the spool, a block at a time.
-  /// @pre It is whole, and every symbol has been spilled to `spool`.
-  Result<BlobHandle> take_spilled(const Spool& spool) const;
+  /// All blocks before this one have been spilled whole.
+  [[nodiscard]] std::size_t spilled_blocks() const noexcept { return spilled_blocks_; }
 
  private:
-  struct Held {
-    std::uint32_t slot;
-    std::uint8_t index;
-  };
   struct Block {
     std::bitset<Layout::distinct_symbols> seen;
     std::vector<Held> symbols;
@@ -95,6 +101,30 @@ class ObjectDecoder {
   std::map<std::size_t, Block> blocks_;
   Bytes slots_;  ///< Those that come after the spilled ones.
   std::size_t spilled_bytes_ = 0;
+  std::size_t spilled_blocks_ = 0;
+};
+
+/// Puts an object together on disk, a block at a time, from all that its ObjectDecoder spills.
+class SpooledObject {
+ public:
+  /// Touches no disk.
+  SpooledObject(const std::filesystem::path& folder, const Layout& layout)
+      : layout_{layout}, symbols_{folder}, ordered_{folder} {}
+
+  void add(const ObjectDecoder::Spill& spill);
+  /// The beginning of the object, as far as it is known.
+  [[nodiscard]] const Spool& beginning() const noexcept { return ordered_; }
+  /// @pre The decoder was whole at its last spill.
+  Result<BlobHandle> finish();
+
+ private:
+  Result<> append_block(std::span<const ObjectDecoder::Held> block);
+
+  Layout layout_;
+  Spool symbols_;
+  Spool ordered_;
+  std::size_t blocks_done_ = 0;
+  Result<> outcome_;
 };
 
 }  // namespace repnet::lan

@@ -39,6 +39,12 @@ class FetchCoordinator : private LanFetcher::Listener, private CacheWriter::List
   /// It is offered requests ahead of the upstream registry, and must last as long as this runs.
   void add_source(RemoteSource& source) { sources_.insert(sources_.begin(), &source); }
 
+  /// From now on a large blob can be read while it arrives from the LAN, before it is checked.
+  void pass_on() noexcept { fetcher_.pass_on(); }
+  [[nodiscard]] std::optional<Content> beginning_of(const BlobEntry& entry) const {
+    return fetcher_.beginning_of(entry);
+  }
+
   /// From now on no map is asked for, and a representation is complete without its maps.
   void decline_maps() noexcept { declines_maps_ = true; }
 

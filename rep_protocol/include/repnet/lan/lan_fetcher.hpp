@@ -4,6 +4,7 @@
 #include <set>
 
 #include "repnet/first_picture.hpp"
+#include "repnet/lan/backlog.hpp"
 #include "repnet/lan/fetch_hint.hpp"
 #include "repnet/lan/overheard.hpp"
 #include "repnet/lan/partial_representation.hpp"
@@ -46,6 +47,11 @@ class LanFetcher {
 
   /// From now on large blobs are put together on disk there, and not in memory.
   void spool_in(const std::filesystem::path& folder) { receiver_.spool_in(folder); }
+  /// From now on beginning_of() gives those blobs while they arrive.
+  void pass_on() noexcept { receiver_.pass_on(); }
+  [[nodiscard]] std::optional<Content> beginning_of(const BlobEntry& entry) const {
+    return receiver_.beginning_of(ObjectId::of(entry));
+  }
 
   /// Starts to listen for a representation, and to ask for the first picture that `hint` names.
   void want(Checksum checksum, const FetchHint& hint);
@@ -84,6 +90,7 @@ class LanFetcher {
   /// The requests that have been sent since anything last came.
   struct Stall {
     int requests = 0;
+    int answered = 0;  ///< By an offer, or by symbols.
     Time since{};
     bool is_reported = false;
   };
@@ -106,6 +113,9 @@ class LanFetcher {
   [[nodiscard]] std::optional<Request> next_request(Checksum checksum, const FetchState& fetch,
                                                     std::span<const ObjectId> arriving,
                                                     Time now) const;
+  /// The least time to allow for an answer, while the senders or our own port are overloaded.
+  [[nodiscard]] Duration least_wait(Time now) const;
+  [[nodiscard]] bool has_lapsed(const Promise& promise, Time now) const;
   void service(Checksum checksum, bool may_send, std::span<const ObjectId> arriving, Time now);
   void on_offer(NodeId sender, const Offer& offer, Time now);
   void give_up(Checksum checksum, const Error& otherwise, Time now);
@@ -118,9 +128,11 @@ class LanFetcher {
   Listener& listener_;
   const Trust& trust_;
   Receiver receiver_;
+  Backlog backlog_;
   Overheard overheard_;
   Time next_overheard_ = never;  ///< When to look through it again.
-  std::set<ObjectId> checking_;  ///< Blobs whose digests are being computed.
+  /// Blobs whose digests are being computed, each with its Arrival::feed.
+  std::map<ObjectId, std::shared_ptr<ContentFeed>> checking_;
   std::map<Checksum, FetchState> fetches_;
   std::multimap<ObjectId, std::pair<Checksum, BlobIndex>> listings_;  ///< Of the held roots' blobs.
   RequestScheduler<Checksum> scheduler_;

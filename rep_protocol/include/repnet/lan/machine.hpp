@@ -54,6 +54,13 @@ class Machine {
   /// The system refused to send this many datagrams.
   virtual void on_send_failures(std::size_t count) = 0;
 
+  /// The interface's MTU, at the start and whenever it changes.
+  virtual void on_mtu(std::size_t /*bytes*/) {}
+  /// The interface has gone. Nothing is heard or sent until on_reconnected().
+  virtual void on_disconnected(const Error& /*outage*/, Time /*now*/) {}
+  /// It is called a few times, a second apart, since a new interface may lose its first datagrams.
+  virtual void on_reconnected(Time /*now*/) {}
+
   /// Something went wrong that the program lives through. The driver reports exceptions here.
   virtual void on_fault(const Error& /*error*/, Time /*now*/) {}
 

@@ -9,6 +9,7 @@
 #include "repnet/description.hpp"
 #include "repnet/lan/request.hpp"
 #include "repnet/lan/type_match.hpp"
+#include "repnet/network.hpp"
 
 namespace repnet::lan {
 
@@ -49,7 +50,9 @@ struct RepairRequest {
     std::uint8_t symbols = 0;
     bool operator==(const Shortfall&) const = default;
   };
-  static constexpr std::size_t max_shortfalls = 470;  ///< As many as fit a datagram.
+  [[nodiscard]] static constexpr std::size_t max_shortfalls(std::size_t datagram_bytes) noexcept {
+    return (datagram_bytes - 33) / 3;
+  }
 
   NodeId sender{};
   ObjectId object;
@@ -68,7 +71,8 @@ struct Offer {
   std::vector<Item> items;
 
   /// As few offers as will hold the items, none too large for a datagram.
-  [[nodiscard]] static std::vector<Offer> in_datagrams(std::span<const Item> items);
+  [[nodiscard]] static std::vector<Offer> in_datagrams(std::span<const Item> items,
+                                                       std::size_t datagram_bytes);
 };
 
 /// "A server is here."
@@ -86,20 +90,53 @@ struct TypeAnswer {
   bool from_server = false;
 };
 
-/// Each alternative's position is its number on the wire.
-using Payload = std::variant<Symbol, RepairRequest, Offer, Beacon, Probe, TypeAnswer, Request>;
+/// A piece of a datagram that is too large for the LAN.
+struct Piece {
+  static constexpr std::size_t overhead = 28;
+
+  std::uint16_t number = 0;  ///< Counts the sender's datagrams that go in pieces.
+  std::uint8_t index = 0;
+  std::uint8_t count = 0;
+  ByteView bytes;
+};
+
+/// "I have just sent datagrams of at least this size."
+struct SizeCheck {
+  std::uint16_t bytes = 0;
+};
+
+/// "Yours of this size do not reach me."
+struct SizeReport {
+  NodeId sender{};
+  std::uint16_t bytes = 0;
+};
+
+/// "A gateway is here." It is for the other gateways, whatever their exercise.
+struct GatewayBeacon {
+  std::uint16_t dis_port = 0;
+  std::optional<std::uint8_t> only_exercise;
+  bool is_relaying = false;
+  bool has_link = false;
+  bool is_new = false;  ///< It has just started, and the others are to answer at once.
+};
+
+/// Each alternative's position is its number on the wire. Those from Piece on travel inside an
+/// Offer that release 1 passes over, where it would count an unknown kind as malformed.
+using Payload = std::variant<Symbol, RepairRequest, Offer, Beacon, Probe, TypeAnswer, Request,
+                             Piece, SizeCheck, SizeReport, GatewayBeacon>;
 
 struct Message {
   NodeId from{};
   std::uint8_t exercise = 1;
   Payload payload;
+  Endpoint source;  ///< Where it was heard from. Not on the wire.
 };
 
 /// Replaces the contents of `datagram`, reusing its memory.
 void encode(const Message& message, Bytes& datagram);
 
-/// Nothing for a datagram that is damaged, foreign or of a later version. A Symbol views
-/// `datagram`.
+/// Nothing for a datagram that is damaged, foreign or of a later version. A Symbol or a Piece
+/// views `datagram`.
 [[nodiscard]] std::optional<Message> decode_message(ByteView datagram);
 
 }  // namespace repnet::lan

@@ -3,9 +3,11 @@
 #include <random>
 
 #include "repnet/dis/pdu.hpp"
+#include "repnet/lan/lan_mtu.hpp"
 #include "repnet/lan/machine.hpp"
 #include "repnet/lan/malformed_warnings.hpp"
 #include "repnet/lan/message.hpp"
+#include "repnet/lan/pieces.hpp"
 #include "repnet/limits.hpp"
 #include "repnet/traffic.hpp"
 
@@ -26,14 +28,18 @@ class Node : public Machine {
   void on_datagram(Port port, const Endpoint& source, ByteView datagram, Time now) override;
 
   void on_send_failures(std::size_t count) override { traffic_.send_failures += count; }
+  void on_mtu(std::size_t bytes) override { mtu_.set_interface_mtu(bytes); }
 
   /// Counts what a reader has passed over, and warns of a sender's first malformed PDU.
   void account_for(const dis::PduReader& reader, const Endpoint& source, Time now);
 
-  /// Returns the size of the datagram.
-  std::size_t send(Payload payload);
+  void send(Payload payload);
+  /// In pieces, if it is too large. Returns the bytes that it took, with IP's and UDP's headers.
+  std::size_t send(const Symbol& symbol, Time now);
+  /// In as few offers as will hold them.
+  void send(std::span<const Offer::Item> items, Time now);
   void send(const dis::Body& body, Time now);
-  void send(const Request& request, Time now);
+  void send(Request request, Time now);
   void defer(WorkQueue queue, std::function<Continuation()> work) {
     environment_.defer(queue, std::move(work));
   }
@@ -46,11 +52,12 @@ class Node : public Machine {
   [[nodiscard]] const NetworkOptions& network() const noexcept { return settings_.network; }
   [[nodiscard]] const Limits& limits() const noexcept { return settings_.limits; }
   [[nodiscard]] Traffic& traffic() noexcept { return traffic_; }
+  [[nodiscard]] const LanMtu& mtu() const noexcept { return mtu_; }
 
  protected:
   /// Each PDU of our exercise, requests apart.
   virtual void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) = 0;
-  /// Each message of our exercise, requests apart.
+  /// Each message of our exercise but for requests and those about sizes, and each GatewayBeacon.
   virtual void on_message(const Message& message, Time now) = 0;
   /// Each request, whichever port it came on.
   virtual void on_request(const Request& request, const Endpoint& source, Time now) = 0;
@@ -59,6 +66,12 @@ class Node : public Machine {
   void on_dis_datagram(const Endpoint& source, ByteView datagram, Time now);
   void warn_of(const Endpoint& source, std::string_view cause, Time now);
   void on_transfer_datagram(const Endpoint& source, ByteView datagram, Time now);
+  void on_piece(const Message& message, const Piece& piece, Time now);
+  void on_size_check(const Message& message, const SizeCheck& check, Time now);
+  void on_size_report(const Message& message, const SizeReport& report, Time now);
+  /// Returns the bytes that it took, with IP's and UDP's headers.
+  std::size_t transmit(ByteView datagram);
+  std::size_t transmit_and_check(ByteView datagram, Time now);
 
   Environment& environment_;
   NodeSettings settings_;
@@ -66,6 +79,9 @@ class Node : public Machine {
   NodeId id_;
   Traffic traffic_;
   MalformedWarnings malformed_;
+  LanMtu mtu_;
+  PieceJoiner<std::pair<NodeId, std::uint16_t>> pieces_{256};
+  std::uint16_t datagrams_in_pieces_ = 0;
   Bytes scratch_;
 };
 

@@ -27,6 +27,7 @@ struct Request {
   bool ask_owner = false;  ///< Earlier ones went unanswered, so others than the server may answer.
   /// It is on behalf of another site, so no gateway is to ask the other sites in turn.
   bool stays_on_site = false;
+  bool takes_pieces = false;  ///< The asker can join a Piece, which release 1 cannot.
 
   bool operator==(const Request&) const = default;
 };

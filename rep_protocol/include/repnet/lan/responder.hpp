@@ -5,6 +5,7 @@
 
 #include "repnet/lan/admission.hpp"
 #include "repnet/lan/partial_representation.hpp"
+#include "repnet/lan/resend_limit.hpp"
 #include "repnet/lan/sender.hpp"
 #include "repnet/lan/server_watch.hpp"
 
@@ -22,6 +23,10 @@ class BlobSource {
   [[nodiscard]] virtual std::optional<TypeMatch> match(const EntityType& type) = 0;
   /// A function that gets a held blob. It will be called on another thread.
   [[nodiscard]] virtual Reader reader(const Root& root, BlobIndex index) = 0;
+  /// A blob that is not held yet, but is arriving from beyond the LAN fast enough to be passed on.
+  [[nodiscard]] virtual std::optional<Content> passing(const BlobEntry& /*entry*/) const {
+    return std::nullopt;
+  }
   /// A Reader failed: the blob should no longer be listed as held.
   virtual void on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) = 0;
   /// Whether the request is addressed to us, as the host of its entity or in that host's place.
@@ -69,9 +74,12 @@ class Responder {
 
   [[nodiscard]] bool is_our_turn(const Request& request, Time now) const;
   [[nodiscard]] bool admit(const Endpoint& source, Time now);
-  void answer_type(const EntityType& type, const Request& request, Time now);
-  void order_picture(const PartialRepresentation& partial, std::uint32_t appearance, Time now);
-  void order_blobs(const PartialRepresentation& partial, const BlobSet& blobs, Time now);
+  [[nodiscard]] bool may_send(const ObjectId& id, const Endpoint& asker, Time now);
+  void answer_type(const EntityType& type, const Request& request, const Endpoint& asker, Time now);
+  void order_picture(const PartialRepresentation& partial, std::uint32_t appearance,
+                     const Endpoint& asker, Time now);
+  void order_blobs(const PartialRepresentation& partial, const BlobSet& blobs,
+                   const Endpoint& asker, Time now);
   Order& order_for(const Root& root);
   void load_next_blobs();
   Time send_offers(Time now);
@@ -95,6 +103,7 @@ class Responder {
   bool was_sending_ = false;
 
   Admission admission_;
+  ResendLimit resends_;
 
   std::uint32_t revision_ = 0;
   Time last_beacon_or_probe_ = long_ago;  ///< Our last beacon or probe.

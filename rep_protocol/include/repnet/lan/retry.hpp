@@ -21,6 +21,8 @@ class Retry {
 
   /// `delay` is a random wait, which keeps neighbours out of step.
   [[nodiscard]] Action poll(Time now, Duration delay) noexcept;
+  /// No wait that starts from now on is shorter than this.
+  void set_least_wait(Duration wait) noexcept { least_wait_ = wait; }
 
   /// Replies reach everyone, so a neighbour's equal request counts as ours. False if it came too
   /// soon after the last attempt to be a new one, or if that was this neighbour's too: it may be
@@ -43,6 +45,7 @@ class Retry {
   void count_attempt(Time now, Duration delay) noexcept;
 
   Time due_;
+  Duration least_wait_{};
   Time counts_from_ = long_ago;  ///< An overheard request before this is an echo of the last.
   std::optional<Endpoint> suppressed_by_;  ///< The neighbour whose request was our last attempt.
   int attempts_ = 0;

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "repnet/blob_handle.hpp"
 #include "repnet/lan/erasure_code.hpp"
 #include "repnet/lan/node.hpp"
 
@@ -16,7 +15,8 @@ namespace repnet::lan {
 /// sharpens as the rest arrives. Lost symbols are repaired with fresh parity rather than sent
 /// again, because one parity symbol makes up for a different loss at each receiver. An object that
 /// has been sent three times over without a pause is throttled: all such objects share half of the
-/// pace, so that a flood of requests cannot hold up the rest.
+/// pace, so that a flood of requests cannot hold up the rest. An object that is still arriving is
+/// sent as its blocks come.
 class Sender {
  public:
   Sender(Node& node, std::uint64_t bits_per_second);
@@ -25,17 +25,19 @@ class Sender {
   [[nodiscard]] bool is_on_its_way(const ObjectId& id, Time now) const;
 
   /// Queues enough symbols for a receiver that has none.
-  void enqueue(const ObjectId& id, BlobHandle content, Time now);
+  void enqueue(const ObjectId& id, Content content, Time now);
 
+  /// One that lists no shortfall only keeps the object ready for repairs.
   void on_repair_request(const RepairRequest& request, Time now);
   Time advance(Time now);
 
   [[nodiscard]] bool is_busy() const noexcept { return !normal_.empty() || !throttled_.empty(); }
   [[nodiscard]] bool is_queued(const ObjectId& id) const {
-    return normal_.contains(id) || throttled_.contains(id);
+    return normal_.contains(id) || throttled_.contains(id) || growing_.contains(id);
   }
   /// The bytes still to be sent before `id` would have its turn.
   [[nodiscard]] std::size_t bytes_ahead_of(const ObjectId& id) const;
+  [[nodiscard]] Duration wire_time(std::size_t bytes) const;
 
  private:
   struct Block {
@@ -48,19 +50,23 @@ class Sender {
     std::uint16_t block;
   };
   struct Outgoing {
-    BlobHandle content;
+    Content content;
     Layout layout;
     std::vector<Block> blocks;
     std::size_t symbols_until_throttled =
-        0;                       ///< How many more symbols it can send before it is throttled.
-    std::size_t queued = 0;      ///< Over all blocks.
-    std::size_t next_block = 0;  ///< Where the search for a queued symbol resumes.
-    std::size_t block = 0;       ///< The one being sent,
-    std::size_t run = 0;         ///< and its symbols still to go before the next has a turn.
+        0;                          ///< How many more symbols it can send before it is throttled.
+    std::size_t queued = 0;         ///< Over all blocks.
+    std::size_t next_block = 0;     ///< Where the search for a queued symbol resumes.
+    std::size_t block = 0;          ///< The one being sent,
+    std::size_t run = 0;            ///< and its symbols still to go before the next has a turn.
+    std::size_t repair_credit = 0;  ///< How many symbols of earlier blocks may go before the next.
+    std::size_t ready_blocks = 0;   ///< Those from here on have not arrived.
     std::uint16_t serial = 0;
     std::deque<Sent> in_flight;
     Time last_sent = long_ago;
+    Time last_asked = long_ago;
 
+    void start_run();
     /// Removes one queued symbol, and returns its block.
     std::uint16_t pop();
   };
@@ -70,7 +76,9 @@ class Sender {
   [[nodiscard]] ObjectId next_object();
   void requeue(const ObjectId& id, const Outgoing& object);
   void send_next_symbol(Time now);
-  [[nodiscard]] Duration wire_time(std::size_t payload_bytes) const;
+  void queue_new_blocks(const ObjectId& id, Outgoing& object);
+  void follow_growth();
+  void abandon(const ObjectId& id);
 
   Node& node_;
   double seconds_per_byte_;
@@ -78,10 +86,12 @@ class Sender {
   // Each that has a symbol queued is in one of these two.
   std::set<ObjectId> normal_;
   std::set<ObjectId> throttled_;
+  std::set<ObjectId> growing_;  ///< Each that has blocks still to arrive.
   std::uint64_t throttled_bytes_ = 0;
   ObjectId last_throttled_;
   unsigned turn_ = 0;
   Time next_send_ = long_ago;
+  bool was_busy_ = false;  ///< At the end of the last advance().
   Time next_sweep_ = long_ago;
   Bytes scratch_;
 };

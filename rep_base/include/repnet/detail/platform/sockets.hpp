@@ -19,9 +19,14 @@ struct Adapter {
   unsigned index = 0;
   std::uint32_t address = 0;
   std::uint32_t netmask = 0;
+  std::size_t mtu = 0;
+  bool has_carrier = true;
 };
 
 [[nodiscard]] std::vector<Adapter> adapters();
+/// Bytes that tell this holder of the address from any other, as on a second private network. They
+/// stay the same at least until the machine restarts.
+[[nodiscard]] std::string network_identity(std::uint32_t address);
 [[nodiscard]] std::optional<std::uint32_t> parse_ipv4(const std::string& text);
 
 /// What a socket listens to.
