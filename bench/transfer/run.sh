@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # 4 MiB at 50 Mbit/s to many clients, beside uftp and udpcast; docs/performance.md has the method.
 # usage: bench/transfer/run.sh [CLIENTS]...      RUNS, LOSSES and TOOLS narrow it down.
+#        bench/transfer/run.sh mtu|slow|overload|interface...
 # shellcheck disable=SC2317  # The by_ functions are called by name.
 set -euo pipefail
 source bench/common/functions.sh
 need_root
+[[ ${1:-} != [a-z]* ]] || exec bench/transfer/real_lans.sh "$@"
 
 name=transfer$$
 bytes=$((4 << 20))
@@ -128,7 +130,10 @@ judge() {
 
 build/bench/transfer/payload "$work/payload.rep" $bytes
 head -c $bytes /dev/urandom >"$work/payload"
-(($#)) || set -- 16 64
+if (($# == 0)); then
+  bench/transfer/real_lans.sh mtu slow overload interface || missed=1
+  set -- 16 64
+fi
 declare -A figure
 for clients in "$@"; do
   $lan up $name $((clients + 1))

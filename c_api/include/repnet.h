@@ -701,6 +701,10 @@ int repnet_publisher_records(repnet_publisher* publisher, repnet_id id, uint64_t
                              const repnet_channel* channels, size_t channel_count,
                              repnet_record* records, size_t* count);
 
+/* Takes the oldest warning, such as of a lost interface, a clash of IDs or a failed push, or gives
+ * "" if there is none. The text lasts until the next call. Only the latest 100 are kept. */
+const char* repnet_publisher_next_warning(repnet_publisher* publisher);
+
 /* A count of traffic. The error lists the names. */
 int repnet_publisher_counter(const repnet_publisher* publisher, const char* name, uint64_t* value);
 

@@ -4,6 +4,7 @@
 #include "repnet/rep_file.hpp"
 #include "repnet/try.hpp"
 #include "values.hpp"
+#include "warning_queue.hpp"
 
 using namespace repnet;
 using namespace repnet::c;
@@ -11,6 +12,7 @@ using namespace repnet::c;
 struct repnet_publisher {  // NOLINT(readability-identifier-naming): C names it.
   Publisher publisher;
   Limits limits;
+  std::shared_ptr<WarningQueue> warnings;
   bool is_frozen = false;
 };
 
@@ -34,9 +36,13 @@ void serve(repnet_publisher& publisher, const StreamedRepresentation& representa
 int repnet_publisher_open(const char* const* options, repnet_publisher** publisher) {
   return guarded(std::tuple{publisher}, [&]() -> Result<> {
     *publisher = nullptr;
-    REPNET_TRY(const PublisherOptions parsed, publisher_options(options));
+    REPNET_TRY(PublisherOptions parsed, publisher_options(options));
+    const auto warnings = std::make_shared<WarningQueue>();
+    parsed.log = [warnings](Severity severity, std::string_view line) {
+      if (severity == Severity::warning) warnings->add(line);
+    };
     REPNET_TRY(Publisher opened, Publisher::open(parsed));
-    *publisher = new repnet_publisher{std::move(opened), parsed.limits};
+    *publisher = new repnet_publisher{std::move(opened), parsed.limits, warnings};
     return {};
   });
 }
@@ -124,6 +130,12 @@ int repnet_publisher_records(repnet_publisher* publisher, repnet_id id, uint64_t
     *count = made.size();
     return {};
   });
+}
+
+const char* repnet_publisher_next_warning(repnet_publisher* publisher) {
+  const char* warning = "";
+  guarded(std::tuple{publisher}, [&] { warning = publisher->warnings->take().c_str(); });
+  return warning;
 }
 
 int repnet_publisher_counter(const repnet_publisher* publisher, const char* name, uint64_t* value) {

@@ -120,7 +120,7 @@ void GatewayNode::on_frames(const LinkAddress& peer, const Packet& packet, std::
 
   for (const Frame& frame : packet.frames) {
     if (const auto* piece = std::get_if<Flooded>(&frame)) {
-      if (const auto arrival = flood_.on_piece(peer, *piece, now)) on_arrival(peer, *arrival, now);
+      if (const auto arrival = flood_.on_piece(peer, *piece, now)) on_arrival(*arrival, now);
     } else if (const auto* chunk = std::get_if<Chunk>(&frame)) {
       peer_source_.downloads().on_chunk(peer, *chunk, now);
     } else if (const auto* refusal = std::get_if<Refusal>(&frame)) {
@@ -131,7 +131,7 @@ void GatewayNode::on_frames(const LinkAddress& peer, const Packet& packet, std::
   }
 }
 
-void GatewayNode::on_arrival(const LinkAddress& peer, const Flood::Arrival& arrival, Time now) {
+void GatewayNode::on_arrival(const Flood::Arrival& arrival, Time now) {
   if (arrival.content == Flooded::Content::lookup) {
     if (const auto message = LookupMessage::decode(arrival.bytes))
       lookup_.on_lookup_message(arrival.origin, *message, now);
@@ -142,18 +142,18 @@ void GatewayNode::on_arrival(const LinkAddress& peer, const Flood::Arrival& arri
     ++counts_.datagrams_delivered;
     environment_.send(lan::Port::dis, datagram);
     dis::PduReader reader{datagram};
-    while (const auto pdu = reader.next()) on_remote_pdu(*pdu, peer.ipv4, arrival.origin, now);
+    while (const auto pdu = reader.next()) on_remote_pdu(*pdu, arrival.origin, now);
   }
 }
 
-void GatewayNode::on_remote_pdu(const dis::Pdu& pdu, const Endpoint& peer, GatewayId origin,
-                                Time now) {
+void GatewayNode::on_remote_pdu(const dis::Pdu& pdu, GatewayId origin, Time now) {
   const auto tagged = tags_.find(pdu);
   if (pdu.header.exercise == network().exercise) {
     if (tagged && directory_.note_remote(tagged->checksum, origin, now))
       count_saving(tagged->checksum);
     ++traffic().pdus_received;
-    ServerNode::on_pdu(pdu, peer, now);
+    // By its site and not by the peer, since a ring brings one site's PDUs by either way.
+    ServerNode::on_pdu(pdu, Endpoint{Address{static_cast<std::uint32_t>(origin)}}, now);
   } else if (tagged && !std::exchange(has_warned_of_exercise_, true)) {
     options_.server.log(Severity::warning,
                         fmt::format("vehicles of exercise {0} are relayed, but not their models; "

@@ -55,8 +55,8 @@ class GatewayNode : public server::ServerNode {
   }
 
   Link& link_to(const LinkAddress& peer);
-  void on_arrival(const LinkAddress& peer, const Flood::Arrival& arrival, Time now);
-  void on_remote_pdu(const dis::Pdu& pdu, const Endpoint& peer, GatewayId origin, Time now);
+  void on_arrival(const Flood::Arrival& arrival, Time now);
+  void on_remote_pdu(const dis::Pdu& pdu, GatewayId origin, Time now);
   void on_frames(const LinkAddress& peer, const Packet& packet, std::size_t bytes, Time now);
   Time take_role(Time now);
   void count_saving(Checksum checksum);

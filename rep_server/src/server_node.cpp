@@ -280,8 +280,8 @@ void ServerNode::forget(Checksum checksum) {
 }
 
 void ServerNode::on_reconnected(Time now) {
+  Node::on_reconnected(now);
   outage_.reset();
-  coordinator_.revive(now);
   responder_.announce_news();
   if (role_ == Role::host) send(lan::Probe{});
 }

@@ -154,6 +154,18 @@ TEST_F(CApi, ServesProgramsThatHaveTheirOwnMiddleware) {
   EXPECT_EQ(next(REPNET_EVENT_DRAWABLE).checksum, tank.checksum);
 }
 
+TEST_F(CApi, GivesAPublishersWarnings) {
+  const std::string closed_port =
+      std::to_string(must(NetworkOptions::private_loopback()).dis->port);
+  open(("upstream=http://127.0.0.1:" + closed_port).c_str());
+
+  std::string warning;
+  EXPECT_TRUE(
+      eventually([&] { return !(warning = repnet_publisher_next_warning(publisher)).empty(); }));
+  EXPECT_TRUE(contains(warning, "is not upstream"));
+  EXPECT_STREQ(repnet_publisher_next_warning(publisher), "");
+}
+
 TEST_F(CApi, ReportsMistakesAndSurvivesThem) {
   const std::array<const char*, 2> misspelt{"cach=x"};
   EXPECT_EQ(repnet_client_open(misspelt.data(), &client), REPNET_INVALID_ARGUMENT);

@@ -83,6 +83,17 @@ TEST_P(NarrowLan, AStatedMtuIsKeptToFromTheFirstDatagram) {
 
 INSTANTIATE_TEST_SUITE_P(Mtu, NarrowLan, testing::Values(1450, 1280, 700, 576));
 
+TEST_F(RealLan, ASmallMtuIsFoundAtOnceEvenByAClientThatHadGivenUp) {
+  VirtualClient client{lan};
+  client.station().path_mtu = 700;
+  VirtualHost host{lan};
+  host.announce({.id = {1, 1, 1}, .checksum = model.checksum()});
+  lan.run_for(10s);
+  host.show(model);
+
+  EXPECT_TRUE(gets_model(client, 30s));
+}
+
 TEST_F(RealLan, AClientOfRelease1IsSentWholeDatagramsForIpToFragment) {
   ask_as_release_1();
   logging.network.mtu = 1450;
@@ -148,6 +159,16 @@ TEST_F(RealLan, ASlowPortLosesNothingByWaitingBehindALongTransfer) {
   EXPECT_TRUE(gets_model(slow, 100s));
   EXPECT_LT(times_sent(host), 2);
   EXPECT_TRUE(slow.seen<Unavailable>().empty());
+}
+
+TEST_F(RealLan, ManyModelsThatAppearTogetherAreDecodedAsFastAsTheyCome) {
+  constexpr std::uint16_t count = 200;
+  VirtualClient client{lan};
+  VirtualHost host{lan};
+  for (std::uint16_t i = 1; i <= count; ++i) host.show(ballasted_tank({{100, i}}), i);
+  lan.run_for(3s);
+
+  EXPECT_EQ(client.seen<RepresentationComplete>().size(), count);
 }
 
 TEST_F(RealLan, AnOverloadedHostMakesManyModelsSlowButNoneUnavailable) {

@@ -250,6 +250,7 @@ TEST_P(Ring, EachSiteHearsEachDatagramOnceAndGetsTheModelOnceDespiteACut) {
   for (int i = 1; i < count; ++i) {
     EXPECT_EQ(must(sites.store(i).audit()).whole, 1) << i;
     EXPECT_EQ(sites.gateway(i).status(lan.now()).blobs_fetched, tank.blobs.size() - 1) << i;
+    EXPECT_FALSE(contains(sites.log(i), "two senders")) << i;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "fuzz/script.hpp"
 #include "link/packet.hpp"
+#include "repnet/lan/pieces.hpp"
 
 namespace repnet::fuzz {
 namespace {
@@ -29,8 +30,29 @@ bool run(ByteView input) {
   return play(script).link_model_bytes > 0;
 }
 
+Script in_fragments(const Script& script) {
+  Script cut{script.listener};
+  for (const Step& step : script.steps) {
+    const auto packet = gateway::decode_packet(step.datagram);
+    if (step.way != Way::link || !packet || step.datagram.size() < 600) {
+      cut.steps.push_back(step);
+      continue;
+    }
+    const auto pieces =
+        lan::cut_evenly(ByteView{step.datagram}.subspan(gateway::PacketHeader::bytes), 500);
+    gateway::Fragment fragment{.count = static_cast<std::uint8_t>(pieces.size())};
+    for (const ByteView piece : pieces) {
+      fragment.bytes = piece;
+      cut.steps.emplace_back(step).datagram = encoded({packet->header, {fragment}});
+      ++fragment.index;
+    }
+  }
+  return cut;
+}
+
 std::vector<Bytes> seeds() {
-  return {record(Listener::empty_gateway).encode(), record(Listener::stocked_gateway).encode()};
+  return {record(Listener::empty_gateway).encode(), record(Listener::stocked_gateway).encode(),
+          in_fragments(record(Listener::empty_gateway)).encode()};
 }
 
 const Registration registration{{"link", run, seeds}};

@@ -86,6 +86,31 @@ TEST(Packet, ARelayedWantAndANoticeHaveTheBytesOfVersionOne) {
   EXPECT_EQ(to_hex(message.encode()), "020000000000000008010100de00000000010100e100000000");
 }
 
+TEST(Packet, TheFramesThatRelease1SkipsHaveTheseBytes) {
+  Bytes frames;
+  append(Status{true, Status::Limit::source}, frames);
+  append(Fragment{1, 2, as_bytes("ab")}, frames);
+  append(SizeProbe{1339, true, true}, frames);
+  pad_frames(frames, 36);
+  EXPECT_EQ(to_hex(frames),
+            "0400020102"
+            "05000401026162"
+            "060003053b03"
+            "ff00020000");
+}
+
+TEST(LinkAddress, IsANumberInEitherFamilyOrAName) {
+  for (const char* text :
+       {"192.0.2.7:3002", "[2001:db8::7]:3002", "[fe80::7%eth0]:1", "a-1.example:9"})
+    EXPECT_EQ(to_string(must(LinkAddress::parse(text))), text);
+  EXPECT_EQ(must(LinkAddress::parse(" Site.Example : 3002 ")), (LinkAddress{"site.example", 3002}));
+  for (const char* text : {"", "site", "site:0", "site:70000", ":3002", "2001:db8::7:3002",
+                           "[site]:1", "192.0.2:3002", "192.0.2.256:1", "a b:1", "[::1%\"]:1"}) {
+    EXPECT_TRUE(test::fails(LinkAddress::parse(text), Errc::invalid_argument, "[2001:db8::7]:3002"))
+        << text;
+  }
+}
+
 TEST(LinkKey, OfTextIsTheSameHoweverItIsSavedAndAShortOneIsRefused) {
   const test::TempFolder folder;
   const auto key = [&](std::string_view content) {

@@ -5,6 +5,7 @@
 
 #include "repnet/lan/erasure_code.hpp"
 #include "repnet/lan/message.hpp"
+#include "repnet/lan/pieces.hpp"
 #include "repnet/lan/retry.hpp"
 #include "support/ballast.hpp"
 #include "support/expect.hpp"
@@ -104,7 +105,14 @@ std::vector<Frozen> frozen_messages() {
           {Request{checksum, Request::Kind::blobs, 0x18, BlobSet::first(3), {1, 2, 3}, false, true},
            "060001000200031f3c5a7896b4d2f0010401000000001807"},
           {Request{.subject = t72, .from_server = true, .stays_on_site = true},
-           "06ffffffffffff010100de01020100010b000000000000"}};
+           "06ffffffffffff010100de01020100010b000000000000"},
+          {Request{.subject = checksum, .takes_pieces = true},
+           "06ffffffffffff1f3c5a7896b4d2f00110000000000000"},
+          // To release 1, each of these is an offer of something that nobody wants.
+          {Piece{7, 1, 2, as_bytes("abc")}, "02000000000000000007000700070102616263"},
+          {SizeCheck{1466}, "02000000000000000008000205ba"},
+          {SizeReport{NodeId{7}, 1466}, "0200000000000000000900060000000705ba"},
+          {GatewayBeacon{3000, 2, true, true, false}, "0200000000000000000a00040bb80207"}};
 }
 
 /// CRC-32C, bit by bit.
@@ -144,6 +152,28 @@ TEST(Message, CutShortOrWithAnyBitFlippedIsDropped) {
       EXPECT_FALSE(decode_message(ByteView{datagram}.first(bit / 8)));
     }
   }
+}
+
+TEST(Pieces, AreJoinedInAnyOrderAmongOthersThatNeverFinish) {
+  EXPECT_TRUE(rc::check([](std::uint32_t seed) {
+    const Bytes whole = test::random_bytes(*rc::gen::inRange(1, 3'000), seed);
+    const auto max_bytes = *rc::gen::inRange<std::size_t>(100, 1'500);
+    const std::vector<ByteView> pieces = cut_evenly(whole, max_bytes);
+    RC_ASSERT((pieces.size() - 1) * max_bytes < whole.size());
+    std::vector<std::uint8_t> order(pieces.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::shuffle(order, std::minstd_rand{seed});
+
+    PieceJoiner<int> joiner{32};
+    for (int other = 1; other < 100; ++other) RC_ASSERT(!joiner.add(other, 0, 2, whole));
+    for (const std::uint8_t index : order) {
+      RC_ASSERT(pieces[index].size() <= max_bytes);
+      RC_ASSERT(!joiner.add(100 + index, 0, 2, whole));
+      const auto joined =
+          joiner.add(0, index, static_cast<std::uint8_t>(order.size()), pieces[index]);
+      RC_ASSERT(joined == (index == order.back() ? std::optional{whole} : std::nullopt));
+    }
+  }));
 }
 
 TEST(Retry, AfterOverhearingANeighbourAsksOnlyIfNoReplyFollows) {

@@ -20,6 +20,10 @@ class Lan {
   [[nodiscard]] Arguments on(int host, const Arguments& command) const;
 
   void set_loss(int host, int percent) const;
+  /// Makes a host's interface again, after it has been deleted.
+  void plug_in(int host) const;
+  /// Gives a host's interface this MTU, and drops the fragments that reach it.
+  void narrow(int host, int mtu) const;
   /// IP bytes, as the kernel counts them.
   [[nodiscard]] std::uint64_t bytes_sent(int host) const;
 

@@ -264,6 +264,8 @@ namespace Repnet
         [DllImport(Library)]
         public static extern int repnet_publisher_is_frozen(PublisherHandle publisher);
         [DllImport(Library)]
+        public static extern Text repnet_publisher_next_warning(PublisherHandle publisher);
+        [DllImport(Library)]
         public static extern int repnet_publisher_is_entity_frozen(
             PublisherHandle publisher, EntityId id);
     }

@@ -74,6 +74,10 @@ namespace Repnet
         public bool IsEntityFrozen(EntityId id) =>
             NativeMethods.repnet_publisher_is_entity_frozen(handle, id) != 0;
 
+        /// <summary>Takes the oldest warning. It is empty if there is none.</summary>
+        public string TakeWarning() =>
+            NativeMethods.repnet_publisher_next_warning(handle).ToString();
+
         public ulong GetCounter(string name)
         {
             NativeMethods.repnet_publisher_counter(handle, Utf8(name), out ulong result).Check();

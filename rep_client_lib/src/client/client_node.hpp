@@ -25,7 +25,6 @@ class ClientNode final : public lan::Node {
 
   void on_datagram(lan::Port port, const Endpoint& source, ByteView datagram, Time now) override;
   void on_fault(const Error& error, Time now) override;
-  void on_reconnected(Time now) override { model_manager_.revive(now); }
   Time advance(Time now) override;
 
   [[nodiscard]] EntityTable& entities() noexcept { return entities_; }
@@ -38,6 +37,7 @@ class ClientNode final : public lan::Node {
   void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;
   void on_message(const lan::Message& message, Time now) override;
   void on_request(const lan::Request& request, const Endpoint& source, Time now) override;
+  void revive(Time soon) override { model_manager_.revive(soon); }
 
   Time replay(Time now);
   void sweep(Time now);

@@ -189,17 +189,19 @@ double screen_error(const Description& description, const DrawableKey& key, doub
   return std::max(of_shape, image_side_for(description, pixel_m) / key.max_image_side);
 }
 
-void plan_memory(std::span<ModelDemand* const> models, const SizeTable& sizes,
-                 std::uint64_t budget_bytes) {
+std::uint64_t plan_memory(std::span<ModelDemand* const> models, const SizeTable& sizes,
+                          std::uint64_t budget_bytes) {
   MemoryTally tally;
   std::vector<Share> shares = least_shares(models, sizes, tally);
   std::ranges::for_each(shares, &Share::grant_all);
-  if (tally.bytes() > budget_bytes) {
+  const std::uint64_t wanted_bytes = tally.bytes();
+  if (wanted_bytes > budget_bytes) {
     tally = {};
     shares = least_shares(models, sizes, tally);
     share_out(shares, budget_bytes);
   }
   for (const Share& share : shares) share.commit(&share == shares.data() && share.pixel_m() > 0);
+  return wanted_bytes;
 }
 
 }  // namespace repnet::client

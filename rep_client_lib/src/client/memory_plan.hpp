@@ -39,8 +39,9 @@ struct ModelDemand {
 /// Every look has its first picture. Then each gets its coarsest textured level, and modest images.
 /// Then the nearest vehicle gets all that shows. What is left goes a step at a time to whichever
 /// vehicle looks most wrong. A step that was granted last time counts for half as much again, so
-/// that two vehicles at much the same range do not take turns.
-void plan_memory(std::span<ModelDemand* const> models, const SizeTable& sizes,
-                 std::uint64_t budget_bytes);
+/// that two vehicles at much the same range do not take turns. Returns what it would take to grant
+/// everything.
+std::uint64_t plan_memory(std::span<ModelDemand* const> models, const SizeTable& sizes,
+                          std::uint64_t budget_bytes);
 
 }  // namespace repnet::client

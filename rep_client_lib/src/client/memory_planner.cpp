@@ -79,7 +79,9 @@ bool MemoryPlanner::is_ungranted(Checksum checksum) const {
 }
 
 Time MemoryPlanner::due(std::uint64_t budget_bytes) const {
-  return is_behind() || has_changed_ || budget_bytes != planned_budget_ ? rest_until_ : never;
+  const bool is_stale = has_newcomer_ || has_changed_ || sizes_.revision() != planned_revision_ ||
+                        budget_bytes != planned_budget_;
+  return is_stale ? rest_until_ : never;
 }
 
 MemoryPlanner::Changes MemoryPlanner::plan(std::uint64_t budget_bytes, Time now) {
@@ -91,7 +93,7 @@ MemoryPlanner::Changes MemoryPlanner::plan(std::uint64_t budget_bytes, Time now)
     demands.push_back(&record.demand);
     before.push_back(grants_of(record.demand));
   }
-  plan_memory(demands, sizes_, budget_bytes);
+  has_room_to_spare_ = plan_memory(demands, sizes_, budget_bytes) <= budget_bytes / 2;
 
   Changes changes;
   for (std::size_t i = 0; i < demands.size(); ++i) {

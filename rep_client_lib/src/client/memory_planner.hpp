@@ -33,9 +33,10 @@ class MemoryPlanner {
   Changes plan(std::uint64_t budget_bytes, Time now);
 
   [[nodiscard]] bool is_ungranted(Checksum checksum) const;
-  /// Whether something that has been asked for has no grant yet, or a stale one.
+  /// Whether something that has been asked for has no grant yet, or one that may not hold. Each
+  /// decode corrects a size, and with room to spare the next need not wait for a plan.
   [[nodiscard]] bool is_behind() const {
-    return has_newcomer_ || sizes_.revision() != planned_revision_;
+    return has_newcomer_ || (!has_room_to_spare_ && sizes_.revision() != planned_revision_);
   }
 
  private:
@@ -52,6 +53,7 @@ class MemoryPlanner {
   std::map<Checksum, Record> records_;
   bool has_newcomer_ = false;
   bool has_changed_ = false;
+  bool has_room_to_spare_ = false;
   std::uint64_t planned_revision_ = 0;
   std::uint64_t planned_budget_ = 0;
   Time rest_until_ = long_ago;

@@ -150,8 +150,8 @@ class AsioDriver final : public Driver {
     const std::optional<Interface> found = interface_.successor();
     if (!found || !found->adapter.has_carrier) {
       return Error{Errc::network, "interface " + interface_.adapter.name,
-                   fmt::format("it {}, so nothing is heard or sent",
-                               found ? "has no carrier" : "is down, gone or without an address"),
+                   found ? "it has no carrier, so no other machine can be reached"
+                         : "it is down, gone or without an address, so nothing is heard or sent",
                    "bring it back, and it will be used again at once"};
     }
     // One that was made again may have been given its old number.

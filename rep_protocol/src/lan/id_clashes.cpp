@@ -22,7 +22,7 @@ constexpr Duration longest_turn = 15s;
 Error id_clash(const dis::EntityId& id, std::string_view evidence) {
   return {Errc::conflict, "entity " + to_string(id),
           fmt::format("two senders use this ID, so their vehicles are shown as one ({})", evidence),
-          fmt::format("give each host its own {} or {}", option_name("site"),
+          fmt::format("set {} or {} differently on each host", option_name("site"),
                       option_name("application"))};
 }
 
@@ -49,7 +49,7 @@ std::optional<Error> IdClashes::on_pdu(const dis::Pdu& pdu, const Endpoint& sour
   history.is_reported = true;
   const auto describe = [](const Claimant& one) {
     return fmt::format("type {} from {}", to_string(one.type),
-                       one.source.address == Address{} ? "elsewhere" : to_string(one.source));
+                       one.source.port == 0 ? "another site" : to_string(one.source));
   };
   return id_clash(state->id, describe(history.before) + ", and " + describe(claimant));
 }

@@ -54,8 +54,8 @@ void LanMtu::on_heard(NodeId sender, std::size_t bytes) {
   largest = std::max(largest, bytes);
 }
 
-bool LanMtu::on_check(NodeId sender, const SizeCheck& check, Time now) {
-  if (check.bytes <= largest_unchecked) return false;
+LanMtu::Verdict LanMtu::on_check(NodeId sender, const SizeCheck& check, Time now) {
+  if (check.bytes <= largest_unchecked) return Verdict::arrive;
   if (peers_.size() >= max_checked_senders) peers_.clear();
   Peer& peer = peers_[sender];
   const std::size_t largest = std::exchange(peer.largest, 0);
@@ -64,7 +64,8 @@ bool LanMtu::on_check(NodeId sender, const SizeCheck& check, Time now) {
     peer.passed_at = now;
   }
   peer.misses = peer.passed >= check.bytes ? 0 : std::min(peer.misses + 1, misses_to_report);
-  return peer.misses == misses_to_report;
+  if (peer.misses == 0) return Verdict::arrive;
+  return peer.misses < misses_to_report ? Verdict::doubtful : Verdict::lost;
 }
 
 std::optional<std::size_t> LanMtu::on_lost(std::size_t bytes, Time now) noexcept {

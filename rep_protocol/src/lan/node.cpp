@@ -13,7 +13,7 @@ Error small_mtu_warning(const Endpoint& other, std::string_view way, std::size_t
                         std::size_t mtu) {
   return {
       Errc::network, to_string(other),
-      fmt::format("packets of {} bytes {} there are lost and small ones are not, so the path's "
+      fmt::format("packets of {} bytes {} are lost and small ones are not, so the path's "
                   "MTU is taken to be {}",
                   lost_bytes + LanMtu::ip_and_udp_headers, way, mtu),
       fmt::format("set the interface's MTU to the path's, or give it with {}", option_name("mtu"))};
@@ -113,17 +113,21 @@ void Node::on_piece(const Message& message, const Piece& piece, Time now) {
 }
 
 void Node::on_size_check(const Message& message, const SizeCheck& check, Time now) {
-  if (!mtu_.on_check(message.from, check, now)) return;
+  const LanMtu::Verdict verdict = mtu_.on_check(message.from, check, now);
+  // Only another sending can settle the doubt, or show that the report has helped.
+  if (verdict != LanMtu::Verdict::arrive && now >= next_revival_)
+    revive(next_revival_ = now + std::chrono::milliseconds{200});
+  if (verdict != LanMtu::Verdict::lost) return;
   send(SizeReport{message.from, check.bytes});
   // The way back is likely to be as narrow.
   if (const std::optional<std::size_t> mtu = mtu_.on_lost(check.bytes, now))
-    on_fault(small_mtu_warning(message.source, "from", check.bytes, *mtu), now);
+    on_fault(small_mtu_warning(message.source, "from it", check.bytes, *mtu), now);
 }
 
 void Node::on_size_report(const Message& message, const SizeReport& report, Time now) {
   if (report.sender != id_) return;
   if (const std::optional<std::size_t> mtu = mtu_.on_lost(report.bytes, now))
-    on_fault(small_mtu_warning(message.source, "to", report.bytes, *mtu), now);
+    on_fault(small_mtu_warning(message.source, "for it", report.bytes, *mtu), now);
 }
 
 void Node::send(Payload payload) {

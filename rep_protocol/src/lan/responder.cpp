@@ -95,6 +95,9 @@ bool Responder::admit(const Endpoint& source, Time now) {
 }
 
 bool Responder::may_send(const ObjectId& id, const Endpoint& asker, Time now) {
+  // What was too large may get through now.
+  const std::size_t datagram_bytes = node_.mtu().max_datagram_bytes(now);
+  if (std::exchange(datagram_bytes_, datagram_bytes) > datagram_bytes) resends_ = {};
   const ResendLimit::Verdict verdict = resends_.admit(asker, id, sender_.wire_time(id.size), now);
   if (verdict == ResendLimit::Verdict::send_and_warn) {
     node_.on_fault({Errc::network, to_string(asker),

@@ -104,6 +104,7 @@ class ServerNode : public lan::Node,
   void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) override;
   void on_message(const lan::Message& message, Time now) override;
   void on_request(const lan::Request& request, const Endpoint& source, Time now) override;
+  void revive(Time soon) override { coordinator_.revive(soon); }
   std::optional<lan::TypeMatch> match(const EntityType& type) override;
   [[nodiscard]] bool owns(const lan::Request& /*request*/, Time /*now*/) const override {
     return false;

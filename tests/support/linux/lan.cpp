@@ -55,6 +55,14 @@ void Lan::set_loss(int host, int percent) const {
   script({"loss", name_, std::to_string(host), std::to_string(percent)});
 }
 
+void Lan::plug_in(int host) const {
+  script({"plug", name_, std::to_string(host)});
+}
+
+void Lan::narrow(int host, int mtu) const {
+  script({"narrow", name_, std::to_string(host), std::to_string(mtu)});
+}
+
 std::uint64_t Lan::bytes_sent(int host) const {
   return std::stoull(script({"sent", name_, std::to_string(host)}));
 }

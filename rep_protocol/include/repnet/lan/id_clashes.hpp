@@ -21,7 +21,7 @@ class IdClashes {
   explicit IdClashes(std::size_t max_entities) : max_entities_{max_entities} {}
 
   /// Returns a warning once for each clash. Call it for late PDUs too, since one of two clocks is
-  /// always behind.
+  /// always behind. A source with port 0 stands for another site.
   [[nodiscard]] std::optional<Error> on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now);
   /// Frees what is no longer needed. Cheap enough to call often.
   void expire(Time now);

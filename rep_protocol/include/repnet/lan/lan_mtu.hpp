@@ -19,6 +19,8 @@ class LanMtu {
   static constexpr std::size_t least_mtu = 576;
   static constexpr std::size_t ethernet_mtu = 1500;
 
+  /// On a sender's datagrams of one size.
+  enum class Verdict : std::uint8_t { arrive, doubtful, lost };
   /// How to send a datagram that is over the limit. Release 1 can take it only whole.
   struct Forms {
     bool whole = false;
@@ -36,8 +38,7 @@ class LanMtu {
   /// Takes the size of each datagram that we send within the limit. A check may be due.
   [[nodiscard]] std::optional<SizeCheck> on_sent(std::size_t bytes, Time now) noexcept;
   void on_heard(NodeId sender, std::size_t bytes);
-  /// True if that sender's datagrams of this size do not reach us.
-  [[nodiscard]] bool on_check(NodeId sender, const SizeCheck& check, Time now);
+  [[nodiscard]] Verdict on_check(NodeId sender, const SizeCheck& check, Time now);
   /// Takes word that datagrams of this size are lost. Returns the new MTU, if that has lowered it.
   std::optional<std::size_t> on_lost(std::size_t bytes, Time now) noexcept;
 

@@ -29,6 +29,7 @@ class Node : public Machine {
 
   void on_send_failures(std::size_t count) override { traffic_.send_failures += count; }
   void on_mtu(std::size_t bytes) override { mtu_.set_interface_mtu(bytes); }
+  void on_reconnected(Time now) override { revive(now); }
 
   /// Counts what a reader has passed over, and warns of a sender's first malformed PDU.
   void account_for(const dis::PduReader& reader, const Endpoint& source, Time now);
@@ -61,6 +62,8 @@ class Node : public Machine {
   virtual void on_message(const Message& message, Time now) = 0;
   /// Each request, whichever port it came on.
   virtual void on_request(const Request& request, const Endpoint& source, Time now) = 0;
+  /// What has been given up on is worth asking for again at this time.
+  virtual void revive(Time /*soon*/) {}
 
  private:
   void on_dis_datagram(const Endpoint& source, ByteView datagram, Time now);
@@ -82,6 +85,7 @@ class Node : public Machine {
   LanMtu mtu_;
   PieceJoiner<std::pair<NodeId, std::uint16_t>> pieces_{256};
   std::uint16_t datagrams_in_pieces_ = 0;
+  Time next_revival_ = long_ago;
   Bytes scratch_;
 };
 

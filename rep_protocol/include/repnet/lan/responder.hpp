@@ -104,6 +104,7 @@ class Responder {
 
   Admission admission_;
   ResendLimit resends_;
+  std::size_t datagram_bytes_ = 0;  ///< The limit under which those were sent.
 
   std::uint32_t revision_ = 0;
   Time last_beacon_or_probe_ = long_ago;  ///< Our last beacon or probe.
