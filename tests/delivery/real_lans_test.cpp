@@ -94,6 +94,16 @@ TEST_F(RealLan, ASmallMtuIsFoundAtOnceEvenByAClientThatHadGivenUp) {
   EXPECT_TRUE(gets_model(client, 30s));
 }
 
+TEST_F(RealLan, ASmallMtuIsFoundThoughOnlyOneDatagramIsTooLarge) {
+  model = ballasted_tank({{1'432}});
+  VirtualClient client{lan};
+  client.station().path_mtu = 1450;
+  VirtualHost host{lan};
+  host.show(model);
+
+  EXPECT_TRUE(gets_model(client, 1s));
+}
+
 TEST_F(RealLan, AClientOfRelease1IsSentWholeDatagramsForIpToFragment) {
   ask_as_release_1();
   logging.network.mtu = 1450;
@@ -147,6 +157,23 @@ TEST_P(SlowPort, CostsTheHostAndTheOthersLittleAndItsClientStillFinishes) {
 }
 
 INSTANTIATE_TEST_SUITE_P(BitsPerSecond, SlowPort, testing::Values(500e3, 2e6, 6e6));
+
+TEST_F(RealLan, ProbesOfTheMtuLeaveRoomForTheAnswerAtASlowPort) {
+  model = ballasted_tank({{9'000}});
+  VirtualClient slow{lan};
+  slow.station().port_bits_per_second = 1e6;
+  bool drops_blob = true;
+  lan.tamper = [&](lan::Port, Bytes& datagram) {
+    if (drops_blob && datagram.size() == 1320) datagram.back() ^= 1;
+  };
+  VirtualHost host{lan};
+  host.show(model);
+  lan.run_for(20s);
+  ASSERT_FALSE(slow.has_whole(model.checksum()));
+  drops_blob = false;
+
+  EXPECT_TRUE(gets_model(slow));
+}
 
 TEST_F(RealLan, ASlowPortLosesNothingByWaitingBehindALongTransfer) {
   model =

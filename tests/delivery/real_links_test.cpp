@@ -187,6 +187,35 @@ TEST_F(RealLink, ALargeBlobComesAtThePaceOfTheFarLanIfThatIsTheSlowestHop) {
   EXPECT_TRUE(contains(sites.log(1), "the slowest hop is this LAN"));
 }
 
+TEST(Chain, OfSlowLinksTakesLittleLongerThanOneLink) {
+  constexpr int count = 6;
+  VirtualLan lan;
+  Sites sites{lan, count};
+  for (int site = 1; site < count; ++site) sites.join(site - 1, site, {.delay = 50ms});
+  sites.start_all();
+  lan.run_for(2s);
+  const Representation model = ballasted_tank({{300'000}});  // 10.5 s on each link.
+  VirtualClient client{sites.at(count - 1)};
+  VirtualHost host{sites.at(0)};
+  host.show(model);
+
+  EXPECT_TRUE(lan.run_until([&] { return client.has_whole(model.checksum()); }, 20s));
+}
+
+TEST_F(RealLink, ALongerRouteIsFoundAfterARunOfLosses) {
+  start({.delay = 20ms});
+  VirtualHost host{sites.at(0)};
+  host.show(endless);
+  lan.run_for(5s);
+  sites.wire(0, 1).delay = 220ms;
+  sites.wire(0, 1).loss = 0.7;
+  lan.run_for(10s);
+  sites.wire(0, 1).loss = 0;
+  lan.run_for(15s);
+
+  EXPECT_GT(share_for_models(5s), 0.85);
+}
+
 TEST_F(RealLink, ABlobThatIsBeingPassedOnSurvivesTheDeathOfItsHostAndACut) {
   start({.bits_per_second = 20e6, .delay = 20ms}, {.link_bits_per_second = 20'000'000});
   const Representation large = ballasted_tank({{12'000'000}});

@@ -69,6 +69,9 @@ Duration RateControl::slow_down(const Report& report) {
   // The queue has gone on growing since these packets were in it.
   const Duration pause = queue_.apparent() + growth * (report.round_trip / report.interval);
   queue_.restart();
+  // Losses that have ended must not count for ever.
+  episode_->deliveries.arrived /= 2;
+  episode_->deliveries.lost /= 2;
   return std::min<Duration>(pause, 1s);
 }
 

@@ -22,6 +22,8 @@ constexpr double least_bytes_ahead = 32'000;
 /// On a fast link, reports that come sooner let the peer's pace grow sooner.
 constexpr std::uint64_t bytes_per_early_report = 12 * Chunk::max_bytes;
 constexpr Duration least_report_gap = 40ms;
+/// A smaller blob takes a second at most on a slow link, and goes on to the next when it is whole.
+constexpr std::size_t least_bytes_to_relay_early = 32 << 10;
 /// At 2 Mbit/s, each block of the LAN's code comes before its listeners lose patience.
 constexpr double least_passing_bytes_per_second = 250'000;
 /// Long enough for those who wait to notice, and to ask.
@@ -140,13 +142,13 @@ void Downloads::finish(Ticket ticket, Item& item, const LinkAddress& peer) {
   const auto conclude = [=, this](const auto& checked) -> lan::Continuation {
     return [=, this](Time now) {
       if (!items_.contains(ticket)) return;
-      if (!checked) return fail(ticket, peer, now);
       const Item& finished = items_.at(ticket);
       const Checksum checksum = finished.object.checksum;
       if constexpr (requires { checked->digest(); }) {
-        if (finished.feed) finished.feed->finish(*checked);
+        if (checked && finished.feed) finished.feed->finish(*checked);
       }
       erase(ticket);
+      if (!checked) return listener_.on_mismatch(checksum, peer, now);
       listener_.on_downloaded(checksum, *checked, now);
     };
   };
@@ -242,8 +244,10 @@ std::vector<Want> Downloads::wants_of(const LinkAddress& peer, Time now) {
     item->last_asked_of = peer;
     item->last_asked = now;
     save_progress(*item);
-    if (item->feed && bytes_per_second >= least_passing_bytes_per_second)
+    if (item->feed && item->download.size() > lan::ContentFeed::least_bytes &&
+        bytes_per_second >= least_passing_bytes_per_second) {
       item->passing_since = std::min(item->passing_since, now);
+    }
     bytes_ahead += item->download.size() - item->download.received();
     if (!item->object.is_picture &&
         static_cast<double>(bytes_ahead) >
@@ -258,7 +262,7 @@ void Downloads::save_progress(Item& item) {
   const std::size_t end = item.download.received();
   if (item.object.is_picture || end == item.written_bytes) return;
   const std::size_t offset = std::exchange(item.written_bytes, end);
-  if (!item.feed && item.download.size() > lan::ContentFeed::least_bytes)
+  if (!item.feed && item.download.size() > least_bytes_to_relay_early)
     item.feed = std::make_shared<lan::ContentFeed>(item.download.size());
   node_.defer(
       lan::WorkQueue::spool,

@@ -25,8 +25,10 @@ class Downloads {
     /// Each has been checked against what was asked for.
     virtual void on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) = 0;
     virtual void on_downloaded(Checksum checksum, const BlobHandle& blob, Time now) = 0;
-    /// The peer lacks it, or sent something else.
+    /// The peer lacks it, or sent what cannot be part of it.
     virtual void on_failed(Checksum checksum, const LinkAddress& peer, Time now) = 0;
+    /// All of it came, and was wrong. What had been saved of it is gone.
+    virtual void on_mismatch(Checksum checksum, const LinkAddress& peer, Time now) = 0;
     /// For Want::relays.
     [[nodiscard]] virtual std::uint8_t relays_of(Checksum checksum, Time now) const = 0;
   };
@@ -43,9 +45,9 @@ class Downloads {
   void on_refusal(const LinkAddress& peer, const Refusal& refusal, Time now);
   Time advance(Time now);
 
-  /// A large blob that has begun to come.
+  /// A blob that has begun to come, unless it is small.
   [[nodiscard]] std::optional<lan::Content> beginning_of(const Digest& digest) const;
-  /// The same, if it comes so fast that the LAN had better have it as it does.
+  /// The same, if it is so large and comes so fast that the LAN had better have it as it does.
   [[nodiscard]] std::optional<lan::Content> passing(const Digest& digest) const;
   /// Those that have only just become so.
   [[nodiscard]] lan::BlobSet newly_passing(Checksum checksum, Time now) const;

@@ -113,15 +113,16 @@ Time PeerSource::advance(Time now) {
 
 void PeerSource::on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) {
   Pull& pull = pulls_.at(checksum);
-  pull.is_doubtful = false;
+  pull.is_doubtful = pull.was_wrong = false;
   const LinkAddress peer = pull.peer.value_or(LinkAddress{});
   const Result<> accepted = coordinator_.accept(checksum, picture, now);
   if (!accepted) on_refused(checksum, peer, accepted.error(), now);
 }
 
 void PeerSource::on_downloaded(Checksum checksum, const BlobHandle& blob, Time now) {
-  pulls_.at(checksum).is_doubtful = false;
-  pulls_.at(checksum).crossing.add_blob(blob.size());
+  Pull& pull = pulls_.at(checksum);
+  pull.is_doubtful = pull.was_wrong = false;
+  pull.crossing.add_blob(blob.size());
   ++blobs_fetched_;
   static_cast<void>(coordinator_.accept(checksum, blob, now));
 }
@@ -132,6 +133,13 @@ void PeerSource::on_failed(Checksum checksum, const LinkAddress& peer, Time now)
               "the site behind " + to_string(peer) + " could not supply this model",
               "check that its host or a server there is running"},
              now);
+}
+
+void PeerSource::on_mismatch(Checksum checksum, const LinkAddress& peer, Time now) {
+  // The peer may have passed on wrong bytes before it could check them, and have right ones by now.
+  if (std::exchange(pulls_.at(checksum).was_wrong, true)) return on_failed(checksum, peer, now);
+  log_(Severity::warning, "part of " + to_string(checksum) + " came wrong from " + to_string(peer) +
+                              ", and is fetched again");
 }
 
 void PeerSource::on_refused(Checksum checksum, const LinkAddress& peer, const Error& reason,

@@ -46,6 +46,7 @@ class PeerSource final : public lan::RemoteSource, private Downloads::Listener {
     Time last_refusal = long_ago;
     Time searching_since = never;  ///< The first refusal of this search.
     bool is_doubtful = false;      ///< Nothing has come since a refusal.
+    bool was_wrong = false;        ///< The last thing that came failed its check.
   };
 
   void choose_peer(Checksum checksum, Pull& pull, Time now);
@@ -55,6 +56,7 @@ class PeerSource final : public lan::RemoteSource, private Downloads::Listener {
   void on_downloaded(Checksum checksum, const FirstPicture& picture, Time now) override;
   void on_downloaded(Checksum checksum, const BlobHandle& blob, Time now) override;
   void on_failed(Checksum checksum, const LinkAddress& peer, Time now) override;
+  void on_mismatch(Checksum checksum, const LinkAddress& peer, Time now) override;
   void on_refused(Checksum checksum, const LinkAddress& peer, const Error& reason, Time now);
   [[nodiscard]] std::uint8_t relays_of(Checksum checksum, Time now) const override {
     return directory_.relays(checksum, now);

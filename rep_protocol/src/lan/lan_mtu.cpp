@@ -13,8 +13,7 @@ constexpr std::size_t largest_unchecked = LanMtu::least_mtu - LanMtu::ip_and_udp
 constexpr Duration path_lifetime = 10min;
 constexpr Duration asker_lifetime = 60s;
 constexpr Duration least_check_gap = 20ms;
-// Both must hold, so that ordinary loss is not mistaken for a small MTU.
-constexpr int misses_to_report = 3;
+/// So that ordinary loss is not mistaken for a small MTU.
 constexpr Duration least_time_since_passing = 2s;
 constexpr std::size_t max_checked_senders = 1024;
 

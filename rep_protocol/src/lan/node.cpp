@@ -159,6 +159,13 @@ void Node::send(std::span<const Offer::Item> items, Time now) {
     send(std::move(offer));
 }
 
+void Node::send_size_probe(Time now) {
+  const std::size_t bytes = std::min(mtu_.max_datagram_bytes(now), Symbol::max_datagram_bytes);
+  const Bytes padding(bytes - Piece::overhead);
+  for (int copy = 0; copy < 2; ++copy) send(Piece{.bytes = padding});
+  send(SizeCheck{static_cast<std::uint16_t>(bytes)});
+}
+
 std::size_t Node::transmit(ByteView datagram) {
   traffic_.transfer_bytes_sent += datagram.size();
   environment_.send(Port::transfer, datagram);

@@ -31,17 +31,17 @@ ResendLimit::Verdict ResendLimit::admit(const Endpoint& asker, const ObjectId& i
   }
   if (sendings_.size() >= max_sendings) sendings_.clear();
   Sendings& sendings = sendings_[{asker, id}];
-  if (now < sendings.next_allowed) return Verdict::wait;
+  if (now < sendings.next_allowed) return {.may_send = false, .is_suspect = true};
 
   const int waits = ++sendings.count - (id.size <= largest_small_object ? free_sendings_if_small
                                                                         : free_sendings_if_large);
   sendings.next_allowed = now;
-  if (waits < 0) return Verdict::send;
+  if (waits < 0) return {.is_suspect = sendings.count > 2};
   const Duration wait = std::max(least_resend_wait, wire_time) * (2 << std::min(waits, 8));
   sendings.next_allowed += wire_time + std::min(wait, longest_resend_wait);
-  if (waits < waits_until_warning || now < next_warning_) return Verdict::send;
+  if (waits < waits_until_warning || now < next_warning_) return {.is_suspect = true};
   next_warning_ = now + resend_warning_interval;
-  return Verdict::send_and_warn;
+  return {.is_suspect = true, .warns = true};
 }
 
 }  // namespace repnet::lan

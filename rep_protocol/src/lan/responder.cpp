@@ -20,6 +20,10 @@ constexpr int probe_count = 3;
 constexpr Duration probe_gap = 25ms;
 constexpr Duration least_beacon_gap = 20ms;
 
+/// So that the padding does not crowd the answer itself out of a slow port.
+constexpr Duration size_probe_gap = 60ms;
+constexpr Duration size_probing_rest = 2s;
+
 constexpr std::uint64_t read_ahead_bytes = 4 << 20;
 
 }  // namespace
@@ -99,14 +103,18 @@ bool Responder::may_send(const ObjectId& id, const Endpoint& asker, Time now) {
   const std::size_t datagram_bytes = node_.mtu().max_datagram_bytes(now);
   if (std::exchange(datagram_bytes_, datagram_bytes) > datagram_bytes) resends_ = {};
   const ResendLimit::Verdict verdict = resends_.admit(asker, id, sender_.wire_time(id.size), now);
-  if (verdict == ResendLimit::Verdict::send_and_warn) {
+  if (verdict.is_suspect && now >= next_size_probe_ + size_probing_rest) {
+    size_probes_left_ = LanMtu::misses_to_report;
+    next_size_probe_ = now + size_probe_gap;
+  }
+  if (verdict.warns) {
     node_.on_fault({Errc::network, to_string(asker),
                     "it keeps asking for what it has been sent, and is now answered less often",
                     "large packets may not be reaching it: give the path's MTU with " +
                         option_name("mtu") + ", and upgrade that program if it is of release 1"},
                    now);
   }
-  return verdict != ResendLimit::Verdict::wait;
+  return verdict.may_send;
 }
 
 void Responder::answer_type(const EntityType& type, const Request& request, const Endpoint& asker,
@@ -208,7 +216,17 @@ Time Responder::advance(Time now) {
   const bool is_sending = sender_.is_busy() || !loading_.empty();
   offer_changed_ = offer_changed_ || (was_sending_ && !is_sending);
   was_sending_ = is_sending;
-  return std::min({next_symbol, send_offers(now), send_beacon_or_probe(now)});
+  return std::min(
+      {next_symbol, send_offers(now), send_beacon_or_probe(now), send_size_probes(now)});
+}
+
+Time Responder::send_size_probes(Time now) {
+  if (size_probes_left_ > 0 && now >= next_size_probe_) {
+    node_.send_size_probe(now);
+    --size_probes_left_;
+    next_size_probe_ = now + size_probe_gap;
+  }
+  return size_probes_left_ > 0 ? next_size_probe_ : never;
 }
 
 Time Responder::send_offers(Time now) {

@@ -25,7 +25,8 @@ constexpr std::size_t sendings_until_throttled = 3;
 /// Blobs get one symbol in this many even while first pictures never stop.
 constexpr unsigned turns_per_blob_turn = 8;
 
-constexpr std::size_t symbol_overhead = 34 + LanMtu::ip_and_udp_headers;
+constexpr std::size_t symbol_overhead = Symbol::overhead + LanMtu::ip_and_udp_headers;
+static_assert(Symbol::overhead + Layout::max_symbol_bytes == Symbol::max_datagram_bytes);
 
 }  // namespace
 

@@ -18,6 +18,7 @@ class LanMtu {
   static constexpr std::size_t ip_and_udp_headers = 28;
   static constexpr std::size_t least_mtu = 576;
   static constexpr std::size_t ethernet_mtu = 1500;
+  static constexpr int misses_to_report = 3;
 
   /// On a sender's datagrams of one size.
   enum class Verdict : std::uint8_t { arrive, doubtful, lost };

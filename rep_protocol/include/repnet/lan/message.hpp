@@ -35,6 +35,9 @@ struct ObjectId {
 
 /// One datagram's worth of an object, or of parity over one of its blocks.
 struct Symbol {
+  static constexpr std::size_t overhead = 34;
+  static constexpr std::size_t max_datagram_bytes = 1466;
+
   ObjectId object;
   std::uint16_t block = 0;
   std::uint8_t index = 0;
@@ -96,7 +99,7 @@ struct Piece {
 
   std::uint16_t number = 0;  ///< Counts the sender's datagrams that go in pieces.
   std::uint8_t index = 0;
-  std::uint8_t count = 0;
+  std::uint8_t count = 0;  ///< 0 in one that is only padding.
   ByteView bytes;
 };
 

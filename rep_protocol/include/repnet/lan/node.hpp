@@ -39,6 +39,8 @@ class Node : public Machine {
   std::size_t send(const Symbol& symbol, Time now);
   /// In as few offers as will hold them.
   void send(std::span<const Offer::Item> items, Time now);
+  /// Sends padding of the largest size, and a check of that size.
+  void send_size_probe(Time now);
   void send(const dis::Body& body, Time now);
   void send(Request request, Time now);
   void defer(WorkQueue queue, std::function<Continuation()> work) {

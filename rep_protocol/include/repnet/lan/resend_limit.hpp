@@ -13,7 +13,11 @@ namespace repnet::lan {
 /// arrives. A few sendings are free. After those, the wait for each is twice the last.
 class ResendLimit {
  public:
-  enum class Verdict : std::uint8_t { send, send_and_warn, wait };
+  struct Verdict {
+    bool may_send = true;
+    bool is_suspect = false;  ///< It has been sent twice in vain.
+    bool warns = false;
+  };
 
   /// `wire_time` is how long the object takes to send.
   [[nodiscard]] Verdict admit(const Endpoint& asker, const ObjectId& id, Duration wire_time,

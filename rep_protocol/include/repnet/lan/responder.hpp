@@ -86,6 +86,7 @@ class Responder {
   /// Strikes off what has gone, and returns what is still to come.
   Offer::Item update_order(Order& order, Time now) const;
   Time send_beacon_or_probe(Time now);
+  Time send_size_probes(Time now);
 
   Node& node_;
   BlobSource& blob_source_;
@@ -105,6 +106,8 @@ class Responder {
   Admission admission_;
   ResendLimit resends_;
   std::size_t datagram_bytes_ = 0;  ///< The limit under which those were sent.
+  int size_probes_left_ = 0;
+  Time next_size_probe_ = long_ago;
 
   std::uint32_t revision_ = 0;
   Time last_beacon_or_probe_ = long_ago;  ///< Our last beacon or probe.
