@@ -38,6 +38,8 @@ int main(int argc, char** argv) {
       pin_command(),
       rm_command(),
       gc_command(),
+      save_command(),
+      load_command(),
       keygen_command(),
       sign_command(),
       in_viewer("view", "Show an exercise, or one .rep file, in a window"),

@@ -5,7 +5,7 @@
 
 #include "common/log.hpp"
 #include "front/commands.hpp"
-#include "portable/figures.hpp"
+#include "front/store_options.hpp"
 #include "portable/json.hpp"
 #include "repnet/check.hpp"
 #include "repnet/inventory.hpp"
@@ -15,62 +15,12 @@
 namespace repnet::cli {
 namespace {
 
-struct StoreArguments {
-  std::filesystem::path folder;
-  std::vector<std::string> words;
+struct UpkeepArguments : StoreArguments {
   bool json = false;
   bool unpins = false;
   bool is_forced = false;
   std::optional<std::uint64_t> quota_bytes;
-  Limits limits;
 };
-
-using Action = Result<> (*)(const Store&, const StoreArguments&);
-
-Command store_command(Command command, const std::shared_ptr<StoreArguments>& arguments,
-                      Action action) {
-  command.run = [arguments, action]() -> Result<> {
-    if (!Store::exists(arguments->folder)) {
-      return Error{Errc::not_found, arguments->folder, "this folder is not a store or a cache",
-                   "give the folder that the server's --store names"};
-    }
-    REPNET_TRY(const Store store, Store::open(arguments->folder, arguments->limits));
-    return action(store, *arguments);
-  };
-  command.option("--store", "DIR", into(arguments->folder), "The store; its server may be running")
-      .required();
-  command.limits(arguments->limits);
-  return command;
-}
-
-std::string label(const CatalogueEntry& entry) {
-  return fmt::format("{} ({})", to_string(entry.checksum),
-                     entry.name.empty() ? "unreadable" : printable(entry.name));
-}
-
-/// Each word is a name, or a checksum or at least its first four digits. All must be found.
-Result<std::vector<CatalogueEntry>> choose(const Store& store,
-                                           const std::vector<std::string>& words) {
-  constexpr std::size_t min_digits = 4;
-  REPNET_TRY(std::vector<CatalogueEntry> held, list_catalogue(store));
-  REPNET_TRY(const std::vector<CatalogueEntry> unreadable, list_unreadable(store));
-  held.insert(held.end(), unreadable.begin(), unreadable.end());
-  std::vector<CatalogueEntry> chosen;
-  for (const std::string& word : words) {
-    const auto is_meant = [&word](const CatalogueEntry& entry) {
-      return (!word.empty() && entry.name == word) ||
-             (word.size() >= min_digits && to_string(entry.checksum).starts_with(to_lower(word)));
-    };
-    const auto count = std::ranges::count_if(held, is_meant);
-    if (count != 1) {
-      return Error{count == 0 ? Errc::not_found : Errc::conflict, store.folder(),
-                   fmt::format("'{}' names {} here", word, counted(count, "representation")),
-                   "give a checksum that 'repnet ls' shows"};
-    }
-    chosen.push_back(*std::ranges::find_if(held, is_meant));
-  }
-  return chosen;
-}
 
 Json to_json(const CatalogueEntry& entry) {
   Json types = Json::array();
@@ -88,7 +38,7 @@ Json to_json(const CatalogueEntry& entry) {
           {"signers", signers}};
 }
 
-Result<> run_ls(const Store& store, const StoreArguments& arguments) {
+Result<> run_ls(const Store& store, const UpkeepArguments& arguments) {
   REPNET_TRY(std::vector<CatalogueEntry> held, list_catalogue(store, console_log()));
   for (const std::string& word : arguments.words) {
     std::erase_if(held, [&word](const CatalogueEntry& entry) { return !entry.matches(word); });
@@ -125,7 +75,7 @@ Result<> check_pinnable(const Store& store, const CatalogueEntry& entry, const L
   return {};
 }
 
-Result<> run_pin(const Store& store, const StoreArguments& arguments) {
+Result<> run_pin(const Store& store, const UpkeepArguments& arguments) {
   REPNET_TRY(const std::vector<CatalogueEntry> chosen, choose(store, arguments.words));
   for (const CatalogueEntry& entry : chosen) {
     if (!arguments.unpins) REPNET_CHECK(check_pinnable(store, entry, arguments.limits));
@@ -142,7 +92,7 @@ void print_tally(const Store::Trimmed& tally) {
              format_bytes(tally.blob_bytes));
 }
 
-Result<> run_rm(const Store& store, const StoreArguments& arguments) {
+Result<> run_rm(const Store& store, const UpkeepArguments& arguments) {
   REPNET_TRY(const std::vector<CatalogueEntry> chosen, choose(store, arguments.words));
   std::vector<Checksum> checksums;
   for (const CatalogueEntry& entry : chosen) {
@@ -163,7 +113,7 @@ Result<> run_rm(const Store& store, const StoreArguments& arguments) {
   return {};
 }
 
-Result<> run_gc(const Store& store, const StoreArguments& arguments) {
+Result<> run_gc(const Store& store, const UpkeepArguments& arguments) {
   REPNET_TRY(const Store::Trimmed tally, collect_garbage(store, arguments.quota_bytes));
   for (const Checksum checksum : tally.evicted) fmt::print("evicted {}\n", to_string(checksum));
   print_tally(tally);
@@ -179,37 +129,41 @@ void add_models_argument(Command& command, StoreArguments& arguments) {
 }  // namespace
 
 Command ls_command() {
-  const auto arguments = std::make_shared<StoreArguments>();
+  const auto arguments = std::make_shared<UpkeepArguments>();
   Command command{"ls", "List the models in a store", "repnet ls --store /var/lib/repnet t-72"};
   command.argument("WORD", into(arguments->words), "List only what has these words").repeatable();
   command.flag("--json", arguments->json, "Print JSON");
-  return store_command(std::move(command), arguments, run_ls);
+  return store_command(std::move(command), arguments,
+                       [arguments](const Store& store) { return run_ls(store, *arguments); });
 }
 
 Command pin_command() {
-  const auto arguments = std::make_shared<StoreArguments>();
+  const auto arguments = std::make_shared<UpkeepArguments>();
   Command command{"pin", "Keep a model from eviction, and prefer it for its entity types",
                   "repnet pin --store /var/lib/repnet 1f3c5a78"};
   add_models_argument(command, *arguments);
   command.flag("--remove", arguments->unpins, "Take the pin away");
-  return store_command(std::move(command), arguments, run_pin);
+  return store_command(std::move(command), arguments,
+                       [arguments](const Store& store) { return run_pin(store, *arguments); });
 }
 
 Command rm_command() {
-  const auto arguments = std::make_shared<StoreArguments>();
+  const auto arguments = std::make_shared<UpkeepArguments>();
   Command command{"rm", "Remove models from a store", "repnet rm --store /var/lib/repnet 1f3c5a78"};
   add_models_argument(command, *arguments);
   command.flag("--force", arguments->is_forced, "Even if pinned, or pushed and unreadable");
-  return store_command(std::move(command), arguments, run_rm);
+  return store_command(std::move(command), arguments,
+                       [arguments](const Store& store) { return run_rm(store, *arguments); });
 }
 
 Command gc_command() {
-  const auto arguments = std::make_shared<StoreArguments>();
+  const auto arguments = std::make_shared<UpkeepArguments>();
   Command command{"gc", "Free the space in a store that nothing uses",
                   "repnet gc --store /var/lib/repnet --quota 20Gi"};
   command.option("--quota", "BYTES", parsed(arguments->quota_bytes, parse_quantity),
                  "Also evict the least recently used, down to this");
-  return store_command(std::move(command), arguments, run_gc);
+  return store_command(std::move(command), arguments,
+                       [arguments](const Store& store) { return run_gc(store, *arguments); });
 }
 
 }  // namespace repnet::cli
