@@ -109,12 +109,14 @@ Result<Gateway> Gateway::open(const GatewayOptions& options) {
   REPNET_CHECK(options.check());
   REPNET_TRY(auto dtls, open_dtls(options));
   REPNET_TRY(std::vector<Checksum> ahead, checksums_to_send_ahead(options));
+  REPNET_TRY(Sharing sharing, Sharing::read(options, ahead));
   REPNET_TRY(auto sockets, open_sockets(options));
   std::vector<const LinkSocket*> senders(sockets.size());
   std::ranges::transform(sockets, senders.begin(), [](const auto& one) { return one.get(); });
   TunnelledNode* node = nullptr;
   const auto make_node = [&](lan::Driver& driver, const server::NodeInputs& inputs) {
     auto made = std::make_unique<TunnelledNode>(driver, inputs, options, senders, std::move(dtls));
+    made->restrict_to(std::move(sharing));
     made->send_ahead(std::move(ahead));
     node = made.get();
     return made;

@@ -30,6 +30,11 @@ GatewayNode::GatewayNode(lan::Environment& environment, const server::NodeInputs
   for (const LinkAddress& peer : options.all_peers()) link_to(peer);
 }
 
+void GatewayNode::restrict_to(Sharing sharing) {
+  sharing_ = std::move(sharing);
+  sharing_.start(store());
+}
+
 Link& GatewayNode::link_to(const LinkAddress& peer) {
   if (const auto known = links_.find(peer); known != links_.end()) return known->second;
   const std::size_t mtu = options_.server.network.mtu.value_or(UINT16_MAX);
@@ -54,8 +59,12 @@ void GatewayNode::on_datagram(lan::Port port, const Endpoint& source, ByteView d
 }
 
 void GatewayNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
-  if (const auto tagged = tags_.find(pdu); tagged && !election_.is_gateway(source))
-    directory_.note_local(tagged->checksum, tagged->entity, now);
+  if (!election_.is_gateway(source)) {
+    const auto tagged = tags_.find(pdu);
+    if (tagged) directory_.note_local(tagged->checksum, tagged->entity, now);
+    // Until then, another gateway's deliveries cannot be told from our own site's PDUs.
+    if (election_.is_decided()) sharing_.on_local_pdu(pdu, tagged, now);
+  }
   ServerNode::on_pdu(pdu, source, now);
 }
 
@@ -91,7 +100,7 @@ std::optional<lan::TypeMatch> GatewayNode::match(const EntityType& type) {
 
 void GatewayNode::on_progress(const lan::PartialRepresentation& partial, Time now) {
   ServerNode::on_progress(partial, now);
-  peer_responder_.load(partial);
+  peer_responder_.load(partial, now);
 }
 
 bool GatewayNode::on_packet(const LinkAddress& peer, ByteView bytes, Time now) {
@@ -213,6 +222,11 @@ void GatewayNode::tend_links(Time now) {
   });
   flood_.expire(now);
   directory_.expire(now);
+  sharing_.expire(now);
+  // One may have come into the store by a push, or from another process.
+  for (const Checksum checksum : sharing_.undescribed())
+    find(checksum, now,
+         [this](const auto& held, Time later) { peer_responder_.load(held, later); });
 }
 
 GatewayStatus GatewayNode::status(Time now) const {

@@ -25,6 +25,9 @@ class GatewayNode : public server::ServerNode {
 
   void send_ahead(std::vector<Checksum> checksums) { lookup_.send_ahead(std::move(checksums)); }
 
+  /// Until this is called, everything is shared.
+  void restrict_to(Sharing sharing);
+
   /// Packets can now reach this peer.
   void on_connected(const LinkAddress& peer) { link_to(peer).greet(); }
   /// False if the packet is malformed. @pre It has been authenticated.
@@ -73,10 +76,11 @@ class GatewayNode : public server::ServerNode {
   std::string logged_role_;
   Flood flood_{self(), links_};
   Directory directory_{flood_};
-  RemoteLookup lookup_{*this, flood_, directory_};
+  Sharing sharing_{options_.server.log};
+  RemoteLookup lookup_{*this, flood_, directory_, sharing_};
   PeerSource peer_source_{*this, links_, directory_, std::bind_front(&RemoteLookup::seek, &lookup_),
                           options_.server};
-  PeerResponder peer_responder_{*this, links_, directory_, peer_source_};
+  PeerResponder peer_responder_{*this, links_, directory_, peer_source_, sharing_};
   dis::TagFinder tags_{network().numbering};
   GatewayStatus counts_;
   bool has_warned_of_exercise_ = false;

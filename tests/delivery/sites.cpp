@@ -58,6 +58,7 @@ void Sites::start(int number, GatewayOptions options) {
                     [=, this](const LinkAddress& peer, ByteView packet) {
                       carry(number, peer.port(), to_bytes(packet));
                     });
+  site.node->restrict_to(must(gateway::Sharing::read(options, {})));
   site.station->run(&*site.node);
 }
 

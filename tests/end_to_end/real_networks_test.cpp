@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "end_to_end/watching.hpp"
+#include "repnet/text.hpp"
 #include "support/ballast.hpp"
 #include "support/lan.hpp"
 
@@ -135,6 +136,41 @@ TEST_F(RealNetworks, WithNoBroadcastOrMulticastModelsGoByWayOfAServerThatStartsL
     const Outcome watched = run(lan.repnet(client, plus(plus(watch, upstream), {"--dis", own})));
     EXPECT_EQ(watched.status, 0) << watched.out;
   }
+}
+
+TEST_F(RealNetworks, AWithheldModelsBytesAreNotInACaptureOfAnInsecureLink) {
+  const Lan lan{2};
+  const Representation secret = with_own_blobs(1, "1.1.222.1.2.1.0");
+  const Representation plain = with_own_blobs(2, "1.3.225.6.1.1.0");
+  const std::string secret_file = save(secret, folder / "secret.rep");
+  const auto on = [&](int host, const Arguments& arguments) {
+    return lan.on(host, program("repnet", arguments));
+  };
+  // nftables reads every packet that leaves the site, and counts those that begin a blob.
+  for (const auto& [name, model] : {std::pair{"secret", &secret}, {"plain", &plain}}) {
+    constexpr int chunk_offset_bits = 8 * (8 + 4 + 13 + 3 + 12);
+    shell(lan, 0,
+          fmt::format(
+              "nft 'add counter ip lan {0}; add rule ip lan leaving oifname eth0 udp sport 3002 "
+              "@th,{1},64 0x{2} counter name {0}'",
+              name, chunk_offset_bits, to_hex(model->blobs.back().bytes().first(8))));
+  }
+  const auto count = [&](const char* name) {
+    return run(lan.on(0, {"nft", "list", "counter", "ip", "lan", name})).out;
+  };
+  Process near{on(0, {"gateway", "--store", folder / "near", "--insecure", "--link",
+                      "10.77.0.1:3002", "--withhold-file", secret_file})};
+  const Process far{
+      on(1, {"gateway", "--store", folder / "far", "--insecure", "--peer", "10.77.0.1:3002"})};
+  const Process host{
+      on(0, {"host", secret_file, save(plain, folder / "plain.rep"), "--heartbeat", "0.2"})};
+  Process client{on(1, {"watch", "--json"})};
+
+  EXPECT_TRUE(client.wait_for("complete"));
+  EXPECT_TRUE(client.wait_for("unavailable"));
+  EXPECT_TRUE(contains(near.err(), "but never " + to_string(secret.checksum())));
+  EXPECT_TRUE(contains(count("secret"), "packets 0 "));
+  EXPECT_FALSE(contains(count("plain"), "packets 0 "));
 }
 
 /// Each machine is a site of its own, whose LAN is its loopback.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "repnet/first_picture.hpp"
+#include "repnet/mesh_codec.hpp"
 #include "support/expect.hpp"
 #include "support/toy_tank.hpp"
 
@@ -40,6 +42,26 @@ Representation ballasted_tank(std::initializer_list<Ballast> blobs, std::string_
   }
   description.name = std::move(name);
   description.entity_types = {must(EntityType::parse(type))};
+  return must(builder.build(description));
+}
+
+Representation with_own_blobs(std::uint32_t number, std::string_view type,
+                              const std::vector<Blob>& more) {
+  const Representation toy = ballasted_tank({}, type);
+  Mesh mesh = must(decode_mesh(toy.blob(first_picture_mesh(toy.description(), 0)).bytes()));
+  mesh.primitives.front().positions.front().x += 0.05F * static_cast<float>(number);
+  RepresentationBuilder builder;
+  Description description;
+  description.name = "Model " + std::to_string(number);
+  description.entity_types = toy.description().entity_types;
+  description.parts = toy.description().parts;
+  description.bounds = mesh.bounds();
+  State& state = description.states.emplace_back();
+  state.name = "intact";
+  state.levels = {{.mesh = builder.add(encode_mesh(mesh), media_type::mesh),
+                   .triangles = toy.description().states.front().levels.back().triangles}};
+  builder.add(random_bytes(9'000, number), "application/octet-stream");
+  for (const Blob& blob : more) builder.add(to_bytes(blob.bytes()), "application/octet-stream");
   return must(builder.build(description));
 }
 

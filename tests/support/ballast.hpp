@@ -18,7 +18,11 @@ struct Ballast {
                                             std::string_view type = "1.1.222.1.2.1.0",
                                             std::string name = "Toy");
 
-/// The same model, with the finest mesh of its first state replaced by bytes that do not decode.
+/// A model that has no blob in common with one of another number, unless it is among `more`.
+[[nodiscard]] Representation with_own_blobs(std::uint32_t number, std::string_view type,
+                                            const std::vector<Blob>& more = {});
+
+/// `model`, with the finest mesh of its first state replaced by bytes that do not decode.
 [[nodiscard]] Representation with_broken_mesh(const Representation& model);
 
 /// The toy tank, whose fine level has a texture of this side in 36 bytes.

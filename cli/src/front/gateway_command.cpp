@@ -31,6 +31,47 @@ Result<> check_usage(const GatewayOptions& options) {
   return options.check();
 }
 
+Result<bool> is_only_announced(std::string_view text) {
+  if (text == "all" || text == "announced") return text == "announced";
+  return Error{.cause = fmt::format("'{}' cannot be used", text),
+               .remedy = "give all or announced"};
+}
+
+void add_sharing_options(Command& command, SharingOptions& sharing) {
+  const auto withhold = [&sharing](const std::string& text) -> Result<> {
+    const std::optional<Checksum> checksum = Checksum::parse(trim(text));
+    if (!checksum) {
+      return Error{
+          .cause = fmt::format("'{}' is not a checksum", text),
+          .remedy = "give all 16 digits, as 'repnet ls' shows them, or use --withhold-file"};
+    }
+    sharing.withheld.emplace_back(*checksum);
+    return {};
+  };
+  const auto withhold_file = [&sharing](const std::string& text) {
+    return into(std::get<std::filesystem::path>(
+        sharing.withheld.emplace_back(std::filesystem::path{})))(text);
+  };
+  for (Option* option :
+       {&command.option(
+            "--share", "WHICH", parsed(sharing.only_announced, is_only_announced),
+            "The models that may leave: all (default), or those of vehicles announced here"),
+        &command
+             .option("--share-signed-by", "KEYS", into(sharing.signers),
+                     "Send only models that one of these public keys has signed")
+             .repeatable(),
+        &command
+             .option("--withhold", "CHECKSUM", withhold,
+                     "Never send this model, or one that has any of its blobs")
+             .repeatable(),
+        &command
+             .option("--withhold-file", "FILE", withhold_file,
+                     "The same for the model in this .rep file")
+             .repeatable()}) {
+    option->group = "Sharing";
+  }
+}
+
 Result<> run_gateway(GatewayArguments& arguments) {
   catch_stop_signals();
   allow_many_open_files();
@@ -83,6 +124,7 @@ Command gateway_command() {
                "The site has its own 'repnet serve', whose requests alone cross");
   command.flag("--send-ahead", options.send_ahead, "Have every other site fetch the FILEs now");
   arguments->run_time.add_option(command);
+  add_sharing_options(command, options.sharing);
   add_server_options(command, options.server, &options.only_exercise);
   add_settings_option(command);
   return command;

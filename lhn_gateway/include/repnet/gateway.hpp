@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <variant>
 #include <vector>
 
+#include "repnet/digest.hpp"
 #include "repnet/link_address.hpp"
 #include "repnet/server.hpp"
 
@@ -40,6 +42,18 @@ struct GatewayStatus {
   bool is_standby = false;  ///< Another gateway on our LAN is the one that relays.
 };
 
+/// Which models may go to other sites. A model must pass all of these rules.
+struct SharingOptions {
+  /// Only the models of vehicles that this site has announced, and those that it sends ahead. That
+  /// leaves out the rest of its library, and whatever another site would have it relay.
+  bool only_announced = false;
+  /// Files or folders of public keys. If there are any, only what one of them has signed.
+  std::vector<std::filesystem::path> signers;
+  /// These never go, and neither does a model that has a blob in common with one. Each is a
+  /// checksum or a .rep file.
+  std::vector<std::variant<Checksum, std::filesystem::path>> withheld;
+};
+
 struct GatewayOptions {
   /// A gateway is a server too: the LAN, the store, its quota and the log are given here.
   ServerOptions server;
@@ -64,6 +78,8 @@ struct GatewayOptions {
   /// looked up again while its link is down. `link_address` takes the place of `link`.
   std::optional<LinkAddress> link_address;
   std::vector<LinkAddress> peer_addresses;
+
+  SharingOptions sharing;
 
   [[nodiscard]] std::vector<LinkAddress> all_peers() const;
   /// Fails if these contradict each other, or leave out something that is needed.

@@ -23,6 +23,7 @@ struct LookupMessage {
   EntityType wanted;
   EntityType found;
 
+  auto operator<=>(const LookupMessage&) const = default;
   [[nodiscard]] Bytes encode() const {
     Bytes bytes;
     ByteWriter out{bytes};

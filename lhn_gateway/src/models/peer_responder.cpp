@@ -14,6 +14,11 @@ void PeerResponder::on_wants(const LinkAddress& peer, Time now) {
   for (Uploads::Upload& upload : link.uploads().all()) {
     if (upload.is_loaded() || upload.is_loading) continue;
     const Checksum checksum = upload.want.object.checksum;
+    if (!sharing_.may_share(checksum, now)) {
+      upload.content.reset();
+      link.send(Refusal{upload.want.ticket}, now);
+      continue;
+    }
     if (upload.wanted_since == never)
       node_.coordinator().revive(checksum, upload.wanted_since = now);
     const bool is_relayed = peers_.has_peer(checksum);
@@ -25,7 +30,9 @@ void PeerResponder::on_wants(const LinkAddress& peer, Time now) {
     awaited.insert(checksum);
   }
   for (const Checksum checksum : awaited) {
-    node_.find(checksum, now, [this](const lan::PartialRepresentation& held, Time) { load(held); });
+    node_.find(checksum, now, [this](const lan::PartialRepresentation& held, Time found_at) {
+      load(held, found_at);
+    });
   }
 }
 
@@ -41,12 +48,21 @@ void PeerResponder::collect(const LinkAddress& peer, const Want& want, Time now)
                     /*whole=*/!directory_.is_elsewhere(checksum, now), now);
 }
 
-void PeerResponder::load(const lan::PartialRepresentation& partial) {
+void PeerResponder::load(const lan::PartialRepresentation& partial, Time now) {
   const Description& description = partial.root.description();
+  const bool must_judge_afresh = sharing_.on_root(partial.root);
+  std::optional<bool> may_share;
   for (auto& [address, link] : links_) {
+    if (must_judge_afresh) link.uploads().all().clear();
     for (Uploads::Upload& upload : link.uploads().all()) {
       const auto [checksum, is_picture, selector] = upload.want.object;
       if (checksum != partial.root.checksum() || upload.is_loaded() || upload.is_loading) continue;
+      if (!may_share) may_share = sharing_.may_share(partial.root, now);
+      if (!*may_share) {
+        link.send(Refusal{upload.want.ticket}, now);
+        continue;
+      }
+      sharing_.on_sending(partial.root, address);
       const BlobIndex row = is_picture
                                 ? first_picture_mesh(description, description.state_for(selector))
                                 : BlobIndex{selector};
@@ -72,7 +88,7 @@ void PeerResponder::load(const Root& root, BlobIndex row, const LinkAddress& pee
       if (!content) node_.on_unreadable(root, row, content.error(), now);
       if (!links_.contains(peer)) return;
       for (Uploads::Upload& waiting : links_.at(peer).uploads().all()) {
-        if (waiting.want.object != object) continue;
+        if (waiting.want.object != object || !waiting.is_loading) continue;
         waiting.is_loading = false;
         if (content) waiting.content = *content;
       }

@@ -128,11 +128,12 @@ void PeerSource::on_downloaded(Checksum checksum, const BlobHandle& blob, Time n
 }
 
 void PeerSource::on_failed(Checksum checksum, const LinkAddress& peer, Time now) {
-  on_refused(checksum, peer,
-             {Errc::not_found, to_string(checksum),
-              "the site behind " + to_string(peer) + " could not supply this model",
-              "check that its host or a server there is running"},
-             now);
+  on_refused(
+      checksum, peer,
+      {Errc::not_found, to_string(checksum),
+       "the site behind " + to_string(peer) + " could not supply this model",
+       "check that its host or a server there is running, and that the gateway there shares it"},
+      now);
 }
 
 void PeerSource::on_mismatch(Checksum checksum, const LinkAddress& peer, Time now) {

@@ -31,10 +31,12 @@ bool RemoteLookup::Question::is_due(lan::RateLimit& pace, Time now) {
   return true;
 }
 
-RemoteLookup::RemoteLookup(server::ServerNode& node, Flood& flood, Directory& directory)
+RemoteLookup::RemoteLookup(server::ServerNode& node, Flood& flood, Directory& directory,
+                           Sharing& sharing)
     : node_{node},
       flood_{flood},
       directory_{directory},
+      sharing_{sharing},
       resolver_{node, std::bind_front(&RemoteLookup::on_resolved, this)} {}
 
 void RemoteLookup::seek(Checksum checksum, Time now) {
@@ -116,8 +118,28 @@ void RemoteLookup::on_lookup_message(GatewayId origin, const LookupMessage& mess
 
 void RemoteLookup::on_resolved(const EntityType& wanted, std::optional<Match> match, Time now) {
   if (!match) return;
-  directory_.note_local(match->checksum, dis::EntityId::everyone(), now);
-  send({LookupMessage::Kind::has_type, match->checksum, wanted, match->type}, now);
+  sharing_.on_resolved(wanted, *match, now);
+  offer({LookupMessage::Kind::has_type, match->checksum, wanted, match->type}, now);
+}
+
+void RemoteLookup::offer(const LookupMessage& message, Time now) {
+  if (!sharing_.may_share(message.checksum, now)) return;
+  if (message.kind == LookupMessage::Kind::has_type)
+    directory_.note_local(message.checksum, dis::EntityId::everyone(), now);
+  if (!sharing_.needs_roots()) return send(message, now);
+  if (unjudged_.size() >= max_questions) return;
+  unjudged_.try_emplace(message, now);
+  node_.collect_for({message.checksum}, {.appearance = 0, .stays_on_site = true}, /*whole=*/false,
+                    now);
+  offer_if_described(message, now);
+}
+
+void RemoteLookup::offer_if_described(const LookupMessage& message, Time now) {
+  node_.find(message.checksum, now,
+             [this, message](const lan::PartialRepresentation& held, Time found_at) {
+               if (unjudged_.erase(message) > 0 && sharing_.may_share(held.root, found_at))
+                 send(message, found_at);
+             });
 }
 
 void RemoteLookup::send(const LookupMessage& message, Time now) {
@@ -145,13 +167,13 @@ void RemoteLookup::ask_what_is_due(Time now) {
   if (now < next_sending_ahead_) return;
   next_sending_ahead_ = now + sending_ahead_interval;
   for (const Checksum checksum : sent_ahead_)
-    send({LookupMessage::Kind::sends_ahead, checksum}, now);
+    offer({LookupMessage::Kind::sends_ahead, checksum}, now);
 }
 
 void RemoteLookup::answer_and_expire(Time now) {
   std::erase_if(their_checksums_, [&](const auto& asked) {
     const bool is_here = node_.holds(asked.first) || node_.coordinator().partial(asked.first);
-    if (is_here) send({LookupMessage::Kind::has_checksum, asked.first}, now);
+    if (is_here) offer({LookupMessage::Kind::has_checksum, asked.first}, now);
     return is_here || now - asked.second > longest_search;
   });
   std::erase_if(their_types_, [&](const auto& asked) {
@@ -162,6 +184,8 @@ void RemoteLookup::answer_and_expire(Time now) {
     if (is_over) resolver_.forget(type);
     return is_over;
   });
+  std::erase_if(unjudged_, [now](const auto& one) { return now - one.second > longest_search; });
+  for (const auto& [message, since] : std::map{unjudged_}) offer_if_described(message, now);
   std::erase_if(our_types_, [now](const auto& ours) {
     return now - ours.second.opened > (ours.second.remote ? 2 : 1) * question_lifetime;
   });

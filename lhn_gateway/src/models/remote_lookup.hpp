@@ -2,6 +2,7 @@
 
 #include "models/directory.hpp"
 #include "models/lookup_message.hpp"
+#include "models/sharing.hpp"
 #include "repnet/lan/type_resolver.hpp"
 #include "repnet/server_node.hpp"
 
@@ -12,10 +13,11 @@ namespace repnet::gateway {
 ///
 /// When the site's server has no exact model for a type, or nobody answers for a checksum, a
 /// question is flooded to every site. Each looks in its store and on its LAN for a few seconds, and
-/// floods what it finds. That puts the model in every Directory, from where it can be pulled.
+/// floods what it finds and may share. That puts the model in every Directory, from where it can be
+/// pulled.
 class RemoteLookup {
  public:
-  RemoteLookup(server::ServerNode& node, Flood& flood, Directory& directory);
+  RemoteLookup(server::ServerNode& node, Flood& flood, Directory& directory, Sharing& sharing);
 
   /// Announces these to the other sites for as long as we run.
   void send_ahead(std::vector<Checksum> checksums) { sent_ahead_ = std::move(checksums); }
@@ -56,12 +58,16 @@ class RemoteLookup {
   void tell_lan(const EntityType& wanted, const TypeQuestion& question);
   void on_resolved(const EntityType& wanted, std::optional<Match> match, Time now);
   void send(const LookupMessage& message, Time now);
+  /// Sends word that we have a model, if that may be shared.
+  void offer(const LookupMessage& message, Time now);
+  void offer_if_described(const LookupMessage& message, Time now);
   void ask_what_is_due(Time now);
   void answer_and_expire(Time now);
 
   server::ServerNode& node_;
   Flood& flood_;
   Directory& directory_;
+  Sharing& sharing_;
   lan::TypeResolver resolver_;
 
   std::map<EntityType, TypeQuestion> our_types_;
@@ -73,6 +79,8 @@ class RemoteLookup {
   /// What other sites have asked, and when.
   std::map<EntityType, Time> their_types_;
   std::map<Checksum, Time> their_checksums_;
+  /// What cannot be judged until its description comes, and since when.
+  std::map<LookupMessage, Time> unjudged_;
 
   std::vector<Checksum> sent_ahead_;
   Time next_sending_ahead_ = long_ago;
