@@ -86,7 +86,7 @@ fetch_model() {
 
 delay() {
   restart_gateways cold
-  on near 2 $load send 10.77.0.3 900 &
+  on near 2 "$load" send 10.77.0.3 900 &
   local sender=$! alone
   listen_during sleep 10
   alone=${heard[3]}
@@ -96,7 +96,7 @@ delay() {
   target "Share of the link used" "$used" '>=' "$2"
   listen_during plain_download "$work/peer.bin"
   echo "  A plain download adds $((heard[3] - alone)) ms, and loses ${heard[1]} of $((heard[0] + heard[1]))"
-  stop $sender
+  stop "$sender"
 }
 
 suffer_faults() {
@@ -134,10 +134,10 @@ prepare_models() {
   grep -qs '^f14 ' build/bench/lod/out/bytes.txt || bench/lod/run.sh bytes >&2 || true
   head -c "$(awk '$1 == "f14" { print $5 }' build/bench/lod/out/bytes.txt)" /dev/urandom >"$work/peer.bin"
   model=$work/f14.rep
-  $repnet pack $source/F-14-low-poly.ac -o "$model" >/dev/null 2>&1
+  $repnet pack "$source"/F-14-low-poly.ac -o "$model" >/dev/null 2>&1
   model_bytes=$($repnet inspect "$model" --json | jq .bytes)
-  cp $source/* "$work/paint/"
-  convert $source/F-14.jpg -modulate 100,100,150 "$work/paint/F-14.jpg"
+  cp "$source"/* "$work/paint/"
+  convert "$source"/F-14.jpg -modulate 100,100,150 "$work/paint/F-14.jpg"
   $repnet pack "$work/paint/F-14-low-poly.ac" -o "$work/repainted.rep" >/dev/null 2>&1
   changed_bytes=$(comm -13 <(blobs_of "$model") <(blobs_of "$work/repainted.rep") | awk '{ n += $2 } END { print n }')
   for i in {0..9}; do

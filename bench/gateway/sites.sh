@@ -12,7 +12,7 @@ declare -A gateway_pid link_address=([near]=10.78.0.1 [far]=10.78.0.2)
 
 # on SITE HOST COMMAND...: replaces the calling subshell, so that $! is the command's own ID.
 on() { exec ip netns exec "$name$1-$2" "${@:3}"; }
-repnet_on() { on "$1" "$2" $repnet "${@:3}" --interface "10.77.0.$(($2 + 1))"; }
+repnet_on() { on "$1" "$2" "$repnet" "${@:3}" --interface "10.77.0.$(($2 + 1))"; }
 
 tear_down() {
   stop_jobs

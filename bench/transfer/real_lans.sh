@@ -7,7 +7,7 @@ source bench/common/functions.sh
 
 name=lans$$
 work=$(mktemp -d -p /dev/shm)
-trap 'stop_jobs -KILL; $lan down $name; rm -rf "$work"' EXIT
+trap 'stop_jobs -KILL; $lan down "$name"; rm -rf "$work"' EXIT
 
 # on HOST COMMAND...: replaces the calling subshell, so that $! is the command's own ID.
 on() { exec ip netns exec "$name-$1" "${@:2}"; }
@@ -38,11 +38,11 @@ seconds_of() {
 # Sends four models to four clients. Sets `times_sent` to the host's bytes over theirs.
 send_models() {
   local before
-  before=$($lan sent $name 0)
+  before=$($lan sent "$name" 0)
   start_clients 4 4
   on 0 "$repnet" host "$work"/model*.rep --interface eth0 2>"$work/host.log" &
   finish
-  times_sent=$(calc "($($lan sent $name 0) - $before) / $model_bytes")
+  times_sent=$(calc "($($lan sent "$name" 0) - $before) / $model_bytes")
 }
 
 # Prints the seconds that as many bytes take by TCP, to one host alone.
@@ -60,9 +60,9 @@ limit_port() { tc -n "$name-bridge" qdisc replace dev "port$1" root tbf rate "$2
 
 mtu_lan() {
   local i
-  $lan up $name 5
+  $lan up "$name" 5
   ip -n "$name-0" link set eth0 gso_max_segs 1
-  for i in {0..4}; do $lan narrow $name "$i" 1450; done
+  for i in {0..4}; do $lan narrow "$name" "$i" 1450; done
   send_models
   target "With interfaces of 1,450, bytes / the models'" "$times_sent" '<=' 1.25
   for i in {0..4}; do
@@ -78,7 +78,7 @@ mtu_lan() {
 
 slow_lan() {
   local alone
-  $lan up $name 5
+  $lan up "$name" 5
   send_models
   alone=$(seconds_of 1)
   limit_port 4 2mbit
@@ -107,7 +107,7 @@ send_fleet() {
 
 overload_lan() {
   local calm
-  $lan up $name 5
+  $lan up "$name" 5
   mkdir "$work/fleet"
   build/bench/transfer/fleet "$work/fleet" 500
   send_fleet 0
@@ -121,7 +121,7 @@ overload_lan() {
 
 interface_lan() {
   local i start
-  $lan up $name 3
+  $lan up "$name" 3
   on 2 "$repnet" serve --store "$work/store" --interface eth0 2>"$work/server.log" &
   start_clients 1 1
   for i in 1 2; do ip -n "$name-$i" link delete eth0; done
@@ -129,7 +129,7 @@ interface_lan() {
   sleep 1
   ip -n "$name-0" link delete eth0
   sleep 5
-  for i in 0 1 2; do $lan plug $name $i; done
+  for i in 0 1 2; do $lan plug "$name" "$i"; done
   start=$EPOCHREALTIME
   until grep -q stored "$work/server.log"; do sleep 0.05 && (($(calc "$EPOCHREALTIME - $start < 60"))); done
   finish
@@ -145,6 +145,6 @@ head -c $model_bytes /dev/urandom >"$work/payload"
 for kind in "$@"; do
   echo "The $kind LAN"
   "${kind}_lan"
-  $lan down $name
+  $lan down "$name"
 done
 exit "$missed"

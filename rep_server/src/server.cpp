@@ -1,6 +1,7 @@
 #include "repnet/server.hpp"
 
 #include "http/listener.hpp"
+#include "repnet/detail/catching.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/try.hpp"
 #include "routes/router.hpp"
@@ -18,6 +19,8 @@ Result<> store_and_pin(const ServerOptions& options, const Store& store, const T
     REPNET_TRY(const FolderLock lock, store_layout::prevent_removal(store.folder()));
     REPNET_CHECK(store.put_streamed(representation));
     REPNET_CHECK(store.pin(representation.checksum()));
+    REPNET_CHECK(AuditLog{store.folder()}.note_local("pin", representation.checksum(),
+                                                     representation.description().name));
   }
   return {};
 }
@@ -50,6 +53,7 @@ struct Server::State {
     listener.reset();
     maintenance.reset();
     driver->stop();
+    static_cast<void>(catching([this] { context.models.audit().flush(); }));
   }
 
   ServerOptions options;
@@ -77,6 +81,7 @@ Result<Server> Server::open(const ServerOptions& options, const MakeNode& make_n
   REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
   REPNET_TRY(const Store store, Store::open(options.store, options.limits));
   REPNET_TRY(auto upstream, Upstream::open(options.upstream, trust, store, options.limits));
+  if (options.audit) REPNET_CHECK(AuditLog{store.folder()}.enable());
   REPNET_CHECK(store_and_pin(options, store, trust));
   REPNET_TRY(const auto models, server::ServerStore::load(store, options.log, trust));
   auto state =

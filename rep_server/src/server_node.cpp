@@ -45,6 +45,10 @@ bool ServerNode::holds(Checksum checksum) const {
   return models_->catalogue().holds(checksum);
 }
 
+void ServerNode::audit(AuditRecord record) {
+  models_->audit().add(std::move(record));
+}
+
 const Store& ServerNode::store() const {
   return models_->files();
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "audit_queue.hpp"
 #include "catalogue.hpp"
 #include "repnet/registry.hpp"
 #include "root_cache.hpp"
@@ -45,6 +46,7 @@ class ServerStore {
   [[nodiscard]] const TagRegistry& tags() const noexcept { return tags_; }
   [[nodiscard]] const RootCache& roots() const noexcept { return roots_; }
   [[nodiscard]] UsageLog& usage() noexcept { return usage_; }
+  [[nodiscard]] AuditQueue& audit() noexcept { return audit_; }
 
  private:
   Result<std::vector<Checksum>> scan();
@@ -66,6 +68,7 @@ class ServerStore {
   TagRegistry tags_;
   RootCache roots_;
   UsageLog usage_;
+  AuditQueue audit_{store_.folder(), log_};
 };
 
 }  // namespace repnet::server

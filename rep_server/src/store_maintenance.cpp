@@ -59,6 +59,7 @@ Result<> StoreMaintenance::tidy() {
 }
 
 Result<> StoreMaintenance::follow_store() {
+  context_.models.audit().flush();
   context_.models.usage().flush(context_.store());
   REPNET_TRY(const std::vector<Checksum> gone, context_.models.refresh());
   for (const Checksum checksum : gone) context_.forget(checksum);
@@ -87,6 +88,7 @@ Result<> StoreMaintenance::keep_within_quota() {
       const std::string name = context_.catalogue.find(checksum).value_or(CatalogueEntry{}).name;
       context_.options.log(Severity::info,
                            fmt::format("evicted {} ({})", to_string(checksum), printable(name)));
+      context_.models.audit().add({.action = "evict", .checksum = checksum, .name = name});
       context_.forget(checksum);
       ++context_.metrics.evictions;
     }

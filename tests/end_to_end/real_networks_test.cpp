@@ -159,7 +159,7 @@ TEST_F(RealNetworks, AWithheldModelsBytesAreNotInACaptureOfAnInsecureLink) {
     return run(lan.on(0, {"nft", "list", "counter", "ip", "lan", name})).out;
   };
   Process near{on(0, {"gateway", "--store", folder / "near", "--insecure", "--link",
-                      "10.77.0.1:3002", "--withhold-file", secret_file})};
+                      "10.77.0.1:3002", "--audit", "--withhold-file", secret_file})};
   const Process far{
       on(1, {"gateway", "--store", folder / "far", "--insecure", "--peer", "10.77.0.1:3002"})};
   const Process host{
@@ -171,6 +171,12 @@ TEST_F(RealNetworks, AWithheldModelsBytesAreNotInACaptureOfAnInsecureLink) {
   EXPECT_TRUE(contains(near.err(), "but never " + to_string(secret.checksum())));
   EXPECT_TRUE(contains(count("secret"), "packets 0 "));
   EXPECT_FALSE(contains(count("plain"), "packets 0 "));
+
+  EXPECT_EQ(near.stop(), 0);
+  const std::string crossings = read_text(folder / "near/audit/links.jsonl");
+  EXPECT_TRUE(contains(crossings, R"("action":"send","address":"10.77.0.2:)"));
+  EXPECT_TRUE(contains(crossings, to_string(plain.checksum())));
+  EXPECT_FALSE(contains(crossings, to_string(secret.checksum())));
 }
 
 /// Each machine is a site of its own, whose LAN is its loopback.

@@ -47,12 +47,22 @@ void add_upstream_login_options(Command& command, RegistryOptions& upstream) {
   add_credential_options(command, upstream, "--upstream-token-file");
 }
 
-Result<std::vector<std::string>> read_tokens(const std::filesystem::path& file) {
+Result<std::vector<std::string>> read_tokens(const std::filesystem::path& file,
+                                             std::map<std::string, std::string>* names) {
   REPNET_TRY(const std::string text, read_text_file(file));
   std::vector<std::string> tokens;
+  std::string_view name;
   for (const std::string_view line : split(text, "\n")) {
     const std::string_view token = trim(line);
-    if (!token.empty() && !token.starts_with('#')) tokens.emplace_back(token);
+    if (token.starts_with('#')) {
+      const std::size_t colon = token.find(':');
+      if (colon != std::string_view::npos && to_lower(trim(token.substr(1, colon - 1))) == "name")
+        name = trim(token.substr(colon + 1));
+    } else if (!token.empty()) {
+      tokens.emplace_back(token);
+      if (names != nullptr && !name.empty()) names->insert_or_assign(tokens.back(), name);
+      name = {};
+    }
   }
   if (!tokens.empty()) return tokens;
   return Error{Errc::invalid_argument, to_text(file), "it holds no token",

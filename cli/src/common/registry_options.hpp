@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "common/command.hpp"
 #include "repnet/registry_options.hpp"
 
@@ -17,6 +19,8 @@ void add_upstream_options(Command& command, RegistryOptions& upstream);
 void add_upstream_login_options(Command& command, RegistryOptions& upstream);
 
 /// The lines of a file of secrets, less blank ones and comments. Fails if there are none.
-Result<std::vector<std::string>> read_tokens(const std::filesystem::path& file);
+/// A comment "# name: NAME" above a token goes into `names`, by that token.
+Result<std::vector<std::string>> read_tokens(const std::filesystem::path& file,
+                                             std::map<std::string, std::string>* names = nullptr);
 
 }  // namespace repnet::cli

@@ -72,7 +72,7 @@ Result<> save_one(const Store& store, const CatalogueEntry& entry, const fs::pat
   const fs::path file = folder / file_name_of(entry);
   REPNET_CHECK(write_rep(file, model));
   fmt::print("saved {} as {}\n", label(entry), printable(file.string()));
-  return {};
+  return audit(store, "save", entry.checksum, entry.name);
 }
 
 Result<> run_save(const Store& store, const SaveArguments& arguments) {
@@ -127,7 +127,7 @@ Result<> load_one(const Store& store, const fs::path& file, const Trust& trust,
   REPNET_CHECK(store.put_streamed(model));
   REPNET_CHECK(store.pin(model.checksum()));
   fmt::print("loaded {} ({})\n", to_string(model.checksum()), printable(model.description().name));
-  return {};
+  return audit(store, "load", model.checksum(), model.description().name);
 }
 
 Result<> run_load(const Store& store, const LoadArguments& arguments) {

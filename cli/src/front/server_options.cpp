@@ -14,13 +14,16 @@ void add_http_options(Command& command, HttpOptions& http) {
   const auto add = [&command](const char* name, const char* value, Setter set, const char* help) {
     command.option(name, value, std::move(set), help).group = "HTTP";
   };
+  const auto read_named = [&http](const std::string& file) {
+    return read_tokens(file, &http.token_names);
+  };
   add("--http", "ADDR:PORT", parsed(http.address, Endpoint::parse),
       "Serve the OCI registry, the console and the metrics here");
   add("--tls-certificate", "FILE", into(http.certificate), "Speak HTTPS, with this PEM chain");
   add("--tls-key", "FILE", into(http.private_key), "The certificate's private key");
-  add("--token-file", "FILE", parsed(http.write_tokens, read_tokens),
+  add("--token-file", "FILE", parsed(http.write_tokens, read_named),
       "The tokens that may push, one a line");
-  add("--read-token-file", "FILE", parsed(http.read_tokens, read_tokens),
+  add("--read-token-file", "FILE", parsed(http.read_tokens, read_named),
       "Make reading need one of these tokens, or one that may push");
   command.flag("--open", http.is_open, "Let anyone push, with no token").group = "HTTP";
   add("--http-timeout", "SECONDS", into_seconds(http.timeout),
@@ -40,6 +43,8 @@ void add_server_options(Command& command, ServerOptions& options,
                  "Evict the least recently used beyond this, such as 50Gi");
   command.option("--scrub-interval", "SECONDS", into_seconds(options.scrub_interval),
                  "Between checks of every stored byte (default: 86400)");
+  command.flag("--audit", options.audit,
+               "Record who changes or takes which model, in the store's folder 'audit'");
   add_upstream_options(command, options.upstream);
   command.option(trust_option(options.trust));
   command.option(rate_option(options.bits_per_second));

@@ -83,6 +83,7 @@ Result<> run_pin(const Store& store, const UpkeepArguments& arguments) {
   for (const CatalogueEntry& entry : chosen) {
     REPNET_CHECK(arguments.unpins ? store.unpin(entry.checksum) : store.pin(entry.checksum));
     fmt::print("{} {}\n", arguments.unpins ? "unpinned" : "pinned", label(entry));
+    REPNET_CHECK(audit(store, arguments.unpins ? "unpin" : "pin", entry.checksum, entry.name));
   }
   return {};
 }
@@ -110,6 +111,8 @@ Result<> run_rm(const Store& store, const UpkeepArguments& arguments) {
   REPNET_TRY(const Store::Trimmed tally, store.remove(checksums));
   for (const CatalogueEntry& entry : chosen) fmt::print("removed {}\n", label(entry));
   print_tally(tally);
+  for (const CatalogueEntry& entry : chosen)
+    REPNET_CHECK(audit(store, "remove", entry.checksum, entry.name));
   return {};
 }
 
@@ -117,6 +120,7 @@ Result<> run_gc(const Store& store, const UpkeepArguments& arguments) {
   REPNET_TRY(const Store::Trimmed tally, collect_garbage(store, arguments.quota_bytes));
   for (const Checksum checksum : tally.evicted) fmt::print("evicted {}\n", to_string(checksum));
   print_tally(tally);
+  for (const Checksum checksum : tally.evicted) REPNET_CHECK(audit(store, "evict", checksum));
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "portable/figures.hpp"
+#include "repnet/audit_log.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
 
@@ -29,6 +30,10 @@ Command store_command(Command command, const std::shared_ptr<StoreArguments>& ar
 std::string label(const CatalogueEntry& entry) {
   return fmt::format("{} ({})", to_string(entry.checksum),
                      entry.name.empty() ? "unreadable" : printable(entry.name));
+}
+
+Result<> audit(const Store& store, std::string action, Checksum checksum, std::string name) {
+  return AuditLog{store.folder()}.note_local(std::move(action), checksum, std::move(name));
 }
 
 Result<std::vector<CatalogueEntry>> choose(const Store& store,

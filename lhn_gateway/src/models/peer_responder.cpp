@@ -63,6 +63,11 @@ void PeerResponder::load(const lan::PartialRepresentation& partial, Time now) {
         continue;
       }
       sharing_.on_sending(partial.root, address);
+      node_.audit({.topic = AuditRecord::Topic::links,
+                   .action = "send",
+                   .address = to_string(address),
+                   .checksum = checksum,
+                   .name = description.name});
       const BlobIndex row = is_picture
                                 ? first_picture_mesh(description, description.state_for(selector))
                                 : BlobIndex{selector};

@@ -115,6 +115,7 @@ void PeerSource::on_downloaded(Checksum checksum, const FirstPicture& picture, T
   Pull& pull = pulls_.at(checksum);
   pull.is_doubtful = pull.was_wrong = false;
   const LinkAddress peer = pull.peer.value_or(LinkAddress{});
+  audit(picture.root, pull);
   const Result<> accepted = coordinator_.accept(checksum, picture, now);
   if (!accepted) on_refused(checksum, peer, accepted.error(), now);
 }
@@ -123,8 +124,17 @@ void PeerSource::on_downloaded(Checksum checksum, const BlobHandle& blob, Time n
   Pull& pull = pulls_.at(checksum);
   pull.is_doubtful = pull.was_wrong = false;
   pull.crossing.add_blob(blob.size());
+  if (const auto* partial = coordinator_.partial(checksum)) audit(partial->root, pull);
   ++blobs_fetched_;
   static_cast<void>(coordinator_.accept(checksum, blob, now));
+}
+
+void PeerSource::audit(const Root& root, const Pull& pull) {
+  node_.audit({.topic = AuditRecord::Topic::links,
+               .action = "receive",
+               .address = pull.peer ? to_string(*pull.peer) : "",
+               .checksum = root.checksum(),
+               .name = root.description().name});
 }
 
 void PeerSource::on_failed(Checksum checksum, const LinkAddress& peer, Time now) {

@@ -62,7 +62,9 @@ class PeerSource final : public lan::RemoteSource, private Downloads::Listener {
     return directory_.relays(checksum, now);
   }
 
-  lan::Node& node_;
+  void audit(const Root& root, const Pull& pull);
+
+  server::ServerNode& node_;
   lan::FetchCoordinator& coordinator_;
   const Links& links_;
   const Directory& directory_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,6 +37,8 @@ struct HttpOptions {
   /// For a request's header to come, and for its body to go without progress.
   Duration timeout = std::chrono::seconds{10};
   std::uint32_t max_connections = 10'000;
+  /// For the audit log, by token. One with no name is known there by its place in its list.
+  std::map<std::string, std::string> token_names;
 };
 
 struct ServerOptions {
@@ -53,6 +56,8 @@ struct ServerOptions {
   std::vector<std::filesystem::path> trust;
   std::optional<std::uint64_t> quota_bytes;  ///< For the store's blobs.
   Duration scrub_interval = std::chrono::hours{24};
+  /// Start an audit log in the store. Once one is there, it is kept with or without this.
+  bool audit = false;
 };
 
 struct ServerStatus {

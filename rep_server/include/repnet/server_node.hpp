@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "repnet/audit_log.hpp"
 #include "repnet/dis/late_filter.hpp"
 #include "repnet/dis/tag_finder.hpp"
 #include "repnet/lan/fetch_coordinator.hpp"
@@ -82,6 +83,9 @@ class ServerNode : public lan::Node,
   void collect_for(const lan::Request& asked, const lan::FetchHint& hint, bool whole, Time now);
   /// Drops what is remembered of a representation whose files have changed.
   void forget(Checksum checksum);
+
+  /// Does nothing unless the store has an audit log.
+  void audit(AuditRecord record);
 
   void find(Checksum checksum, Time now, Found found) override;
   Reader reader(const Root& root, BlobIndex index) override;

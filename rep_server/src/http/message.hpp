@@ -24,6 +24,7 @@ struct Request {
   bool is_from_browser = false;  ///< It has an Origin or a Sec-Fetch-Router header.
   std::optional<std::uint64_t> content_length;
   Address peer;
+  std::string user;  ///< The name of its token, if the audit log needs that.
 
   [[nodiscard]] bool only_reads() const { return method == "GET" || method == "HEAD"; }
   /// The decoded value of a parameter of the query. Empty if it is absent.

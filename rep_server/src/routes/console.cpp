@@ -204,8 +204,10 @@ Response answer(ServerContext& context, const Request& request) {
   const Result<Root> root = entry ? context.models.root(*checksum) : Error{};
   if (!root) return not_found();
   if (steps.size() == 3) return get_model(context, *entry, root->description());
-  return steps.size() == 4 && steps[3] == "preview.glb" ? get_preview(context, request, *root)
-                                                        : not_found();
+  if (steps.size() != 4 || steps[3] != "preview.glb") return not_found();
+  Response preview = get_preview(context, request, *root);
+  audit_pull(context, request, preview, {.action = "preview", .checksum = checksum});
+  return preview;
 }
 
 }  // namespace

@@ -39,13 +39,22 @@ Response serve_blob(ServerContext& context, const Request& request,
     ++context.metrics.http_hits;
     context.metrics.saved_bytes += response.length;
   }
+  if (context.models.audit().is_enabled())
+    audit_pull(context, request, response, {.action = "pull-blob", .detail = to_string(digest)});
   return response;
 }
 
 Response serve_manifest(const ServerContext& context, const Request& request, const Target& target,
                         const Blob& manifest) {
-  return serve_digest(context, request, Content::of(manifest), manifest.digest(),
-                      media_type::manifest, Digest::parse(target.reference).has_value());
+  Response response =
+      serve_digest(context, request, Content::of(manifest), manifest.digest(), media_type::manifest,
+                   Digest::parse(target.reference).has_value());
+  if (!context.models.audit().is_enabled()) return response;
+  if (const auto parsed = Manifest::parse(as_text(manifest.bytes()), context.options.limits)) {
+    audit_pull(context, request, response,
+               {.action = "pull", .checksum = Checksum::of(parsed->description.digest)});
+  }
+  return response;
 }
 
 Response unknown(std::string_view code) {

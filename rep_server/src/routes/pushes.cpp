@@ -162,7 +162,8 @@ Result<bool> commit(ServerContext& context, const Target& target, const Manifest
   return !is_known;
 }
 
-Result<> accept_push(ServerContext& context, const Target& target, const Blob& text, Address peer) {
+Result<> accept_push(ServerContext& context, const Target& target, const Blob& text,
+                     const Request& request) {
   const Limits& limits = context.options.limits;
   if (const auto digest = Digest::parse(target.reference); digest && *digest != text.digest()) {
     return Blob::verified(to_bytes(text.bytes()), *digest).error();
@@ -185,13 +186,20 @@ Result<> accept_push(ServerContext& context, const Target& target, const Blob& t
     }
   }
   REPNET_CHECK(is_new);
+  context.models.audit().add({.action = "push",
+                              .who = request.user,
+                              .address = to_string(request.peer),
+                              .checksum = root->checksum(),
+                              .name = root->description().name,
+                              .detail = target.repository + ":" + target.reference});
+  context.models.audit().flush();
   if (!*is_new) return {};
   ++context.metrics.pushes_accepted;
   context.forget(root->checksum());
   context.options.log(Severity::info,
                       fmt::format("stored {} ({}, {}), pushed by {}", to_string(root->checksum()),
                                   printable(root->description().name),
-                                  format_bytes(root->total_bytes()), to_string(peer)));
+                                  format_bytes(root->total_bytes()), to_string(request.peer)));
   return {};
 }
 
@@ -252,25 +260,26 @@ Plan continue_upload(ServerContext& context, const Request& request, const Targe
 
 Plan put_manifest(ServerContext& context, const Request& request, Target target) {
   const auto body = std::make_shared<Bytes>();
-  return Job{.queue = Job::Queue::write,
-             .finish =
-                 [&context, body, target = std::move(target), peer = request.peer] {
-                   const Blob text{std::move(*body)};
-                   const Result<> accepted = accept_push(context, target, text, peer);
-                   if (accepted) return created(target, "manifests", text.digest());
-                   ++context.metrics.pushes_refused;
-                   context.options.log(
-                       Severity::warning,
-                       fmt::format("refused the push of {}:{} from {}: {}", target.repository,
-                                   target.reference, to_string(peer), accepted.error().message()));
-                   return push_refusal(accepted.error());
-                 },
-             .max_body_bytes = context.options.limits.description_bytes,
-             .body_limit = "description_bytes",
-             .take = [body](ByteView piece) -> std::optional<Response> {
-               body->insert(body->end(), piece.begin(), piece.end());
-               return std::nullopt;
-             }};
+  return Job{
+      .queue = Job::Queue::write,
+      .finish =
+          [&context, body, target = std::move(target), request] {
+            const Blob text{std::move(*body)};
+            const Result<> accepted = accept_push(context, target, text, request);
+            if (accepted) return created(target, "manifests", text.digest());
+            ++context.metrics.pushes_refused;
+            context.options.log(
+                Severity::warning,
+                fmt::format("refused the push of {}:{} from {}: {}", target.repository,
+                            target.reference, to_string(request.peer), accepted.error().message()));
+            return push_refusal(accepted.error());
+          },
+      .max_body_bytes = context.options.limits.description_bytes,
+      .body_limit = "description_bytes",
+      .take = [body](ByteView piece) -> std::optional<Response> {
+        body->insert(body->end(), piece.begin(), piece.end());
+        return std::nullopt;
+      }};
 }
 
 }  // namespace repnet::server::routes

@@ -28,28 +28,41 @@ std::string from_base64(std::string_view text) {
 /// Kept as digests, so that the time that a comparison takes tells nothing of a token.
 class Tokens {
  public:
-  explicit Tokens(const std::vector<std::string>& tokens) {
+  /// `kind` and a number name a token that `names` does not.
+  Tokens(const std::vector<std::string>& tokens, const std::map<std::string, std::string>& names,
+         std::string_view kind) {
+    int number = 0;
     for (const std::string& token : tokens) {
-      if (!token.empty()) digests_.insert(Digest::of(as_bytes(token)));
+      ++number;
+      if (token.empty()) continue;
+      names_.emplace(Digest::of(as_bytes(token)), names.contains(token)
+                                                      ? names.at(token)
+                                                      : fmt::format("{} token {}", kind, number));
     }
   }
 
-  /// A bearer token, a password beside any user's name, or a token that is "USER:PASSWORD".
-  [[nodiscard]] bool admit(std::string_view authorization) const {
+  /// The name of a bearer token, of a password beside any user's name, or of a token that is
+  /// "USER:PASSWORD". Null if it is none of these tokens.
+  [[nodiscard]] const std::string* find(std::string_view authorization) const {
     const std::size_t space = authorization.find(' ');
     const std::string scheme = to_lower(authorization.substr(0, space));
     const std::string_view given = trim(authorization.substr(space + 1));
-    if (scheme != "basic") return scheme == "bearer" && has(given);
+    if (scheme != "basic") return scheme == "bearer" ? name_of(given) : nullptr;
     const std::string pair = from_base64(given);
-    return has(pair) || has(pair.substr(pair.find(':') + 1));
+    const std::string* name = name_of(pair);
+    return name != nullptr ? name : name_of(pair.substr(pair.find(':') + 1));
+  }
+  [[nodiscard]] bool admit(std::string_view authorization) const {
+    return find(authorization) != nullptr;
   }
 
  private:
-  [[nodiscard]] bool has(std::string_view token) const {
-    return digests_.contains(Digest::of(as_bytes(token)));
+  [[nodiscard]] const std::string* name_of(std::string_view token) const {
+    const auto found = names_.find(Digest::of(as_bytes(token)));
+    return found == names_.end() ? nullptr : &found->second;
   }
 
-  std::set<Digest> digests_;
+  std::map<Digest, std::string> names_;
 };
 
 Response wrong_method(std::string_view allowed) {
@@ -113,10 +126,20 @@ class Router {
   explicit Router(ServerContext& context)
       : context_{context},
         options_{context.options.http},
-        writers_{options_.write_tokens},
-        readers_{options_.read_tokens} {}
+        writers_{options_.write_tokens, options_.token_names, "write"},
+        readers_{options_.read_tokens, options_.token_names, "read"} {}
 
   Plan operator()(const Request& request) {
+    if (!context_.models.audit().is_enabled()) return route(request);
+    Request named = request;
+    for (const Tokens* tokens : {&readers_, &writers_}) {
+      if (const std::string* name = tokens->find(request.authorization)) named.user = *name;
+    }
+    return route(named);
+  }
+
+ private:
+  Plan route(const Request& request) {
     const std::string_view path = request.path;
     if (path == "/healthz" && request.only_reads()) {
       return http::Job{.finish = [&context = context_] { return get_health(context); }};
@@ -137,7 +160,6 @@ class Router {
     return get_console(context_, request);
   }
 
- private:
   std::optional<Response> check_access(const Request& request) {
     if (request.only_reads()) {
       if (readers_.admit(request.authorization) || writers_.admit(request.authorization))
@@ -197,6 +219,17 @@ class Router {
 
 http::Handler make_handler(ServerContext& context) {
   return Router{context};
+}
+
+void audit_pull(const ServerContext& context, const Request& request, const Response& response,
+                AuditRecord record) {
+  if (request.method != "GET" || response.status / 100 != 2) return;
+  record.topic = AuditRecord::Topic::pulls;
+  record.who = request.user;
+  record.address = to_string(request.peer);
+  if (record.checksum)
+    record.name = context.catalogue.find(*record.checksum).value_or(CatalogueEntry{}).name;
+  context.models.audit().add(std::move(record));
 }
 
 Response not_found() {

@@ -44,6 +44,9 @@ struct Target {
 [[nodiscard]] http::Response get_metrics(ServerContext& context);
 [[nodiscard]] http::Response get_health(ServerContext& context);
 
+/// Records, if `response` gives anything away, who has been sent what `record` names.
+void audit_pull(const ServerContext& context, const http::Request& request,
+                const http::Response& response, AuditRecord record);
 [[nodiscard]] http::Response not_found();
 
 /// The exercise, with what each entity is drawn with worked out.
