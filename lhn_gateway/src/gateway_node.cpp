@@ -134,6 +134,8 @@ void GatewayNode::on_frames(const LinkAddress& peer, const Packet& packet, std::
       peer_source_.downloads().on_chunk(peer, *chunk, now);
     } else if (const auto* refusal = std::get_if<Refusal>(&frame)) {
       peer_source_.downloads().on_refusal(peer, *refusal, now);
+    } else if (const auto* recall = std::get_if<Recall>(&frame)) {
+      peer_source_.downloads().on_recall(peer, *recall);
     } else if (std::holds_alternative<Wants>(frame)) {
       peer_responder_.on_wants(peer, now);
     }
@@ -142,8 +144,11 @@ void GatewayNode::on_frames(const LinkAddress& peer, const Packet& packet, std::
 
 void GatewayNode::on_arrival(const Flood::Arrival& arrival, Time now) {
   if (arrival.content == Flooded::Content::lookup) {
-    if (const auto message = LookupMessage::decode(arrival.bytes))
-      lookup_.on_lookup_message(arrival.origin, *message, now);
+    const std::optional<LookupMessage> message = LookupMessage::decode(arrival.bytes);
+    if (!message) return;
+    lookup_.on_lookup_message(arrival.origin, *message, now);
+    if (message->kind == LookupMessage::Kind::now_has)
+      peer_source_.forget_refusals(message->checksum, now);
   } else if (arrival.content == Flooded::Content::dis) {
     const Bytes datagram =
         screen(arrival.bytes, network().numbering, options_.only_exercise).datagram;

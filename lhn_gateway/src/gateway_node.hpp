@@ -80,7 +80,7 @@ class GatewayNode : public server::ServerNode {
   RemoteLookup lookup_{*this, flood_, directory_, sharing_};
   PeerSource peer_source_{*this, links_, directory_, std::bind_front(&RemoteLookup::seek, &lookup_),
                           options_.server};
-  PeerResponder peer_responder_{*this, links_, directory_, peer_source_, sharing_};
+  PeerResponder peer_responder_{*this, links_, directory_, peer_source_, lookup_, sharing_};
   dis::TagFinder tags_{network().numbering};
   GatewayStatus counts_;
   bool has_warned_of_exercise_ = false;

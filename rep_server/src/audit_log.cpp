@@ -12,6 +12,7 @@
 
 #include "repnet/detail/file_system.hpp"
 #include "repnet/files.hpp"
+#include "repnet/index.hpp"
 #include "repnet/try.hpp"
 
 namespace repnet {

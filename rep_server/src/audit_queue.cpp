@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "repnet/index.hpp"
+
 namespace repnet::server {
 namespace {
 

@@ -187,19 +187,51 @@ TEST_F(RealLink, ALargeBlobComesAtThePaceOfTheFarLanIfThatIsTheSlowestHop) {
   EXPECT_TRUE(contains(sites.log(1), "the slowest hop is this LAN"));
 }
 
-TEST(Chain, OfSlowLinksTakesLittleLongerThanOneLink) {
-  constexpr int count = 6;
+class Chain : public testing::Test {
+ protected:
+  static constexpr int count = 6;
+
+  Chain() {
+    for (int site = 1; site < count; ++site) sites.join(site - 1, site, {.delay = 50ms});
+    sites.start_all();
+    lan.run_for(2s);
+  }
+
+  bool reaches_the_end_within(Duration patience) {
+    return lan.run_until([&] { return client.has_whole(model.checksum()); }, patience);
+  }
+
   VirtualLan lan;
   Sites sites{lan, count};
-  for (int site = 1; site < count; ++site) sites.join(site - 1, site, {.delay = 50ms});
-  sites.start_all();
-  lan.run_for(2s);
-  const Representation model = ballasted_tank({{300'000}});  // 10.5 s on each link.
+  Representation model = ballasted_tank({{300'000}});  ///< 10.5 s on each link.
   VirtualClient client{sites.at(count - 1)};
   VirtualHost host{sites.at(0)};
+};
+
+TEST_F(Chain, OfSlowLinksTakesLittleLongerThanOneLink) {
+  host.show(model);
+  EXPECT_TRUE(reaches_the_end_within(20s));
+}
+
+TEST_F(Chain, AWrongChunkCostsOneMoreCrossingAndNotOneForEachLink) {
+  int chunks = 0;
+  sites.tamper = [&](int from, int, Bytes& packet) {
+    if (from == 0 && packet.size() == gateway::max_packet_bytes && ++chunks == 50)
+      packet.back() ^= 1;
+  };
   host.show(model);
 
-  EXPECT_TRUE(lan.run_until([&] { return client.has_whole(model.checksum()); }, 20s));
+  EXPECT_TRUE(reaches_the_end_within(30s));
+  EXPECT_TRUE(contains(sites.log(1), "came wrong"));
+}
+
+TEST_F(Chain, AModelThatWasRefusedAllAlongItComesAsSoonAsItsOwnSiteHasIt) {
+  host.announce({.id = {1, 1, 1}, .checksum = model.checksum()});
+  ASSERT_TRUE(lan.run_until([&] { return !client.seen<Unavailable>().empty(); }, 60s));
+  host.show(model);
+  sites.station(0).post([this](Time now) { sites.gateway(0).on_reconnected(now); });
+
+  EXPECT_TRUE(reaches_the_end_within(20s));
 }
 
 TEST_F(RealLink, ALongerRouteIsFoundAfterARunOfLosses) {

@@ -91,11 +91,13 @@ TEST(Packet, TheFramesThatRelease1SkipsHaveTheseBytes) {
   append(Status{true, Status::Limit::source}, frames);
   append(Fragment{1, 2, as_bytes("ab")}, frames);
   append(SizeProbe{1339, true, true}, frames);
-  pad_frames(frames, 36);
+  append(Recall{Ticket{7}}, frames);
+  pad_frames(frames, 43);
   EXPECT_EQ(to_hex(frames),
             "0400020102"
             "05000401026162"
             "060003053b03"
+            "07000400000007"
             "ff00020000");
 }
 

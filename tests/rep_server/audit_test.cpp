@@ -1,8 +1,9 @@
 #include "repnet/audit_log.hpp"
 
+#include <sstream>
+
 #include "rep_server/served.hpp"
 #include "repnet/network.hpp"
-#include "repnet/text_file.hpp"
 #include "support/ballast.hpp"
 #include "support/process.hpp"
 
@@ -40,8 +41,13 @@ TEST_F(Audit, NamesWhoPushedPulledPinnedAndRemovedAndHoldsNoSecret) {
   const std::string url = "http://" + address + "/site/models:t72";
 
   must(must(Registry::open({url, "secret-one"})).push(tank));
-  for (int i = 0; i < 3; ++i) must(pull({url, "secret-user:secret-two"}));
+  for (int i = 0; i < 3; ++i) must(pull({url, "secret-two"}));
   must(pull({url}));
+  // "secret-user:secret-two"
+  ASSERT_EQ(ask(network.dis->port, "GET", manifest_path("t72"),
+                "Authorization: Basic c2VjcmV0LXVzZXI6c2VjcmV0LXR3bw==\r\n")
+                .status,
+            200);
   ASSERT_EQ(run(program("repnet", {"pin", "--store", store, checksum})).status, 0);
   // As logrotate would.
   fs::rename(store / "audit/changes.jsonl", store / "audit/old");
@@ -56,7 +62,8 @@ TEST_F(Audit, NamesWhoPushedPulledPinnedAndRemovedAndHoldsNoSecret) {
             "remove|" + checksum + "|true\n");
   std::string pullers;
   const std::string pulls = rows("pulls.jsonl", ".action, .who, .checksum");
-  for (const std::string_view row : split(pulls, "\n")) {
+  std::istringstream lines{pulls};
+  for (std::string row; std::getline(lines, row);) {
     if (row.starts_with("pull|")) (pullers += row) += " ";
   }
   EXPECT_EQ(pullers, "pull|write token 2|" + checksum + " pull|-|" + checksum + " ");

@@ -59,6 +59,10 @@ void write(ByteWriter& out, const SizeProbe& probe) {
   out.write(static_cast<std::uint8_t>((probe.is_padded ? 1 : 0) | (probe.is_echo ? 2 : 0)));
 }
 
+void write(ByteWriter& out, const Recall& recall) {
+  out.write(recall.ticket);
+}
+
 Frame read_flooded(ByteReader& in) {
   return Flooded{in.read<GatewayId>(),
                  in.read<std::uint32_t>(),
@@ -108,9 +112,13 @@ Frame read_size_probe(ByteReader& in) {
   return SizeProbe{packet_bytes, (flags & 1) != 0, (flags & 2) != 0};
 }
 
+Frame read_recall(ByteReader& in) {
+  return Recall{in.read<Ticket>()};
+}
+
 /// In the order of Frame's alternatives.
-constexpr std::array readers{read_flooded, read_wants,    read_chunk,     read_refusal,
-                             read_status,  read_fragment, read_size_probe};
+constexpr std::array readers{read_flooded, read_wants,    read_chunk,      read_refusal,
+                             read_status,  read_fragment, read_size_probe, read_recall};
 static_assert(readers.size() == std::variant_size_v<Frame>);
 
 }  // namespace

@@ -112,8 +112,13 @@ struct SizeProbe {
   bool is_echo = false;  ///< Then `is_padded` tells of the probe that came.
 };
 
+/// The chunks that were sent for this ticket have proved wrong. It is to be asked for afresh.
+struct Recall {
+  Ticket ticket{};
+};
+
 /// Each alternative's position is its number on the wire.
-using Frame = std::variant<Flooded, Wants, Chunk, Refusal, Status, Fragment, SizeProbe>;
+using Frame = std::variant<Flooded, Wants, Chunk, Refusal, Status, Fragment, SizeProbe, Recall>;
 
 struct PacketHeader {
   static constexpr std::size_t bytes = 13;

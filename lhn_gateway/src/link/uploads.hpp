@@ -19,6 +19,7 @@ class Uploads {
     std::map<std::uint32_t, std::uint32_t> serials;  ///< Of the chunks in flight, by index.
     std::uint32_t next_index = 0;
 
+    [[nodiscard]] bool is_wrong() const noexcept { return content && content->is_wrong(); }
     [[nodiscard]] bool is_loaded() const noexcept { return content && content->is_whole(); }
   };
 

@@ -145,7 +145,7 @@ void Downloads::finish(Ticket ticket, Item& item, const LinkAddress& peer) {
       const Item& finished = items_.at(ticket);
       const Checksum checksum = finished.object.checksum;
       if constexpr (requires { checked->digest(); }) {
-        if (checked && finished.feed) finished.feed->finish(*checked);
+        if (finished.feed) checked ? finished.feed->finish(*checked) : finished.feed->reject();
       }
       erase(ticket);
       if (!checked) return listener_.on_mismatch(checksum, peer, now);
@@ -172,6 +172,19 @@ void Downloads::finish(Ticket ticket, Item& item, const LinkAddress& peer) {
 void Downloads::on_refusal(const LinkAddress& peer, const Refusal& refusal, Time now) {
   const auto found = items_.find(refusal.ticket);
   if (found != items_.end() && found->second.peer == peer) fail(refusal.ticket, peer, now);
+}
+
+void Downloads::on_recall(const LinkAddress& peer, const Recall& recall) {
+  const auto found = items_.find(recall.ticket);
+  if (found == items_.end()) return;
+  const Item& item = found->second;
+  if (item.peer != peer || item.object.is_picture || !item.is_active) return;
+  if (item.feed) item.feed->reject();
+  node_.defer(lan::WorkQueue::spool, [this, digest = item.digest] {
+    partial_files_.remove(digest);
+    return lan::Continuation{};
+  });
+  erase(recall.ticket);
 }
 
 void Downloads::fail(Ticket ticket, const LinkAddress& peer, Time now) {

@@ -43,6 +43,8 @@ class Downloads {
 
   void on_chunk(const LinkAddress& peer, const Chunk& chunk, Time now);
   void on_refusal(const LinkAddress& peer, const Refusal& refusal, Time now);
+  /// What has come is thrown away, and the next pull starts it afresh.
+  void on_recall(const LinkAddress& peer, const Recall& recall);
   Time advance(Time now);
 
   /// A blob that has begun to come, unless it is small.

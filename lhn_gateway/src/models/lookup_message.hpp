@@ -16,6 +16,7 @@ struct LookupMessage {
     has_type,        ///< For `wanted`, this site offers `checksum`, which is of type `found`.
     has_checksum,
     sends_ahead,  ///< As has_checksum, and every site should fetch it now.
+    now_has,      ///< As has_checksum, from a gateway that has had to refuse it.
   };
 
   Kind kind = Kind::seeks_type;

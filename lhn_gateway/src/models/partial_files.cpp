@@ -32,6 +32,11 @@ bool PartialFiles::write(const Digest& digest, std::size_t offset, ByteView byte
   return file.good();
 }
 
+void PartialFiles::remove(const Digest& digest) const {
+  std::error_code absent;
+  fs::remove(folder_ / digest.hex(), absent);
+}
+
 std::shared_ptr<const InputFile> PartialFiles::open(const Digest& digest) const {
   Result<InputFile> file = InputFile::open(folder_ / digest.hex());
   return file ? std::make_shared<const InputFile>(*std::move(file)) : nullptr;
@@ -49,8 +54,7 @@ Result<BlobHandle> PartialFiles::join(const Digest& digest, std::size_t offset, 
 Result<BlobHandle> PartialFiles::finish(const Digest& digest, std::size_t offset,
                                         Bytes rest) const {
   Result<BlobHandle> blob = join(digest, offset, std::move(rest));
-  std::error_code absent;
-  fs::remove(folder_ / digest.hex(), absent);
+  remove(digest);
   if (blob && blob->digest() != digest) return Blob::mismatch(digest);
   return blob;
 }

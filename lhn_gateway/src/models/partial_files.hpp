@@ -17,6 +17,7 @@ class PartialFiles {
   [[nodiscard]] std::size_t size_of(const Digest& digest) const;
   /// False if the bytes are not all in the file.
   bool write(const Digest& digest, std::size_t offset, ByteView bytes) const;
+  void remove(const Digest& digest) const;
   /// For reading what has been written. Null if it cannot be opened.
   [[nodiscard]] std::shared_ptr<const InputFile> open(const Digest& digest) const;
   /// The blob that is the file's first `offset` bytes and then `rest`, if it has this digest. The

@@ -12,6 +12,12 @@ void PeerResponder::on_wants(const LinkAddress& peer, Time now) {
   Link& link = links_.at(peer);
   std::set<Checksum> awaited;
   for (Uploads::Upload& upload : link.uploads().all()) {
+    // Otherwise each gateway of a chain would find out only when the one before had it right.
+    if (upload.is_wrong() && link.peer_status()) {
+      link.send(Recall{upload.want.ticket}, now);
+      continue;
+    }
+    if (upload.is_wrong()) upload.content.reset();
     if (upload.is_loaded() || upload.is_loading) continue;
     const Checksum checksum = upload.want.object.checksum;
     if (!sharing_.may_share(checksum, now)) {
@@ -26,7 +32,10 @@ void PeerResponder::on_wants(const LinkAddress& peer, Time now) {
     if (!is_in_loop) collect(peer, upload.want, now);
     const bool has_failed = !is_relayed && now - upload.wanted_since > patience_with_lan &&
                             !node_.coordinator().is_busy(checksum);
-    if (is_in_loop || has_failed) link.send(Refusal{upload.want.ticket}, now);
+    if (is_in_loop || has_failed) {
+      link.send(Refusal{upload.want.ticket}, now);
+      lookup_.note_refusal(checksum, now);
+    }
     awaited.insert(checksum);
   }
   for (const Checksum checksum : awaited) {
@@ -57,6 +66,7 @@ void PeerResponder::load(const lan::PartialRepresentation& partial, Time now) {
     for (Uploads::Upload& upload : link.uploads().all()) {
       const auto [checksum, is_picture, selector] = upload.want.object;
       if (checksum != partial.root.checksum() || upload.is_loaded() || upload.is_loading) continue;
+      if (upload.is_wrong()) continue;
       if (!may_share) may_share = sharing_.may_share(partial.root, now);
       if (!*may_share) {
         link.send(Refusal{upload.want.ticket}, now);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/peer_source.hpp"
-#include "models/sharing.hpp"
+#include "models/remote_lookup.hpp"
 
 namespace repnet::gateway {
 
@@ -14,8 +14,13 @@ namespace repnet::gateway {
 class PeerResponder {
  public:
   PeerResponder(server::ServerNode& node, Links& links, Directory& directory,
-                const PeerSource& peers, Sharing& sharing)
-      : node_{node}, links_{links}, directory_{directory}, peers_{peers}, sharing_{sharing} {}
+                const PeerSource& peers, RemoteLookup& lookup, Sharing& sharing)
+      : node_{node},
+        links_{links},
+        directory_{directory},
+        peers_{peers},
+        lookup_{lookup},
+        sharing_{sharing} {}
 
   void on_wants(const LinkAddress& peer, Time now);
   /// Starts to load whatever peers want of this that is held.
@@ -29,6 +34,7 @@ class PeerResponder {
   Links& links_;
   Directory& directory_;
   const PeerSource& peers_;
+  RemoteLookup& lookup_;
   Sharing& sharing_;
 };
 

@@ -55,6 +55,12 @@ void PeerSource::forget(Checksum checksum) {
   pulls_.erase(checksum);
 }
 
+void PeerSource::forget_refusals(Checksum checksum, Time now) {
+  if (const auto found = pulls_.find(checksum); found != pulls_.end())
+    found->second.last_refusal = long_ago;
+  coordinator_.revive(checksum, now);
+}
+
 void PeerSource::choose_peer(Checksum checksum, Pull& pull, Time now) {
   if (now - pull.last_refusal > refusal_lifetime) {
     pull.lacking.clear();

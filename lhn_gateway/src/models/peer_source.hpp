@@ -32,6 +32,8 @@ class PeerSource final : public lan::RemoteSource, private Downloads::Listener {
     return pulls_.contains(checksum) && pulls_.at(checksum).peer;
   }
 
+  /// Those who have refused it may have it now.
+  void forget_refusals(Checksum checksum, Time now);
   Time advance(Time now);
   [[nodiscard]] Downloads& downloads() noexcept { return downloads_; }
   [[nodiscard]] const Downloads& downloads() const noexcept { return downloads_; }

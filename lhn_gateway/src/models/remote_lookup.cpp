@@ -44,6 +44,10 @@ void RemoteLookup::seek(Checksum checksum, Time now) {
   our_checksums_.try_emplace(checksum, Question{now}).first->second.ask(now);
 }
 
+void RemoteLookup::note_refusal(Checksum checksum, Time now) {
+  if (refused_.size() < max_questions) refused_[checksum] = now;
+}
+
 void RemoteLookup::on_type_request(const lan::Request& request, const Endpoint& source, Time now) {
   resolver_.on_request(request, source, now);
   const auto& type = std::get<EntityType>(request.subject);
@@ -91,7 +95,7 @@ void RemoteLookup::on_lookup_message(GatewayId origin, const LookupMessage& mess
                         /*whole=*/false, now);
     }
   } else if (message.kind == has_type || message.kind == has_checksum ||
-             message.kind == sends_ahead) {
+             message.kind == sends_ahead || message.kind == now_has) {
     directory_.note_remote(message.checksum, origin, now);
     if (our_checksums_.erase(message.checksum) > 0)
       node_.coordinator().revive(message.checksum, now);
@@ -175,6 +179,11 @@ void RemoteLookup::answer_and_expire(Time now) {
     const bool is_here = node_.holds(asked.first) || node_.coordinator().partial(asked.first);
     if (is_here) offer({LookupMessage::Kind::has_checksum, asked.first}, now);
     return is_here || now - asked.second > longest_search;
+  });
+  std::erase_if(refused_, [&](const auto& refused) {
+    const bool is_here = node_.holds(refused.first);
+    if (is_here) offer({LookupMessage::Kind::now_has, refused.first}, now);
+    return is_here || now - refused.second > question_lifetime;
   });
   std::erase_if(their_types_, [&](const auto& asked) {
     const auto& [type, since] = asked;

@@ -25,6 +25,8 @@ class RemoteLookup {
   void repeat_soon() { next_sending_ahead_ = long_ago; }
 
   void seek(Checksum checksum, Time now);
+  /// Once we have it, all sites are told, so that none need wait for its next try.
+  void note_refusal(Checksum checksum, Time now);
   void on_type_request(const lan::Request& request, const Endpoint& source, Time now);
   void on_type_answer(lan::NodeId sender, const lan::TypeAnswer& answer, Time now);
   void on_lookup_message(GatewayId origin, const LookupMessage& message, Time now);
@@ -79,6 +81,7 @@ class RemoteLookup {
   /// What other sites have asked, and when.
   std::map<EntityType, Time> their_types_;
   std::map<Checksum, Time> their_checksums_;
+  std::map<Checksum, Time> refused_;
   /// What cannot be judged until its description comes, and since when.
   std::map<LookupMessage, Time> unjudged_;
 

@@ -244,8 +244,9 @@ void LanFetcher::check_elsewhere(Arrival arrival) {
       const std::shared_ptr<ContentFeed> feed = checking_.extract(id).mapped();
       if (!blob) return node_.on_fault(blob.error(), now);
       if (!is_known(id) || interest_in(id) == Interest::none) return;
-      if (!accept(*blob, now)) return receiver_.reject(sender, id, now);
-      if (feed) feed->finish(*blob);
+      const bool is_right = accept(*blob, now);
+      if (!is_right) receiver_.reject(sender, id, now);
+      if (feed) is_right ? feed->finish(*blob) : feed->reject();
     };
   });
 }

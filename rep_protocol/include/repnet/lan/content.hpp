@@ -21,6 +21,8 @@ class Content {
   [[nodiscard]] bool is_whole() const noexcept { return state_->whole.has_value(); }
   /// Whether it will never be whole.
   [[nodiscard]] bool is_abandoned() const noexcept { return state_->is_abandoned; }
+  /// Whether what was available has proved wrong. None is, from then on.
+  [[nodiscard]] bool is_wrong() const noexcept { return state_->is_wrong; }
 
   /// Views the content or `scratch`. @pre These bytes are available.
   Result<ByteView> read(std::size_t offset, std::size_t size, Bytes& scratch) const;
@@ -33,6 +35,7 @@ class Content {
     std::optional<BlobHandle> whole;
     std::shared_ptr<const InputFile> beginning;
     bool is_abandoned = false;
+    bool is_wrong = false;
   };
 
   explicit Content(std::size_t size) : state_{std::make_shared<State>(size)} {}
@@ -55,6 +58,8 @@ class ContentFeed {
   /// The first `bytes` of the content are now in this file.
   void extend(std::shared_ptr<const InputFile> file, std::size_t bytes);
   void finish(const BlobHandle& checked);
+  /// The feed is then to be destroyed.
+  void reject() noexcept { *content_.state_ = {.size = content_.size(), .is_wrong = true}; }
 
   [[nodiscard]] const Content& content() const noexcept { return content_; }
 
