@@ -41,8 +41,8 @@ Result<std::vector<std::unique_ptr<LinkSocket>>> open_sockets(const GatewayOptio
     REPNET_TRY(const std::vector<SocketAddress> addresses, SocketAddress::look_up(any));
     // A name can do without IPv6, which a machine may have turned off.
     Result<std::unique_ptr<LinkSocket>> opened = LinkSocket::open(addresses.front());
-    if (opened) sockets.push_back(*std::move(opened));
     if (!opened && (is_needed || !any.is_ipv6())) return opened.error();
+    if (opened) sockets.push_back(*std::move(opened));
   }
   return sockets;
 }

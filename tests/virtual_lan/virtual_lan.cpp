@@ -83,7 +83,9 @@ VirtualLan::Station& VirtualLan::add_station() {
 }
 
 lan::NodeSettings VirtualLan::settings(NetworkOptions network, const Limits& limits) {
-  return {.network = network, .limits = limits, .seed = static_cast<std::uint32_t>(random_())};
+  return {.network = std::move(network),
+          .limits = limits,
+          .seed = static_cast<std::uint32_t>(random_())};
 }
 
 bool VirtualLan::run_until(const std::function<bool()>& is_done, Duration patience) {

@@ -84,7 +84,7 @@ std::uint8_t Directory::relays(Checksum checksum, Time now) const {
 
 std::optional<LinkAddress> Directory::next_hop(Checksum checksum,
                                                const std::set<LinkAddress>& shunned,
-                                               std::optional<LinkAddress> preferred,
+                                               const std::optional<LinkAddress>& preferred,
                                                Time now) const {
   if (!is_elsewhere(checksum, now)) return std::nullopt;
   const auto& [owner, heard_locally, origins, askers] = entries_.at(checksum);

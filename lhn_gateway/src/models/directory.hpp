@@ -33,7 +33,7 @@ class Directory {
   /// `preferred` wins over nearer ones, so long as it is on the way to such a site at all.
   [[nodiscard]] std::optional<LinkAddress> next_hop(Checksum checksum,
                                                     const std::set<LinkAddress>& shunned,
-                                                    std::optional<LinkAddress> preferred,
+                                                    const std::optional<LinkAddress>& preferred,
                                                     Time now) const;
 
  private:

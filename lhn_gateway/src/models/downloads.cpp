@@ -46,7 +46,7 @@ Downloads::Item& Downloads::add(const ObjectRef& object, std::size_t size) {
 }
 
 void Downloads::pull_picture(Checksum checksum, std::uint32_t appearance,
-                             std::optional<LinkAddress> peer) {
+                             const std::optional<LinkAddress>& peer) {
   // Any state's picture brings the description, so the first that was asked for will do.
   const auto known = by_object_.lower_bound({checksum, true});
   if (known != by_object_.end() && known->first.checksum == checksum) {
@@ -59,7 +59,7 @@ void Downloads::pull_picture(Checksum checksum, std::uint32_t appearance,
 }
 
 void Downloads::pull_blobs(const Root& root, const lan::BlobSet& blobs,
-                           std::optional<LinkAddress> peer) {
+                           const std::optional<LinkAddress>& peer) {
   const Checksum checksum = root.checksum();
   for (auto next = by_object_.lower_bound({checksum});
        next != by_object_.end() && next->first.checksum == checksum;) {
@@ -89,7 +89,7 @@ void Downloads::share_blob(Ticket ticket, const ObjectRef& object, const LinkAdd
 }
 
 void Downloads::add_blob(const ObjectRef& object, const BlobEntry& entry,
-                         std::optional<LinkAddress> peer) {
+                         const std::optional<LinkAddress>& peer) {
   Item& item = add(object, entry.size);
   item.digest = entry.digest;
   item.peer = peer;

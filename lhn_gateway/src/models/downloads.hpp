@@ -37,8 +37,10 @@ class Downloads {
 
   /// Each of these replaces all that is being pulled for the representation. With no peer, what
   /// has come so far is kept until there is one.
-  void pull_picture(Checksum checksum, std::uint32_t appearance, std::optional<LinkAddress> peer);
-  void pull_blobs(const Root& root, const lan::BlobSet& blobs, std::optional<LinkAddress> peer);
+  void pull_picture(Checksum checksum, std::uint32_t appearance,
+                    const std::optional<LinkAddress>& peer);
+  void pull_blobs(const Root& root, const lan::BlobSet& blobs,
+                  const std::optional<LinkAddress>& peer);
   void cancel(Checksum checksum);
 
   void on_chunk(const LinkAddress& peer, const Chunk& chunk, Time now);
@@ -77,7 +79,8 @@ class Downloads {
   };
 
   Item& add(const ObjectRef& object, std::size_t size);
-  void add_blob(const ObjectRef& object, const BlobEntry& entry, std::optional<LinkAddress> peer);
+  void add_blob(const ObjectRef& object, const BlobEntry& entry,
+                const std::optional<LinkAddress>& peer);
   void share_blob(Ticket ticket, const ObjectRef& object, const LinkAddress& peer);
   void erase(Ticket ticket);
   void finish(Ticket ticket, Item& item, const LinkAddress& peer);

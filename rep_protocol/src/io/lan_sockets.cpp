@@ -74,7 +74,7 @@ Result<> LanSockets::open(const NetworkOptions& options, const Interface& interf
 void LanSockets::close() noexcept {
   for (Socket* socket : {&listening_[0], &listening_[1], &sending_}) {
     boost::system::error_code ignored;
-    static_cast<void>(socket->close(ignored));
+    socket->close(ignored);  // NOLINT(bugprone-unused-return-value): it returns `ignored`.
   }
 }
 
