@@ -96,7 +96,7 @@ send_fleet() {
   start_clients 4 500
   on 0 nice -n 19 "$repnet" host "$work"/fleet/*.rep --interface eth0 2>"$work/host.log" &
   until grep -q '"entity"' "$work/client1"; do sleep 0.02; done
-  for ((i = 0; i < $1; i++)); do timeout 200 sh -c 'while :; do :; done' & done
+  for ((i = 0; i < $1; i++)); do while ((SECONDS < deadline)); do :; done & done
   for i in {1..4}; do
     until (($(grep -c '"level":0' "$work/client$i") >= 500 || SECONDS > deadline)); do sleep 0.5; done
   done
