@@ -13,12 +13,22 @@
 namespace repnet {
 namespace {
 
+double unfrozen_seconds(const Entity& entity, Time from, Time to) {
+  return (entity.appearance & appearance::frozen) != 0 ? 0 : to_seconds(to - from);
+}
+
 double seconds_to_extrapolate(const Entity& entity, Time time) {
-  return (entity.appearance & appearance::frozen) != 0 ? 0 : to_seconds(time - entity.updated);
+  return unfrozen_seconds(entity, entity.updated, time);
 }
 
 dis::Pose reckoned_pose(const Entity& entity, Time time) {
-  return dis::extrapolate(entity.motion, seconds_to_extrapolate(entity, time));
+  const Time valid = entity.motion_time.value_or(entity.updated);
+  return dis::extrapolate(entity.motion, unfrozen_seconds(entity, valid, time));
+}
+
+/// Where the latest report put the entity at the moment that it came.
+dis::Pose reported_pose(const Entity& entity) {
+  return entity.motion_time ? reckoned_pose(entity, entity.updated) : entity.motion.pose;
 }
 
 /// How much of the last jump is still hidden. It falls fastest at first, so that updates that come
@@ -28,7 +38,7 @@ double share_of_correction(const Entity& entity, Time time) {
   constexpr double longest_drift_m = 50;
   const auto& [from, span] = entity.history.correction;
   if (span <= Duration::zero() || time - entity.updated >= span) return 0;
-  const double jump_m = glm::distance(from.position, entity.motion.pose.position);
+  const double jump_m = glm::distance(from.position, reported_pose(entity).position);
   if (!(jump_m <= std::max<double>(longest_drift_m, glm::length(entity.motion.velocity)))) return 0;
   const double left = 1 - std::max(to_seconds(time - entity.updated), 0.0) / to_seconds(span);
   return left * left;
@@ -138,11 +148,12 @@ dis::Pose Entity::pose_at(Time time) const noexcept {
   const double share = share_of_correction(*this, time);
   if (share == 0) return reckoned;
   const dis::Pose& from = history.correction.from;
+  const dis::Pose to = reported_pose(*this);
   const auto turn_of = [](const dis::Pose& pose) {
     return glm::quat_cast(dis::body_to_world(pose.orientation));
   };
-  const glm::dquat error = turn_of(from) * glm::conjugate(turn_of(motion.pose));
-  return {reckoned.position + share * (from.position - motion.pose.position),
+  const glm::dquat error = turn_of(from) * glm::conjugate(turn_of(to));
+  return {reckoned.position + share * (from.position - to.position),
           dis::orientation_of(glm::mat3_cast(glm::slerp(glm::dquat{1, 0, 0, 0}, error, share) *
                                              turn_of(reckoned)))};
 }

@@ -31,6 +31,11 @@ struct EntityReport {
   std::vector<dis::AttachedPart>
       attached;  ///< Its stores. A Client leaves out those that have gone.
   std::optional<EntityType> alternative_type;  ///< What other forces see, if that is not `type`.
+  /// For Client::report(): when `motion` held, and when the values of `parts` did, if not at the
+  /// call. Keep each time while its values stay the same, or a report of something else sets the
+  /// entity back. A Publisher goes by the time that it is given instead.
+  std::optional<Time> motion_time;
+  std::optional<Time> parts_time;
 
   /// Sets the checksum, the parts and the channels from articulated-part records.
   void set_records(std::span<const dis::PartRecord> records, const dis::Numbering& numbering = {});
@@ -97,7 +102,7 @@ struct EntityHistory {
 
 /// An entity as a Client knows it.
 struct Entity : EntityReport {
-  Time updated{};  ///< When the report came.
+  Time updated{};  ///< When the report came. The values of `parts` are brought forward to then.
   /// The best that can be drawn now. Null until the first picture comes: draw a box.
   std::shared_ptr<const Drawable> drawable;
   /// The vendor's infrared skin, if there is one and an infrared viewpoint wants it.

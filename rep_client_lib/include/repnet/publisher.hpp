@@ -79,7 +79,8 @@ class Publisher {
   void send(const dis::Detonation& detonation);
 
   /// For a host with its own DIS, HLA or TENA middleware, in place of update(): the records to
-  /// append to the entity's articulated parts. We answer for that entity from then on.
+  /// append to the entity's articulated parts. We answer for that entity from then on. Each
+  /// record's `change` counts from one call to the next, until remove().
   [[nodiscard]] std::vector<dis::PartRecord> records_for(
       const dis::EntityId& id, Checksum checksum, std::span<const dis::ChannelValue> channels = {});
 

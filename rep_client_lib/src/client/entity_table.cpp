@@ -52,6 +52,10 @@ void take_stores(std::vector<dis::AttachedPart>& stores, dis::Parameters records
   }
 }
 
+void advance_parts(std::vector<PartValue>& parts, Duration elapsed) {
+  for (PartValue& part : parts) part.value += part.rate * static_cast<float>(to_seconds(elapsed));
+}
+
 std::size_t count_clamped(const Entity& entity) {
   if (!entity.assets || entity.guise) return 0;
   return std::ranges::count_if(entity.assets->description().channels, [&](const Channel& channel) {
@@ -125,8 +129,8 @@ void EntityTable::on_update(const dis::EntityStateUpdate& update, std::uint8_t v
   const Identity before = identity_of(record);
   Entity& entity = record.entity;
   // This PDU may carry only the records that have changed, so the others must be brought forward.
-  for (PartValue& part : entity.parts)
-    part.value += part.rate * static_cast<float>(to_seconds(now - entity.updated));
+  if ((entity.appearance & appearance::frozen) == 0)
+    advance_parts(entity.parts, now - entity.updated);
   bring_forward(entity, /*is_new=*/false, now);
   entity.motion.velocity = update.velocity;
   entity.motion.pose = update.pose;
@@ -162,14 +166,13 @@ void EntityTable::on_data(const dis::Data& data, Time now) {
 void EntityTable::on_report(EntityReport report, Time now) {
   if ((report.appearance & appearance::deactivated) != 0) return remove(report.id, false, now);
   if (!dis::make_usable(report.motion)) {
-    ++node_.traffic().dropped_malformed;
-    if (!report_warnings_.admit(now)) return;
-    return node_.on_fault({Errc::invalid_argument, to_string(report.id),
-                           "a report of it was dropped, since its position, orientation or "
-                           "velocity is not finite",
-                           "correct the program that reports it"},
-                          now);
+    return refuse(report.id,
+                  "a report of it was dropped, since its position, orientation or velocity is not "
+                  "finite",
+                  now);
   }
+  const Time parts_time = std::exchange(report.parts_time, std::nullopt).value_or(now);
+  if ((report.appearance & appearance::frozen) == 0) advance_parts(report.parts, now - parts_time);
   const auto [record, before] = admit(report.id, {}, now);
   if (record == nullptr) return;
   bring_forward(record->entity, /*is_new=*/!before, now);
@@ -183,6 +186,30 @@ void EntityTable::on_report(EntityReport report, Time now) {
   });
   record->expires = never;
   settle(*record, before, now);
+}
+
+void EntityTable::on_shot(const std::variant<dis::Fire, dis::Detonation>& heard, Time now) {
+  const auto take = [&](const auto& event) {
+    // Any NaN or infinity survives a sum.
+    const glm::dvec3 sum = event.shot.position + glm::dvec3{event.shot.velocity};
+    if (!std::isfinite(sum.x + sum.y + sum.z)) {
+      refuse(event.shot.shooter,
+             "a shot that it fired was dropped, since its position or velocity is not finite", now);
+    } else if (is_backed_up()) {
+      ++node_.traffic().dropped_over_limit;
+    } else {
+      mailbox_.add({now, event});
+    }
+  };
+  std::visit(take, heard);
+}
+
+void EntityTable::refuse(const dis::EntityId& id, std::string cause, Time now) {
+  ++node_.traffic().dropped_malformed;
+  if (!report_warnings_.admit(now)) return;
+  node_.on_fault({Errc::invalid_argument, to_string(id), std::move(cause),
+                  "correct the program that reports it"},
+                 now);
 }
 
 std::pair<EntityRecord*, std::optional<EntityTable::Identity>> EntityTable::admit(
@@ -211,6 +238,7 @@ void EntityTable::bring_forward(Entity& entity, bool is_new, Time now) const {
     entity.history.correction = {entity.pose_at(now), smoothing_};
   entity.history.driven_m = entity.driven_m_at(now);
   entity.updated = now;
+  entity.motion_time.reset();
 }
 
 void EntityTable::make_room_for(const Endpoint& newcomer, Time now) {

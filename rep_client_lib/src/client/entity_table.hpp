@@ -21,6 +21,8 @@ class EntityTable {
 
   void on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now);
   void on_report(EntityReport report, Time now);
+  /// A Fire or a Detonation that the program's own middleware has heard.
+  void on_shot(const std::variant<dis::Fire, dis::Detonation>& heard, Time now);
   void remove(const dis::EntityId& id, bool timed_out, Time now);
   void expire(Time now);
 
@@ -46,6 +48,9 @@ class EntityTable {
                        Time now);
   void on_update(const dis::EntityStateUpdate& update, std::uint8_t version, Time now);
   void on_data(const dis::Data& data, Time now);
+
+  /// Counts a report of `id` that is dropped, and warns of it.
+  void refuse(const dis::EntityId& id, std::string cause, Time now);
 
   /// The entity, made if it is new, and what it was before. Null if there is no room for it.
   std::pair<EntityRecord*, std::optional<Identity>> admit(const dis::EntityId& id,

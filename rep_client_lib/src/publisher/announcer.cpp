@@ -8,6 +8,7 @@
 #include <glm/trigonometric.hpp>
 #include <numbers>
 #include "repnet/byte_io.hpp"
+#include "repnet/try.hpp"
 
 namespace repnet::publisher {
 namespace {
@@ -64,14 +65,6 @@ std::vector<dis::PartRecord> part_records(std::span<const PartValue> parts,
   return records;
 }
 
-void count_changes(std::vector<dis::PartRecord>& records, std::span<const dis::PartRecord> before) {
-  for (dis::PartRecord& record : records) {
-    const auto old = std::ranges::find(before, record.type, &dis::PartRecord::type);
-    if (old != before.end())
-      record.change = static_cast<std::uint8_t>(old->change + (old->value != record.value ? 1 : 0));
-  }
-}
-
 float channel_threshold(std::uint32_t number, const Description* description) {
   if (description == nullptr) return 0;
   const auto channel = std::ranges::find(description->channels, number, &Channel::number);
@@ -82,20 +75,46 @@ float channel_threshold(std::uint32_t number, const Description* description) {
 
 }  // namespace
 
+void count_changes(std::vector<dis::PartRecord>& records, std::span<const dis::PartRecord> before) {
+  for (dis::PartRecord& record : records) {
+    const auto old = std::ranges::find(before, record.type, &dis::PartRecord::type);
+    if (old != before.end())
+      record.change = static_cast<std::uint8_t>(old->change + (old->value != record.value ? 1 : 0));
+  }
+}
+
 Result<std::vector<Bytes>> Announcer::update(const EntityReport& entity,
                                              const Description* description, Time now) {
+  REPNET_TRY(const Sent* sent, take_if_due(entity, description, /*is_forced=*/false, now));
+  std::vector<Bytes> datagrams;
+  if (sent == nullptr) return datagrams;
+  if (options_.tagging == Tagging::data_pdu && entity.checksum) {
+    Bytes storage;
+    const dis::Datums datums =
+        dis::Datums::single(options_.network.numbering.tag_datum,
+                            dis::encode_tag_datum({entity.checksum, entity.channels}), storage);
+    datagrams.push_back(encode(dis::Data{{entity.id}, datums}, now));
+  }
+  datagrams.push_back(encode_state(*sent, now));
+  return datagrams;
+}
+
+Result<const Announcer::Sent*> Announcer::take_if_due(const EntityReport& entity,
+                                                      const Description* description,
+                                                      bool is_forced, Time now) {
   if (!is_finite(entity)) {
     return Error{Errc::invalid_argument, to_string(entity.id),
                  "its motion, a part or a channel is not finite",
                  "correct the simulation; nothing was sent"};
   }
-  std::vector<Bytes> datagrams;
   const auto known = sent_.find(entity.id);
-  if (known != sent_.end() && !is_due(known->second, entity, description, now)) return datagrams;
+  const bool is_known = known != sent_.end();
+  if (is_known && !is_forced && !is_due(known->second, entity, description, now)) return nullptr;
 
   const dis::Numbering& numbering = options_.network.numbering;
   const dis::Tag tag{entity.checksum, entity.channels};
   Sent sent{{entity, now}, part_records(entity.parts, description)};
+  sent.entity.motion_time.reset();
   if (options_.tagging == Tagging::records)
     std::ranges::copy(tag_records(tag, numbering), std::back_inserter(sent.records));
   const std::size_t record_count = sent.records.size() + entity.attached.size();
@@ -106,23 +125,14 @@ Result<std::vector<Bytes>> Announcer::update(const EntityReport& entity,
                              record_count, dis::Parameters::max_to_send),
                  "send fewer, or move the channels out with Tagging::data_pdu"};
   }
-  if (known != sent_.end()) count_changes(sent.records, known->second.records);
+  if (is_known) count_changes(sent.records, known->second.records);
 
-  if (options_.tagging == Tagging::data_pdu && tag.checksum) {
-    Bytes storage;
-    const dis::Datums datums =
-        dis::Datums::single(numbering.tag_datum, encode_tag_datum(tag), storage);
-    datagrams.push_back(encode(dis::Data{{entity.id}, datums}, now));
-  }
-  datagrams.push_back(encode_state(sent, now));
-  const bool is_known = known != sent_.end();
   if (exchange_checksum(is_known ? known->second.entity.checksum : std::nullopt, entity.checksum)) {
     sent.repeats_left = repeats;
   } else if (is_known) {
     sent.repeats_left = std::max(known->second.repeats_left - 1, 0);
   }
-  sent_.insert_or_assign(entity.id, std::move(sent));
-  return datagrams;
+  return &sent_.insert_or_assign(entity.id, std::move(sent)).first->second;
 }
 
 bool Announcer::exchange_checksum(std::optional<Checksum> before, std::optional<Checksum> after) {

@@ -7,6 +7,9 @@
 
 namespace repnet::publisher {
 
+/// Gives each record the count of its like in `before`, and one more if its value differs.
+void count_changes(std::vector<dis::PartRecord>& records, std::span<const dis::PartRecord> before);
+
 /// Decides when each entity's update is due, and writes it.
 ///
 /// It keeps each entity as receivers last heard it, and dead-reckons that copy as they do. An
@@ -15,6 +18,12 @@ namespace repnet::publisher {
 /// times, because a client that lost it would miss the transfer that its neighbours start.
 class Announcer {
  public:
+  struct Sent {
+    Entity entity;  ///< As receivers have it.
+    std::vector<dis::PartRecord> records;
+    int repeats_left = 0;
+  };
+
   explicit Announcer(const PublisherOptions& options) : options_{options} {}
 
   /// The datagrams to send, which are none if receivers' extrapolation is still good enough.
@@ -22,17 +31,16 @@ class Announcer {
   Result<std::vector<Bytes>> update(const EntityReport& entity, const Description* description,
                                     Time now);
 
+  /// The same for a caller that writes the update itself: what receivers have once that is sent,
+  /// or null if none is due. With `is_forced`, one is.
+  Result<const Sent*> take_if_due(const EntityReport& entity, const Description* description,
+                                  bool is_forced, Time now);
+
   /// The datagram that withdraws the entity, if it was announced.
   [[nodiscard]] std::optional<Bytes> remove(const dis::EntityId& id, Time now);
   [[nodiscard]] std::vector<dis::EntityId> announced() const;
 
  private:
-  struct Sent {
-    Entity entity;  ///< As receivers have it.
-    std::vector<dis::PartRecord> records;
-    int repeats_left = 0;
-  };
-
   /// Notes that an entity's checksum has changed. True if no other entity of ours has the new one.
   bool exchange_checksum(std::optional<Checksum> before, std::optional<Checksum> after);
   [[nodiscard]] bool is_due(const Sent& last, const EntityReport& entity,

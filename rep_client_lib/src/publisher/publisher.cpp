@@ -80,6 +80,7 @@ struct Publisher::State {
 
   void remove(const dis::EntityId& id) {
     node.orders().forget(id);
+    given_records.erase(id);
     if (std::optional<Bytes> farewell = announcer.remove(id, Clock::now()))
       send(id, /*is_live=*/false, std::move(*farewell));
   }
@@ -95,6 +96,7 @@ struct Publisher::State {
   publisher::Announcer announcer;
   std::map<Checksum, Root> roots;
   std::set<dis::EntityId> claimed;
+  std::unordered_map<dis::EntityId, std::vector<dis::PartRecord>> given_records;
   std::unique_ptr<lan::Driver> driver;
   publisher::HostNode node;
   std::optional<publisher::UpstreamPusher> pusher;
@@ -175,7 +177,12 @@ void Publisher::send(const dis::Detonation& detonation) {
 std::vector<dis::PartRecord> Publisher::records_for(const dis::EntityId& id, Checksum checksum,
                                                     std::span<const dis::ChannelValue> channels) {
   state_->claim(id);
-  return dis::tag_records({checksum, {channels.begin(), channels.end()}}, network().numbering);
+  std::vector<dis::PartRecord> records =
+      dis::tag_records({checksum, {channels.begin(), channels.end()}}, network().numbering);
+  std::vector<dis::PartRecord>& given = state_->given_records[id];
+  publisher::count_changes(records, given);
+  given = records;
+  return records;
 }
 
 std::vector<Control> Publisher::poll() {
