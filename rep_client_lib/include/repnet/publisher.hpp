@@ -9,6 +9,7 @@
 #include "repnet/log.hpp"
 #include "repnet/network.hpp"
 #include "repnet/registry_options.hpp"
+#include "repnet/rpr/interactions.hpp"
 #include "repnet/traffic.hpp"
 
 namespace repnet {
@@ -49,6 +50,12 @@ struct PublisherOptions {
 /// An exercise manager's order to this simulation. It has been acknowledged.
 enum class Control : std::uint8_t { resume, freeze };
 
+/// Which of an HLA object's attributes to send.
+enum class Attributes : std::uint8_t {
+  due,  ///< Those that have changed, if an update is due. At first and at each heartbeat, all.
+  all,  ///< For a late joiner, when the RTI calls provideAttributeValueUpdate.
+};
+
 /// A simulation host's side of repnet: it announces entities, and serves their representations
 /// from a thread of its own. Use it from one thread at a time.
 class Publisher {
@@ -83,6 +90,12 @@ class Publisher {
   /// record's `change` counts from one call to the next, until remove().
   [[nodiscard]] std::vector<dis::PartRecord> records_for(
       const dis::EntityId& id, Checksum checksum, std::span<const dis::ChannelValue> channels = {});
+
+  /// For an HLA host, in place of update() and records_for(): the RPR FOM attributes to send now,
+  /// for an object of rpr::class_of() the entity's type. Call it at each step: most give none. It
+  /// fails as update() does, and for a deactivated entity, whose object is to be deleted instead.
+  Result<rpr::Values> attributes_for(const EntityReport& entity, Attributes which = Attributes::due,
+                                     Time now = Clock::now());
 
   /// The Start/Resume and Stop/Freeze orders to the whole simulation since the last call. It never
   /// waits on the network.

@@ -6,6 +6,7 @@
 #include "publisher/announcer.hpp"
 #include "publisher/application_lease.hpp"
 #include "publisher/host_node.hpp"
+#include "publisher/local_objects.hpp"
 #include "publisher/upstream_pusher.hpp"
 #include "repnet/detail/catching.hpp"
 #include "repnet/detail/platform/sockets.hpp"
@@ -47,6 +48,7 @@ struct Publisher::State {
         lease{defaults.site, defaults.application},
         simulation{defaults.site, options.application.value_or(lease.number())},
         announcer{options},
+        objects{options},
         driver{std::move(opened)},
         node{*driver,
              {driver->network(), options.limits},
@@ -81,6 +83,7 @@ struct Publisher::State {
   void remove(const dis::EntityId& id) {
     node.orders().forget(id);
     given_records.erase(id);
+    objects.remove(id, Clock::now());
     if (std::optional<Bytes> farewell = announcer.remove(id, Clock::now()))
       send(id, /*is_live=*/false, std::move(*farewell));
   }
@@ -90,10 +93,17 @@ struct Publisher::State {
       driver->post([this, id](Time) { node.claim(id); });
   }
 
+  /// Null unless we have published the entity's model.
+  [[nodiscard]] const Description* description_of(const EntityReport& entity) const {
+    const auto root = entity.checksum ? roots.find(*entity.checksum) : roots.end();
+    return root != roots.end() ? &root->second.description() : nullptr;
+  }
+
   dis::EntityId defaults;
   publisher::ApplicationLease lease;
   dis::EntityId simulation;
   publisher::Announcer announcer;
+  publisher::LocalObjects objects;
   std::map<Checksum, Root> roots;
   std::set<dis::EntityId> claimed;
   std::unordered_map<dis::EntityId, std::vector<dis::PartRecord>> given_records;
@@ -153,10 +163,8 @@ dis::EntityId Publisher::id(std::uint16_t number) const noexcept {
 }
 
 Result<bool> Publisher::update(const EntityReport& entity, Time now) {
-  const auto root = entity.checksum ? state_->roots.find(*entity.checksum) : state_->roots.end();
-  const Description* description =
-      root != state_->roots.end() ? &root->second.description() : nullptr;
-  REPNET_TRY(std::vector<Bytes> datagrams, state_->announcer.update(entity, description, now));
+  REPNET_TRY(std::vector<Bytes> datagrams,
+             state_->announcer.update(entity, state_->description_of(entity), now));
   state_->claim(entity.id);
   for (Bytes& datagram : datagrams) state_->send(entity.id, /*is_live=*/true, std::move(datagram));
   return !datagrams.empty();
@@ -183,6 +191,12 @@ std::vector<dis::PartRecord> Publisher::records_for(const dis::EntityId& id, Che
   publisher::count_changes(records, given);
   given = records;
   return records;
+}
+
+Result<rpr::Values> Publisher::attributes_for(const EntityReport& entity, Attributes which,
+                                              Time now) {
+  state_->claim(entity.id);
+  return state_->objects.update(entity, state_->description_of(entity), which, now);
 }
 
 std::vector<Control> Publisher::poll() {
