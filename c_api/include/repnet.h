@@ -429,6 +429,10 @@ int repnet_client_shown_type(const repnet_client* client, repnet_id id, repnet_t
 
 int repnet_client_set_viewpoints(repnet_client* client, const repnet_viewpoint* viewpoints,
                                  size_t count);
+/* Replaces the option "trust" by these files or folders of keys, which end with NULL. Models that
+ * they did not sign stop being drawn. On an error the old keys stay. With none, anyone is trusted.
+ */
+int repnet_client_set_trust(repnet_client* client, const char* const* keys);
 /* Each call ends in one REPNET_EVENT_COMPLETE or REPNET_EVENT_UNAVAILABLE that has this type. */
 int repnet_client_prefetch(repnet_client* client, repnet_type type);
 

@@ -1,6 +1,7 @@
 #include "client_handle.hpp"
 #include "model_handle.hpp"
 #include "options.hpp"
+#include "repnet/path_text.hpp"
 #include "repnet/try.hpp"
 #include "values.hpp"
 
@@ -167,6 +168,14 @@ int repnet_client_set_viewpoints(repnet_client* client, const repnet_viewpoint* 
     }
     client->client.set_viewpoints(all);
     return {};
+  });
+}
+
+int repnet_client_set_trust(repnet_client* client, const char* const* keys) {
+  return guarded(std::tuple{client, keys}, [&] {
+    std::vector<std::filesystem::path> paths;
+    for (const char* const* key = keys; *key != nullptr; ++key) paths.push_back(to_path(*key));
+    return client->client.set_trust(paths);
   });
 }
 

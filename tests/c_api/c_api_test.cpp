@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "c_api/fixture.hpp"
+#include "repnet/signing.hpp"
 #include "support/toy_features.hpp"
 #include "support/toy_tank.hpp"
 
@@ -152,6 +153,21 @@ TEST_F(CApi, ServesProgramsThatHaveTheirOwnMiddleware) {
   ASSERT_EQ(repnet_client_report(client, &reflected, records.data(), count), REPNET_OK);
 
   EXPECT_EQ(next(REPNET_EVENT_DRAWABLE).checksum, tank.checksum);
+}
+
+TEST_F(CApi, TakesNewTrustedKeysAndKeepsTheOldIfTheyAreBad) {
+  open(nullptr);
+  ASSERT_EQ(repnet_publisher_update(publisher, &tank, nullptr, 0, nullptr, 0), REPNET_OK);
+  next(REPNET_EVENT_DRAWABLE);
+  const std::string key = to_text(folder / "acme.pub");
+  const std::array<const char*, 2> keys{key.c_str()};
+
+  EXPECT_NE(repnet_client_set_trust(client, keys.data()), REPNET_OK);
+  EXPECT_TRUE(contains(repnet_last_error(), "acme.pub"));
+  must(must(SigningKey::generate()).write(folder / "acme.key", to_path(key)));
+  EXPECT_EQ(repnet_client_set_trust(client, keys.data()), REPNET_OK);
+
+  EXPECT_TRUE(contains(next(REPNET_EVENT_WARNING).message, "no longer drawn"));
 }
 
 TEST_F(CApi, GivesAPublishersWarnings) {

@@ -92,6 +92,10 @@ namespace Repnet
             return result;
         }
 
+        /// <summary>Replaces the option "trust". With no keys, anyone is trusted.</summary>
+        public void SetTrust(params string[] keys) =>
+            WithList(keys, list => NativeMethods.repnet_client_set_trust(Handle, list).Check());
+
         public void Prefetch(EntityType type) => NativeMethods.repnet_client_prefetch(Handle,
             type).Check();
 

@@ -51,17 +51,24 @@ namespace Repnet
 
         public static THandle Open<THandle>(string[] options, Opener<THandle> open)
         {
-            var pointers = new IntPtr[options.Length + 1];
+            THandle handle = default(THandle);
+            WithList(options, list => open(list, out handle).Check());
+            return handle;
+        }
+
+        /// <summary>Calls <c>use</c> with the texts as C has them: in UTF-8, and then a null.</summary>
+        public static void WithList(string[] texts, Action<IntPtr[]> use)
+        {
+            var pointers = new IntPtr[texts.Length + 1];
             try
             {
-                for (int i = 0; i < options.Length; ++i)
+                for (int i = 0; i < texts.Length; ++i)
                 {
-                    byte[] bytes = Utf8(options[i]);
+                    byte[] bytes = Utf8(texts[i]);
                     pointers[i] = Marshal.AllocHGlobal(bytes.Length);
                     Marshal.Copy(bytes, 0, pointers[i], bytes.Length);
                 }
-                open(pointers, out THandle handle).Check();
-                return handle;
+                use(pointers);
             }
             finally
             {

@@ -130,6 +130,8 @@ namespace Repnet
         public static extern Status repnet_client_set_viewpoints(
             ClientHandle client, ref Viewpoint viewpoints, UIntPtr count);
         [DllImport(Library)]
+        public static extern Status repnet_client_set_trust(ClientHandle client, IntPtr[] keys);
+        [DllImport(Library)]
         public static extern Status repnet_client_prefetch(ClientHandle client, EntityType type);
         [DllImport(Library)]
         public static extern Status repnet_client_report(

@@ -87,6 +87,11 @@ class Client {
   /// each gets its finest visual level. Cheap enough to call every frame.
   void set_viewpoints(std::span<const Viewpoint> viewpoints);
 
+  /// Replaces ClientOptions::trust. Models that the new keys did not sign stop being drawn, each
+  /// with a Warning, and those that were refused are asked for again. If a key cannot be read, the
+  /// old ones stay. No paths means that anyone is trusted. This reads files.
+  Result<> set_trust(std::span<const std::filesystem::path> keys);
+
   /// The drawable as a glTF binary, for an engine's own importer: see to_webp_glb(). Its images are
   /// at their stored size. This reads the cache, so call it off the frame thread; any will do.
   [[nodiscard]] Result<Bytes> glb(const Drawable& drawable) const;

@@ -76,6 +76,14 @@ void Client::set_viewpoints(std::span<const Viewpoint> viewpoints) {
       });
 }
 
+Result<> Client::set_trust(std::span<const std::filesystem::path> keys) {
+  REPNET_TRY(const Trust trust, Trust::read(keys));
+  if (state_->upstream) state_->upstream->set_trust(trust);
+  state_->driver->post(
+      [&node = state_->node, trust](Time now) { node.model_manager().set_trust(trust, now); });
+  return {};
+}
+
 Result<Bytes> Client::glb(const Drawable& drawable) const {
   const Description& description = drawable.description();
   const auto read = [&](const std::vector<BlobIndex>& indices) -> Result<std::vector<Blob>> {

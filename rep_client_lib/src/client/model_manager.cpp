@@ -270,10 +270,31 @@ void ModelManager::on_evicted(Checksum checksum) {
 
 void ModelManager::forget(Checksum checksum) {
   coordinator_.forget(checksum);
+  forget_decoded(checksum);
+  models_.erase(checksum);
+}
+
+void ModelManager::forget_decoded(Checksum checksum) {
   drawables_.forget(checksum);
   planner_.forget(checksum);
   fetch_order_.forget(checksum);
-  models_.erase(checksum);
+}
+
+void ModelManager::set_trust(const Trust& trust, Time now) {
+  for (const Checksum checksum : coordinator_.set_trust(trust)) {
+    ModelRecord& model = models_.at(checksum);
+    for (EntityRecord* member : model.members) {
+      carry_stores(*member, nullptr, now);
+      lod_selector_.clear(*member, now);
+    }
+    model.completion.reset();
+    forget_decoded(checksum);
+    on_fault({Errc::refused, to_string(checksum),
+              "no key that is now trusted has signed it, so it is no longer drawn",
+              "have its vendor sign it with a trusted key"},
+             now);
+  }
+  matcher_.set_trust(trust, now);
 }
 
 void ModelManager::prefetch(const EntityType& type, Time now) {

@@ -32,6 +32,8 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   void sweep(Time now);
 
   void set_viewpoints(std::vector<Viewpoint> viewpoints) { viewpoints_ = std::move(viewpoints); }
+  /// What is no longer trusted stops being drawn, and what was refused is asked for again.
+  void set_trust(const Trust& trust, Time now);
   /// The representation has gone from the disk.
   void on_evicted(Checksum checksum);
   void prefetch(const EntityType& type, Time now);
@@ -102,6 +104,7 @@ class ModelManager : private lan::FetchCoordinator::Listener, private DrawableCa
   void replan(Time now);
   [[nodiscard]] bool is_decoding(Checksum checksum) const;
   void forget(Checksum checksum);
+  void forget_decoded(Checksum checksum);
   void on_type_matched(const EntityType& type, Time now);
 
   void on_progress(const lan::PartialRepresentation& partial, Time now) override;

@@ -36,6 +36,17 @@ void TypeMatcher::forget(const EntityType& type) {
   upstream_.forget(type);
 }
 
+void TypeMatcher::set_trust(const Trust& trust, Time now) {
+  node_.defer(lan::WorkQueue::bulk, [this, trust]() -> lan::Continuation {
+    trust_ = trust;
+    cached_types_.reset();
+    return [](Time) {};
+  });
+  for (const auto& [type, search] : searches_) {
+    if (has_failed(type)) weigh(type, now);
+  }
+}
+
 Time TypeMatcher::advance(Time now) {
   if (now >= next_refresh_) {
     next_refresh_ = now + std::chrono::seconds{1};

@@ -28,6 +28,8 @@ class TypeMatcher {
   void forget(const EntityType& type);
   /// This does not decode, so any other match is to take its place.
   void reject(Checksum checksum, Time now);
+  /// Looks again for each type that has no match.
+  void set_trust(const Trust& trust, Time now);
   Time advance(Time now);
 
   [[nodiscard]] std::optional<Match> match(const EntityType& type) const;
@@ -66,7 +68,7 @@ class TypeMatcher {
   Time next_refresh_;
   std::map<EntityType, Search> searches_;
   std::optional<Store> store_;
-  Trust trust_;
+  Trust trust_;                                 ///< Used only on the queue that reads the cache.
   std::optional<lan::TypeIndex> cached_types_;  ///< Read at first need, and only on its queue.
 };
 

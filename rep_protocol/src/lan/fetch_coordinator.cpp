@@ -111,6 +111,21 @@ void FetchCoordinator::defer_for(Checksum checksum, WorkQueue queue, Work work, 
               });
 }
 
+std::vector<Checksum> FetchCoordinator::set_trust(Trust trust) {
+  trust_ = std::move(trust);
+  fetcher_.on_trust_changed();
+  std::vector<Checksum> withdrawn;
+  for (const auto& [checksum, item] : std::map{items_}) {
+    const PartialRepresentation* held = partial(checksum);
+    if (held != nullptr && trust_.check(held->root)) continue;
+    if (held != nullptr) withdrawn.push_back(checksum);
+    forget(checksum);
+    want(checksum, item.hint);
+    items_.at(checksum).wanted = item.wanted;
+  }
+  return withdrawn;
+}
+
 void FetchCoordinator::want(Checksum checksum, const FetchHint& hint) {
   const auto [entry, is_new] = items_.try_emplace(checksum, Item{.ticket = ++tickets_});
   Item& item = entry->second;
@@ -125,7 +140,7 @@ void FetchCoordinator::want(Checksum checksum, const FetchHint& hint) {
 void FetchCoordinator::look_up(Checksum checksum) {
   defer_for(
       checksum, WorkQueue::urgent,
-      [this, checksum] { return find_first_pictures(cache_, trust_, checksum); },
+      [this, trust = trust_, checksum] { return find_first_pictures(cache_, trust, checksum); },
       [this, checksum](Item& item, const std::optional<PartialRepresentation>& cached, Time now) {
         item.stage = Stage::awaiting_root;
         fetcher_.want(checksum, item.hint);

@@ -64,13 +64,15 @@ Result<WrappedRoot> Upstream::root(const std::string& reference, std::string_vie
   const Registry repository = registry_.or_named(name);
   const auto fetch = [&]() -> Result<WrappedRoot> {
     REPNET_TRY(WrappedRoot found, repository.get_root(reference));
-    REPNET_CHECK(trust_.check(found.root));
     const std::lock_guard lock{mutex_};
     if (homes_.size() >= max_homes) homes_.clear();
     if (!name.empty()) homes_[found.root.checksum()] = name;
     return found;
   };
-  return share(roots_, repository.url() + ":" + reference, tag_lifetime, fetch);
+  REPNET_TRY(WrappedRoot found,
+             share(roots_, repository.url() + ":" + reference, tag_lifetime, fetch));
+  REPNET_CHECK(trust_.get()->check(found.root));
+  return found;
 }
 
 std::string Upstream::home_of(Checksum checksum) {

@@ -48,6 +48,10 @@ class FetchCoordinator : private LanFetcher::Listener, private CacheWriter::List
   /// From now on no map is asked for, and a representation is complete without its maps.
   void decline_maps() noexcept { declines_maps_ = true; }
 
+  /// Starts again on each representation that has no root, or whose root is no longer trusted.
+  /// Returns the latter.
+  std::vector<Checksum> set_trust(Trust trust);
+
   /// Starts on a representation, or updates whom to ask. If `hint` names no first picture, one is
   /// taken only from the disk or by overhearing.
   void want(Checksum checksum, const FetchHint& hint);

@@ -72,6 +72,8 @@ class LanFetcher {
   void revive(Checksum checksum, Time now);
   /// If it has been given up on, starts afresh, and so gives up afresh if nobody answers.
   void restart(Checksum checksum);
+  /// Senders whose models were refused are listened to again.
+  void on_trust_changed() noexcept { receiver_.forget_rejections(); }
 
   void on_message(const Message& message, Time now);
   void on_request(const Request& request, const Endpoint& source, Time now);

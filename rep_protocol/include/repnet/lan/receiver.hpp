@@ -63,6 +63,7 @@ class Receiver {
   /// Notes that what `sender` sent as `id` was wrong. A sender that errs twice is ignored for
   /// that object for a while, so that someone else gets asked.
   void reject(NodeId sender, const ObjectId& id, Time now);
+  void forget_rejections() noexcept { rejections_.clear(); }
   [[nodiscard]] bool is_shunned(NodeId sender, const ObjectId& id) const;
 
   Time advance(Time now);

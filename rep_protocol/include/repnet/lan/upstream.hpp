@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "repnet/detail/replaceable.hpp"
 #include "repnet/lan/message.hpp"
 #include "repnet/registry.hpp"
 #include "repnet/signing.hpp"
@@ -35,6 +36,7 @@ class Upstream {
   /// The representation for a type or, failing that, a stand-in.
   Result<std::optional<Match>> match(const EntityType& type);
 
+  void set_trust(Trust trust) { trust_.set(std::move(trust)); }
   void cancel() const noexcept { registry_.cancel(); }
   [[nodiscard]] std::string url() const { return registry_.url(); }
   [[nodiscard]] std::uint64_t blobs_fetched() const noexcept { return blobs_fetched_; }
@@ -65,7 +67,7 @@ class Upstream {
   [[nodiscard]] std::string home_of(Checksum checksum);
 
   Registry registry_;
-  Trust trust_;
+  Replaceable<Trust> trust_;
   std::optional<Store> store_;
   std::atomic<std::uint64_t> blobs_fetched_ = 0;
   std::atomic<std::uint64_t> bytes_fetched_ = 0;
