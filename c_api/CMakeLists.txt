@@ -7,11 +7,14 @@ target_compile_definitions(repnet_c PRIVATE REPNET_VERSION="${PROJECT_VERSION}")
 target_link_libraries(repnet_c PRIVATE $<BUILD_INTERFACE:rep_client_lib> $<BUILD_INTERFACE:fmt::fmt>)
 set_target_properties(repnet_c PROPERTIES OUTPUT_NAME repnet EXPORT_NAME c SOVERSION 1)
 
-# It exports the header's functions and nothing else.
+# It exports the headers' functions and nothing else.
 if(WIN32)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/repnet.h)
-  file(READ include/repnet.h header)
-  string(REGEX MATCHALL "\n[a-z][a-z_ *]* repnet_[a-z_]+\\(" functions "${header}")
+  foreach(file include/repnet.h include/repnet_hla.h)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+    string(APPEND declarations "${text}")
+  endforeach()
+  string(REGEX MATCHALL "\n[a-z][a-z_ *]* repnet_[a-z_]+\\(" functions "${declarations}")
   list(TRANSFORM functions REPLACE ".* (repnet_[a-z_]+)\\(" "\\1")
   list(JOIN functions "\n" functions)
   file(CONFIGURE OUTPUT repnet.def CONTENT "LIBRARY repnet.dll\nEXPORTS\n@functions@\n")

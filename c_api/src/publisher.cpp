@@ -1,20 +1,12 @@
 #include "boundary.hpp"
 #include "options.hpp"
+#include "publisher_handle.hpp"
 #include "repnet/path_text.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/try.hpp"
-#include "values.hpp"
-#include "warning_queue.hpp"
 
 using namespace repnet;
 using namespace repnet::c;
-
-struct repnet_publisher {  // NOLINT(readability-identifier-naming): C names it.
-  Publisher publisher;
-  Limits limits;
-  std::shared_ptr<WarningQueue> warnings;
-  bool is_frozen = false;
-};
 
 namespace {
 
@@ -32,6 +24,15 @@ void serve(repnet_publisher& publisher, const StreamedRepresentation& representa
 }
 
 }  // namespace
+
+EntityReport repnet_publisher::report_of(const repnet_entity& entity,
+                                         std::span<const repnet_record> parts,
+                                         std::span<const repnet_channel> channels,
+                                         const repnet_extras& extras) const {
+  EntityReport report = from_c(entity, parts, extras, publisher.network().numbering);
+  report.channels = values_of(channels);
+  return report;
+}
 
 int repnet_publisher_open(const char* const* options, repnet_publisher** publisher) {
   return guarded(std::tuple{publisher}, [&]() -> Result<> {
@@ -93,10 +94,8 @@ int repnet_publisher_update_with(repnet_publisher* publisher, const repnet_entit
   const std::tuple needed{publisher, entity, extras, unless_empty(parts, part_count),
                           unless_empty(channels, channel_count)};
   return guarded(needed, [&]() -> Result<> {
-    EntityReport report =
-        from_c(*entity, {parts, part_count}, *extras, publisher->publisher.network().numbering);
-    report.channels = values_of({channels, channel_count});
-    REPNET_CHECK(publisher->publisher.update(report));
+    REPNET_CHECK(publisher->publisher.update(
+        publisher->report_of(*entity, {parts, part_count}, {channels, channel_count}, *extras)));
     return {};
   });
 }

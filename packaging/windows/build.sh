@@ -16,7 +16,7 @@ mkdir -p "$out"/{bin,lib,include}
 for file in repnet.dll repnet.exe; do
   x86_64-w64-mingw32-strip -o "$out/bin/$file" "$out/tree/bin/$file"
 done
-cp c_api/include/repnet.h "$out/include"
+cp c_api/include/*.h "$out/include"
 cp "$out/tree/c_api/repnet.def" "$out/lib"
 # One import library under the names that MinGW and MSVC each look for.
 cp "$out"/tree/c_api/*repnet.dll.a "$out/lib/librepnet.dll.a"

@@ -6,6 +6,7 @@
 
 #include "repnet/client_options.hpp"
 #include "repnet/events.hpp"
+#include "repnet/rpr/interactions.hpp"
 #include "repnet/traffic.hpp"
 
 namespace repnet {
@@ -115,6 +116,21 @@ class Client {
   /// to false.
   void report(EntityReport entity);
   void remove(const dis::EntityId& id);
+  /// Each becomes an Event, or a Warning if its position or velocity is not finite.
+  void report_fire(const dis::Fire& fire);
+  void report_detonation(const dis::Detonation& detonation);
+
+  /// For HLA with the RPR FOM, in place of report(): merges a reflection into what is known of the
+  /// object instance of this name. That becomes an entity once its type, its ID and its Spatial
+  /// have come. `valid` is when the values held: see rpr::time_of(). The error is of the first
+  /// value that was bad, and the others have been taken.
+  Result<> reflect_object(const std::string& name, const rpr::Values& attributes, ByteView tag,
+                          Time valid = Clock::now());
+  void remove_object(const std::string& name);
+  /// Nothing until the object has become an entity. Ask its owner again if that lasts.
+  [[nodiscard]] std::optional<dis::EntityId> id_of_object(const std::string& name) const;
+  /// Takes a WeaponFire or a MunitionDetonation, by the whole name of its class.
+  Result<> receive_interaction(std::string_view class_name, const rpr::Values& parameters);
 
  private:
   struct State;

@@ -1,6 +1,7 @@
 #include "repnet/client.hpp"
 
 #include "client/client_node.hpp"
+#include "client/remote_objects.hpp"
 #include "repnet/detail/catching.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/plain_glb.hpp"
@@ -13,7 +14,8 @@ struct Client::State {
         client::ClientFiles files)
       : upstream{files.sources.upstream},
         driver{std::move(opened)},
-        node{*driver, {driver->network(), options.limits}, options, std::move(files), mailbox} {
+        node{*driver, {driver->network(), options.limits}, options, std::move(files), mailbox},
+        objects{options.network.numbering, options.limits} {
     constexpr std::uint64_t large_exercise = 1 << 14;
     mailbox.reserve(std::min(large_exercise, options.limits.entities));
     driver->start(node);
@@ -25,10 +27,20 @@ struct Client::State {
     driver->stop();
   }
 
+  Result<> apply(client::RemoteObjects::Changes changes) {
+    driver->post(
+        [this, removed = changes.removed, reports = std::move(changes.reports)](Time now) mutable {
+          if (removed) node.entities().remove(*removed, false, now);
+          for (EntityReport& report : reports) node.entities().on_report(std::move(report), now);
+        });
+    return std::move(changes.outcome);
+  }
+
   client::Mailbox mailbox;
   std::shared_ptr<Upstream> upstream;
   std::unique_ptr<lan::Driver> driver;
   client::ClientNode node;
+  client::RemoteObjects objects;
   std::uint64_t calls = 0;  ///< Of prefetch() and load().
 };
 
@@ -152,6 +164,45 @@ void Client::remove(const dis::EntityId& id) {
       [&node = state_->node, id, is_loaded = state_->mailbox.remove_loaded(id)](Time now) {
         is_loaded ? node.loaded_models().unload(id, now) : node.entities().remove(id, false, now);
       });
+}
+
+void Client::report_fire(const dis::Fire& fire) {
+  state_->driver->post(
+      [&node = state_->node, fire](Time now) { node.entities().on_shot(fire, now); });
+}
+
+void Client::report_detonation(const dis::Detonation& detonation) {
+  state_->driver->post(
+      [&node = state_->node, detonation](Time now) { node.entities().on_shot(detonation, now); });
+}
+
+Result<> Client::reflect_object(const std::string& name, const rpr::Values& attributes,
+                                ByteView tag, Time valid) {
+  return state_->apply(state_->objects.reflect(name, attributes, tag, valid));
+}
+
+void Client::remove_object(const std::string& name) {
+  static_cast<void>(state_->apply(state_->objects.remove(name)));
+}
+
+std::optional<dis::EntityId> Client::id_of_object(const std::string& name) const {
+  return state_->objects.id_of(name);
+}
+
+Result<> Client::receive_interaction(std::string_view class_name, const rpr::Values& parameters) {
+  const std::string& fire_class = rpr::weapon_fire_class().name;
+  const std::string& detonation_class = rpr::munition_detonation_class().name;
+  if (class_name == fire_class) {
+    REPNET_TRY(const rpr::WeaponFire fire, rpr::decode_fire(parameters));
+    report_fire(state_->objects.with_ids(fire));
+  } else if (class_name == detonation_class) {
+    REPNET_TRY(const rpr::MunitionDetonation detonation, rpr::decode_detonation(parameters));
+    report_detonation(state_->objects.with_ids(detonation));
+  } else {
+    return Error{Errc::unsupported, std::string{class_name}, "repnet takes no such interaction",
+                 "give " + fire_class + " or " + detonation_class};
+  }
+  return {};
 }
 
 }  // namespace repnet

@@ -11,7 +11,8 @@ namespace {
 TEST(SharedLibrary, ExportsEachFunctionOfTheHeaderAndNothingElse) {
   std::set<std::string> declared;
   const std::regex function{R"(^[a-z][a-z_ *]* (repnet_[a-z_]+)\()"};
-  std::istringstream header{read_text(source_path("c_api/include/repnet.h"))};
+  std::istringstream header{read_text(source_path("c_api/include/repnet.h")) +
+                            read_text(source_path("c_api/include/repnet_hla.h"))};
   std::smatch match;
   for (std::string line; std::getline(header, line);) {
     if (std::regex_search(line, match, function)) declared.insert(match[1]);
