@@ -10,3 +10,7 @@ foreach(example example_cpp example_c example_senses)
   repnet_configure(${example})
   set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
+
+add_subdirectory(hla)
+repnet_configure(hla_host_logic)
+repnet_configure(hla_image_generator_logic)

@@ -13,7 +13,8 @@ foreach(folder c_api rep_base ${libraries})
   install(DIRECTORY ../${folder}/include/ TYPE INCLUDE COMPONENT dev
           PATTERN lan EXCLUDE PATTERN detail EXCLUDE)
 endforeach()
-install(DIRECTORY ../examples/c ../examples/cpp ../examples/csharp ../sim_host_example
+install(DIRECTORY ../examples/c ../examples/cpp ../examples/csharp ../examples/hla
+        ../sim_host_example
         DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT dev)
 install(DIRECTORY ../bindings/csharp/Repnet DESTINATION ${CMAKE_INSTALL_DATADIR}/repnet/csharp
         COMPONENT dev)
