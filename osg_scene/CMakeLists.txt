@@ -1,6 +1,8 @@
 find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgSim)
+find_package(meshoptimizer REQUIRED)
 
-repnet_library(osg_scene PUBLIC rep_format ${OPENSCENEGRAPH_LIBRARIES})
+repnet_library(osg_scene PUBLIC rep_format ${OPENSCENEGRAPH_LIBRARIES}
+               PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
 target_include_directories(osg_scene SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
 
 # OSG finds a plug-in by this name, in this folder under any on OSG_LIBRARY_PATH.

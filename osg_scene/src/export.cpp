@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <map>
+
+#include "flt/writer.hpp"
+#include "glb_liveries.hpp"
+#include "osgb.hpp"
 #include "repnet/appearance_fields.hpp"
 #include "repnet/files.hpp"
 #include "repnet/plain_glb.hpp"
@@ -9,7 +13,6 @@
 #include "repnet/still.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
-#include "writers.hpp"
 
 namespace repnet::scene {
 namespace {
@@ -59,36 +62,21 @@ Result<Bytes> to_glb(const Representation& representation, const Selection& sele
   REPNET_TRY(const Depiction depiction, select_depiction(description, selection));
   REPNET_TRY(const std::size_t level,
              select_level(description.states[depiction.state].levels, selection));
-  const Composition composition{description, depiction, level};
   if (selection.appearance) {
+    const Composition composition{description, depiction, level};
     REPNET_TRY(const Still still,
                decode_still(representation, composition, *selection.appearance, limits));
     return to_plain_glb(still.model, still.parts, description.name, {still.lights, still.stations});
   }
 
-  REPNET_TRY(const Model model, decode_composition(representation, composition, limits));
+  DecodedImages images;
+  const PaintedLevel painted{representation, depiction.state, level, limits, images};
+  REPNET_TRY(Model model, painted.decode({}));
   const bool is_skinned = std::ranges::any_of(
       model.mesh->primitives, [](const Primitive& one) { return !one.influences.empty(); });
   GlbExtras extras{.stations = description.stations};
   REPNET_TRY(extras.clips, clips_of(representation, is_skinned, limits));
-  return to_plain_glb(model, description.parts, description.name, extras);
-}
-
-Result<Draft> draft_for(const Representation& representation, const std::filesystem::path& path,
-                        const Selection& selection, const Limits& limits) {
-  const std::string format = to_lower(path.extension().string());
-  if (format == ".glb") {
-    REPNET_TRY(Bytes glb, to_glb(representation, selection, limits));
-    return Draft{.content = std::move(glb)};
-  }
-  if (format != ".osgb" && format != ".flt") {
-    return Error{.code = Errc::unsupported,
-                 .file = path,
-                 .cause = "repnet cannot write this kind of file",
-                 .remedy = "give a name that ends in .glb, .osgb or .flt"};
-  }
-  REPNET_TRY(const auto graph, make_vehicle_graph(representation, selection, limits));
-  return format == ".osgb" ? to_osgb(*graph) : to_openflight(*graph, path.stem().string());
+  return to_glb_with_liveries(painted, std::move(model), extras);
 }
 
 /// The model goes last, so that it never names a file that is not there. `made` lists the side
@@ -109,9 +97,28 @@ Result<> save(const Draft& draft, const std::filesystem::path& path,
 
 }  // namespace
 
+Result<Draft> draft_export(const Representation& representation, const std::filesystem::path& path,
+                           const Selection& selection, const Limits& limits, FltGeometry geometry) {
+  const std::string format = to_lower(path.extension().string());
+  if (format == ".glb") {
+    REPNET_TRY(Bytes glb, to_glb(representation, selection, limits));
+    return Draft{.content = std::move(glb)};
+  }
+  if (format != ".osgb" && format != ".flt") {
+    return Error{.code = Errc::unsupported,
+                 .file = path,
+                 .cause = "repnet cannot write this kind of file",
+                 .remedy = "give a name that ends in .glb, .osgb or .flt"};
+  }
+  REPNET_TRY(const auto graph, make_vehicle_graph(representation, selection, limits));
+  if (format == ".flt") return flt::write(*graph, path.stem().string(), geometry, limits);
+  REPNET_TRY(Bytes osgb, to_osgb(*graph));
+  return Draft{.content = std::move(osgb)};
+}
+
 Result<> export_vehicle(const Representation& representation, const std::filesystem::path& path,
-                        const Selection& selection, const Limits& limits) {
-  REPNET_TRY(const Draft draft, draft_for(representation, path, selection, limits));
+                        const Selection& selection, const Limits& limits, FltGeometry geometry) {
+  REPNET_TRY(const Draft draft, draft_export(representation, path, selection, limits, geometry));
   std::vector<std::filesystem::path> made;
   Result<> saved = save(draft, path, made);
   if (!saved) {

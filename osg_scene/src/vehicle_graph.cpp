@@ -8,6 +8,8 @@
 #include <osgSim/MultiSwitch>
 
 #include "dof.hpp"
+#include "level_nodes.hpp"
+#include "light_point.hpp"
 #include "repnet/level_choice.hpp"
 #include "repnet/scene/shape.hpp"
 #include "repnet/still.hpp"
@@ -46,6 +48,21 @@ std::vector<float> switch_ranges(std::span<const Level> levels) {
   return ranges;
 }
 
+/// Every level has every DOF, even an empty one: it may be a place to attach something.
+osg::ref_ptr<osg::Group> on_parts(std::span<const Part> parts, std::span<const CarriedNode> nodes) {
+  osg::ref_ptr<osg::Group> hull = new osg::Group;
+  std::vector<osg::ref_ptr<osg::Group>> dofs;
+  const auto carrier = [&](std::optional<PartIndex> part) { return part ? dofs[at(*part)] : hull; };
+  for (const Part& part : parts) {
+    // A track only slides its texture, and a DOF would say that it turns.
+    const bool is_track = part.joints.empty() && part.scroll != glm::vec2{0};
+    dofs.push_back(is_track ? named_group(part.name) : osg::ref_ptr<osg::Group>{make_dof(part)});
+    carrier(part.parent)->addChild(dofs.back());
+  }
+  for (const auto& [part, node] : nodes) carrier(part)->addChild(node);
+  return hull;
+}
+
 class GraphBuilder {
  public:
   GraphBuilder(const Representation& representation, const Selection& selection,
@@ -53,7 +70,8 @@ class GraphBuilder {
       : representation_{representation},
         description_{representation.description()},
         selection_{selection},
-        limits_{limits} {}
+        limits_{limits},
+        switches_{description_.conditions_type(), !follows_fields(description_, selection)} {}
 
   Result<osg::ref_ptr<osg::Group>> all_states() {
     const osg::ref_ptr<osgSim::MultiSwitch> damage = new osgSim::MultiSwitch;
@@ -102,32 +120,41 @@ class GraphBuilder {
     return osg::ref_ptr<osg::Group>{lod};
   }
 
-  /// Every level has every DOF, even an empty one: it may be a place to attach something.
   Result<osg::ref_ptr<osg::Group>> one_level(std::size_t level) {
-    REPNET_TRY(const Still still, decode(level));
-    osg::ref_ptr<osg::Group> hull = named_group(fmt::format("level_{}", level));
-    std::vector<osg::ref_ptr<osg::Group>> dofs;
-    const auto carrier = [&](std::optional<PartIndex> part) {
-      return part ? dofs[at(*part)] : hull;
-    };
-    for (const Part& part : still.parts) {
-      // A track only slides its texture, and a DOF would say that it turns.
-      const bool is_track = part.joints.empty() && part.scroll != glm::vec2{0};
-      dofs.push_back(is_track ? named_group(part.name) : osg::ref_ptr<osg::Group>{make_dof(part)});
-      carrier(part.parent)->addChild(dofs.back());
-    }
-    for (const auto& [part, geode] : shapes_.build(still.model)) carrier(part)->addChild(geode);
+    REPNET_TRY(const auto hull, selection_.appearance ? in_one_look(level) : in_every_look(level));
+    hull->setName(fmt::format("level_{}", level));
     return hull;
   }
 
-  Result<Still> decode(std::size_t level) {
-    const Composition composition{description_, depiction_, level};
-    if (selection_.appearance)
-      return decode_still(representation_, composition, *selection_.appearance, limits_);
-    REPNET_TRY(Model model,
-               decode_level(representation_, description_.states[depiction_.state].levels[level],
-                            limits_, images_));
-    return Still{std::move(model), description_.parts};
+  Result<osg::ref_ptr<osg::Group>> in_one_look(std::size_t level) {
+    REPNET_TRY(const Still still, decode_still(representation_, {description_, depiction_, level},
+                                               *selection_.appearance, limits_));
+    const Shape shape = shapes_.build(still.model);
+    std::vector<CarriedNode> nodes{shape.begin(), shape.end()};
+    const bool is_destroyed =
+        (*selection_.appearance & appearance::damage_mask) == appearance::destroyed;
+    for (const Light& light : still.lights) {
+      if (!light.is_covert && !is_destroyed)
+        nodes.emplace_back(light.place.part, light_points_.emplace_back(make_light_point(light)));
+    }
+    return on_parts(still.parts, nodes);
+  }
+
+  Result<osg::ref_ptr<osg::Group>> in_every_look(std::size_t level) {
+    const PaintedLevel painted{representation_,           depiction_.state, level, limits_, images_,
+                               /*with_every_switch=*/true};
+    REPNET_TRY(std::vector<CarriedNode> nodes,
+               LevelNodes(painted, shapes_, pool_, switches_).build());
+    const bool is_wreck =
+        depiction_.state != 0 && depiction_.state == description_.state_for(appearance::destroyed);
+    for (const Light& light : description_.lights) {
+      if (light.is_covert || is_wreck) continue;
+      REPNET_TRY(
+          osg::Node* const point,
+          switches_.show_when(light.when, light_points_.emplace_back(make_light_point(light))));
+      if (point != nullptr) nodes.emplace_back(light.place.part, point);
+    }
+    return on_parts(description_.parts, nodes);
   }
 
   const Representation& representation_;
@@ -135,6 +162,9 @@ class GraphBuilder {
   const Selection& selection_;
   const Limits& limits_;
   ShapeBuilder shapes_{Shading::fixed_function};
+  GeometryPool pool_;
+  FieldSwitches switches_;
+  std::vector<osg::ref_ptr<osg::Node>> light_points_;
   Depiction depiction_;   ///< Of the state that is being built.
   DecodedImages images_;  ///< Levels that name one blob get one image, and so one texture.
 };

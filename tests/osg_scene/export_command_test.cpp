@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "repnet/followed_fields.hpp"
 #include "repnet/lod/clean.hpp"
 #include "repnet/model.hpp"
 #include "repnet/rep_file.hpp"
@@ -112,7 +113,7 @@ TEST(ExportCommand, TheSampleTankMakesAValidGlbAndSurvivesARoundTrip) {
   expect_every_export_to_hold(build_path("share/repnet/samples/tank/vehicle.toml"));
 }
 
-TEST(ExportCommand, AGlbKeepsLightsClipsAndSkinsAndALegacyFileSaysThatItDoesNot) {
+TEST(ExportCommand, AGlbKeepsLightsClipsAndSkinsAndALegacyFileSaysWhatItLacks) {
   REPNET_REQUIRE_GLTF_VALIDATOR();
   const TempFolder folder;
   const auto round_trip = [&](const std::string& name) {
@@ -133,7 +134,35 @@ TEST(ExportCommand, AGlbKeepsLightsClipsAndSkinsAndALegacyFileSaysThatItDoesNot)
   EXPECT_EQ(pack(folder / "lit.glb", folder / "lit.rep").description().lights.size(), 2);
   EXPECT_TRUE(contains(
       run(program("repnet-convert", {"export", folder / "first.rep", "-o", folder / "a.flt"})).err,
-      "no switches, liveries, lights"));
+      "leaves out the clips that move its parts"));
+}
+
+TEST(ExportCommand, TheSampleTankKeepsItsLooksInAFltOfUnder2700Kilobytes) {
+  const TempFolder folder;
+  const Description before =
+      pack(build_path("share/repnet/samples/tank/vehicle.toml"), folder / "first.rep")
+          .description();
+  const auto again = [&](const std::string& name) {
+    convert({"export", folder / "first.rep", "-o", folder / name});
+    return pack(folder / name, folder / "second.rep").description();
+  };
+
+  const Description after = again("tank.flt");
+
+  EXPECT_LT(fs::file_size(folder / "tank.flt"), 2'700'000);
+  EXPECT_EQ(followed_fields(after).size() + 1, followed_fields(before).size());  // But the hatch.
+  for (const Light& light : before.lights) {
+    EXPECT_TRUE(std::ranges::any_of(
+        after.lights,
+        [&](const Light& other) {
+          return glm::distance(other.place.position, light.place.position) < 0.002 &&
+                 glm::distance(other.place.direction, light.place.direction) < 0.002 &&
+                 std::abs(other.cone_deg - light.cone_deg) < 0.1 &&
+                 any_holds(other.when, light.when[0].value);
+        }))
+        << light.name << " in " << after.lights.size();
+  }
+  EXPECT_EQ(again("tank.glb").liveries.at(0).when, before.liveries.at(0).when);
 }
 
 TEST(ExportCommand, TheT72MakesAValidGlbAndSurvivesARoundTrip) {

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <glm/geometric.hpp>
-#include <osg/ComputeBoundsVisitor>
 #include <osg/LOD>
-#include <osg/Texture2D>
 #include <osgDB/ReadFile>
 #include <osgSim/DOFTransform>
 #include <osgSim/MultiSwitch>
 
+#include "osg_scene/stock_osg.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/scene/axes.hpp"
 #include "support/expect.hpp"
@@ -19,63 +18,12 @@ namespace repnet::scene {
 namespace {
 
 using namespace test;
-using Comments = std::vector<std::string>;
-
-/// Every node of this kind at or under `node`, shown or not, in the order of the file.
-template <class Kind>
-std::vector<Kind*> all(osg::Node& node, std::string_view name = "") {
-  std::vector<Kind*> found;
-  auto* match = dynamic_cast<Kind*>(&node);
-  if (match != nullptr && (name.empty() || node.getName() == name)) found.push_back(match);
-  for (unsigned i = 0; node.asGroup() != nullptr && i < node.asGroup()->getNumChildren(); ++i) {
-    std::ranges::copy(all<Kind>(*node.asGroup()->getChild(i), name), std::back_inserter(found));
-  }
-  return found;
-}
-
-osg::BoundingBox extent(osg::Node& node) {
-  osg::ComputeBoundsVisitor visitor;
-  node.accept(visitor);
-  return visitor.getBoundingBox();
-}
-
-testing::AssertionResult near(const osg::Vec3f& found, const osg::Vec3f& wanted) {
-  if ((found - wanted).length() < 0.005F) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << found.x() << ' ' << found.y() << ' ' << found.z();
-}
-
-std::vector<const osg::Image*> images(osg::Node& graph) {
-  std::vector<const osg::Image*> found;
-  for (osg::Node* node : all<osg::Node>(graph)) {
-    const auto* texture = dynamic_cast<osg::Texture2D*>(
-        node->getOrCreateStateSet()->getTextureAttribute(0, osg::StateAttribute::TEXTURE));
-    if (texture != nullptr) found.push_back(texture->getImage());
-  }
-  return found;
-}
 
 std::ptrdiff_t count_files(const std::filesystem::path& folder) {
   return std::distance(std::filesystem::directory_iterator{folder}, {});
 }
 
-/// Exports, moves the result elsewhere, and reads it with OSG's own reader.
-class StockOsgReads : public testing::TestWithParam<std::string> {
- protected:
-  osg::ref_ptr<osg::Node> exported(const Representation& vehicle, const Selection& selection = {}) {
-    const std::string name = "char d'assaut é." + GetParam();
-    must(make_folder(folder_ / "made"));
-    must(export_vehicle(vehicle, folder_ / "made" / name, selection));
-    std::filesystem::rename(folder_ / "made", folder_ / "moved");
-    osg::ref_ptr<osg::Node> graph = osgDB::readRefNodeFile(folder_ / "moved" / name);
-    if (!graph) throw std::runtime_error{"OSG cannot read " + name};
-    return graph;
-  }
-
- private:
-  TempFolder folder_;
-};
-
-INSTANTIATE_TEST_SUITE_P(Export, StockOsgReads, testing::Values("osgb", "flt"),
+INSTANTIATE_TEST_SUITE_P(Export, StockOsgReads, testing::Values("osgb", "flt", "faces"),
                          [](const auto& format) { return format.param; });
 
 TEST_P(StockOsgReads, TheVehicleWithZUpAndYForward) {

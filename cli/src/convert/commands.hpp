@@ -2,11 +2,13 @@
 
 #include "common/command.hpp"
 #include "repnet/convert/pack.hpp"
+#include "repnet/scene/export.hpp"
 
 namespace repnet::cli {
 
 [[nodiscard]] Command export_command();
 [[nodiscard]] Command init_command();
+[[nodiscard]] Command mirror_command();
 [[nodiscard]] Command pack_command();
 [[nodiscard]] Command convert_command();
 [[nodiscard]] Command rcs_command();
@@ -19,5 +21,7 @@ void add_packing_options(Command& command, convert::PackOptions& options);
 
 /// Adds the options that suit one vehicle only: --name, --entity-type and --state.
 void add_vehicle_options(Command& command, convert::PackOptions& options);
+
+void add_flt_geometry_option(Command& command, scene::FltGeometry& geometry);
 
 }  // namespace repnet::cli

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "common/appearance_option.hpp"
 #include "convert/commands.hpp"
-#include "repnet/followed_fields.hpp"
 #include "repnet/rep_file.hpp"
 #include "repnet/scene/export.hpp"
 #include "repnet/text.hpp"
@@ -19,36 +18,38 @@ struct ExportArguments {
   std::filesystem::path output;
   scene::Selection selection;
   Limits limits;
+  scene::FltGeometry geometry = scene::FltGeometry::meshes;
 };
 
 Result<> run_export(const ExportArguments& arguments) {
   REPNET_TRY(const Representation representation, read_rep(arguments.input, arguments.limits));
-  REPNET_CHECK(
-      scene::export_vehicle(representation, arguments.output, arguments.selection, arguments.limits)
-          .in(arguments.input));
-  const auto has_maps = [](const State& state) { return !state.levels.front().maps.empty(); };
-  if (to_lower(arguments.output.extension().string()) == ".flt" &&
-      std::ranges::any_of(representation.description().states, has_maps)) {
-    fmt::print(stderr,
-               "repnet: warning: {}: it has only the colour textures, and none of the "
-               "vehicle's other maps; export a .glb to keep them\n",
-               printable(arguments.output.string()));
-  }
-  const Description& description = representation.description();
-  const bool loses_features = arguments.selection.appearance
-                                  ? !description.lights.empty()
-                                  : !followed_fields(description).empty();
-  if (to_lower(arguments.output.extension().string()) != ".glb" && loses_features) {
-    fmt::print(
-        stderr,
-        "repnet: warning: {}: it has one look of each state, with no switches, liveries, lights or "
-        "postures; choose that look with --appearance, and export a .glb to keep its lights\n",
-        printable(arguments.output.string()));
+  REPNET_CHECK(scene::export_vehicle(representation, arguments.output, arguments.selection,
+                                     arguments.limits, arguments.geometry)
+                   .in(arguments.input));
+  const std::string output = printable(arguments.output.string());
+  const scene::Omissions omissions =
+      scene::omissions_of(representation.description(), arguments.output, arguments.selection);
+  for (const auto& [what, remedy] : omissions.visible)
+    fmt::print(stderr, "repnet: warning: {}: it leaves out {}; {}\n", output, what, remedy);
+  if (!omissions.other.empty()) {
+    fmt::print(stderr, "repnet: note: {}: the format has no place for {}\n", output,
+               fmt::join(omissions.other, ", "));
   }
   return {};
 }
 
 }  // namespace
+
+void add_flt_geometry_option(Command& command, scene::FltGeometry& geometry) {
+  const auto parse = [](std::string_view text) -> Result<scene::FltGeometry> {
+    if (text == "meshes") return scene::FltGeometry::meshes;
+    if (text == "faces") return scene::FltGeometry::faces;
+    return Error{.cause = fmt::format("'{}' cannot be used", text),
+                 .remedy = "give meshes or faces"};
+  };
+  command.option("--flt-geometry", "KIND", parsed(geometry, parse),
+                 "meshes (default), or faces for a reader that lacks meshes or instances");
+}
 
 Command export_command() {
   const auto arguments = std::make_shared<ExportArguments>();
@@ -64,6 +65,7 @@ Command export_command() {
   command.option("--level", "N", into(arguments->selection.level, 0U, 255U),
                  "Only this level; 0 is the finest (default: all, or 0 for a .glb)");
   add_appearance_option(command, arguments->selection.appearance);
+  add_flt_geometry_option(command, arguments->geometry);
   command.limits(arguments->limits);
   return command;
 }
