@@ -4,6 +4,7 @@
 
 #include "client/drawable_key.hpp"
 #include "repnet/client_options.hpp"
+#include "repnet/dis/tag_lease.hpp"
 #include "repnet/network.hpp"
 
 namespace repnet::client {
@@ -13,7 +14,8 @@ struct EntityRecord {
   Entity entity;
   Endpoint source;  ///< Where its first update came from.
   Time expires = never;
-  bool tagged_by_data = false;  ///< Its checksum comes in Data PDUs, not in its records.
+  /// Set while its checksum comes in Data PDUs, and not in its records.
+  std::optional<dis::TagLease> tag_lease;
   /// A model that was loaded with no entity is seen from these, and not from the program's.
   std::vector<Viewpoint> own_viewpoints;
 

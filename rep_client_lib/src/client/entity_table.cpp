@@ -8,11 +8,8 @@
 namespace repnet::client {
 namespace {
 
-/// A slowed replay stretches the gaps between updates.
-Duration stretched(Duration timeout, const ClientOptions& options) {
-  return options.replay && options.replay->speed < 1
-             ? from_seconds(to_seconds(timeout) / options.replay->speed)
-             : timeout;
+Duration stretched(Duration gap, double slowness) {
+  return slowness > 1 ? from_seconds(to_seconds(gap) * slowness) : gap;
 }
 
 constexpr std::size_t max_values = 255;  ///< Of one sort, as many as one PDU can hold.
@@ -70,9 +67,10 @@ std::size_t count_clamped(const Entity& entity) {
 EntityTable::EntityTable(lan::Node& node, const ClientOptions& options, Mailbox& mailbox,
                          ModelManager& model_manager)
     : node_{node},
-      timeout_{stretched(options.timeout, options)},
+      slowness_{options.replay ? 1 / options.replay->speed : 1},
+      timeout_{stretched(options.timeout, slowness_)},
       stationary_timeout_{
-          stretched(std::max(options.timeout, options.stationary_timeout), options)},
+          stretched(std::max(options.timeout, options.stationary_timeout), slowness_)},
       smoothing_{options.smoothing},
       force_{options.force},
       mailbox_{mailbox},
@@ -115,8 +113,12 @@ void EntityTable::on_entity_state(const dis::EntityState& state, std::uint8_t ve
   entity.motion = state.motion;
   node_.traffic().dropped_values +=
       dis::read_records(state.parameters, node_.network().numbering, tag_, entity.parts);
-  if (tag_.checksum) record->tagged_by_data = false;
-  if (!record->tagged_by_data) apply(tag_, entity);
+  if (record->tag_lease && !tag_.checksum) {
+    record->tag_lease->on_entity_state();
+  } else {
+    record->tag_lease.reset();
+    apply(tag_, entity);
+  }
   set_expiry(*record, version, now);
   settle(*record, before, now);
 }
@@ -142,7 +144,10 @@ void EntityTable::on_update(const dis::EntityStateUpdate& update, std::uint8_t v
         [](const PartValue& part) { return std::pair{part.dis_class, part.metric}; });
   merge(entity.channels, tag_.channels,
         [](const dis::ChannelValue& channel) { return channel.number; });
-  if (tag_.checksum) entity.checksum = tag_.checksum;
+  if (tag_.checksum) {
+    record.tag_lease.reset();
+    entity.checksum = tag_.checksum;
+  }
   set_expiry(record, version, now);
   settle(record, before, now);
 }
@@ -150,17 +155,41 @@ void EntityTable::on_update(const dis::EntityStateUpdate& update, std::uint8_t v
 void EntityTable::on_data(const dis::Data& data, Time now) {
   const std::optional<ByteView> datum = data.datums.find(node_.network().numbering.tag_datum);
   if (!datum) return;
-  std::optional<dis::Tag> tag = dis::decode_tag_datum(*datum);
-  if (!tag) {
+  std::optional<dis::DataTag> sent = dis::DataTag::decode(*datum);
+  if (!sent) {
     ++node_.traffic().dropped_malformed;
-  } else if (const auto found = entities_.find(data.addressing.sender); found != entities_.end()) {
+    return;
+  }
+  const dis::EntityId& id = data.addressing.sender;
+  if (sent->is_withdrawal()) return on_withdrawal(id, sent->tag, now);
+  if (sent->lifetime) sent->lifetime = stretched(*sent->lifetime, slowness_);
+  const dis::TagLease lease{sent->lifetime, now};
+  if (const auto found = entities_.find(id); found != entities_.end()) {
     const Identity before = identity_of(found->second);
-    found->second.tagged_by_data = true;
-    apply(*tag, found->second.entity);
+    found->second.tag_lease = lease;
+    apply(sent->tag, found->second.entity);
     settle(found->second, before, now);
   } else if (early_tags_.size() < node_.limits().entities) {
-    early_tags_.insert_or_assign(data.addressing.sender, EarlyTag{std::move(*tag), now + timeout_});
+    early_tags_.insert_or_assign(
+        id, EarlyTag{std::move(sent->tag), lease, now + sent->lifetime.value_or(timeout_)});
   }
+}
+
+void EntityTable::on_withdrawal(const dis::EntityId& id, const dis::Tag& tag, Time now) {
+  const auto early = early_tags_.find(id);
+  if (early != early_tags_.end() && early->second.tag.checksum == tag.checksum)
+    early_tags_.erase(early);
+  const auto found = entities_.find(id);
+  if (found == entities_.end()) return;
+  EntityRecord& record = found->second;
+  if (record.tag_lease && record.entity.checksum == tag.checksum) end_lease(record, now);
+}
+
+void EntityTable::end_lease(EntityRecord& record, Time now) {
+  const Identity before = identity_of(record);
+  record.tag_lease.reset();
+  apply(dis::Tag{}, record.entity);
+  settle(record, before, now);
 }
 
 void EntityTable::on_report(EntityReport report, Time now) {
@@ -185,6 +214,7 @@ void EntityTable::on_report(EntityReport report, Time now) {
     return !std::isfinite(part.value) || !std::isfinite(part.rate);
   });
   record->expires = never;
+  record->tag_lease.reset();
   settle(*record, before, now);
 }
 
@@ -227,7 +257,7 @@ std::pair<EntityRecord*, std::optional<EntityTable::Identity>> EntityTable::admi
   record.source = source;
   shares_.add(source);
   if (const auto early = early_tags_.extract(id)) {
-    record.tagged_by_data = true;
+    record.tag_lease = early.mapped().lease;
     apply(early.mapped().tag, record.entity);
   }
   return {&record, std::nullopt};
@@ -312,8 +342,12 @@ void EntityTable::expire(Time now) {
   late_filter_.expire(now);
   id_clashes_.expire(now);
   std::vector<dis::EntityId> silent;
-  for (const auto& [id, record] : entities_) {
-    if (now >= record.expires) silent.push_back(id);
+  for (auto& [id, record] : entities_) {
+    if (now >= record.expires) {
+      silent.push_back(id);
+    } else if (record.tag_lease && record.tag_lease->has_lapsed(now)) {
+      end_lease(record, now);
+    }
   }
   for (const dis::EntityId& id : silent) remove(id, true, now);
   std::erase_if(early_tags_, [now](const auto& entry) { return now >= entry.second.expires; });

@@ -41,6 +41,7 @@ class EntityTable {
   };
   struct EarlyTag {
     dis::Tag tag;
+    dis::TagLease lease;
     Time expires;
   };
 
@@ -48,6 +49,9 @@ class EntityTable {
                        Time now);
   void on_update(const dis::EntityStateUpdate& update, std::uint8_t version, Time now);
   void on_data(const dis::Data& data, Time now);
+  void on_withdrawal(const dis::EntityId& id, const dis::Tag& tag, Time now);
+  /// The entity goes back to the model for its type.
+  void end_lease(EntityRecord& record, Time now);
 
   /// Counts a report of `id` that is dropped, and warns of it.
   void refuse(const dis::EntityId& id, std::string cause, Time now);
@@ -64,6 +68,7 @@ class EntityTable {
   void settle(EntityRecord& record, const std::optional<Identity>& before, Time now);
 
   lan::Node& node_;
+  double slowness_;  ///< A slowed replay stretches the gaps between PDUs by this much.
   Duration timeout_;
   Duration stationary_timeout_;
   Duration smoothing_;

@@ -1,6 +1,7 @@
 #include "repnet/dis/tag_finder.hpp"
 
 #include "repnet/appearance.hpp"
+#include "repnet/dis/tag_lease.hpp"
 
 namespace repnet::dis {
 
@@ -13,9 +14,9 @@ std::optional<TagFinder::Tagged> TagFinder::find(const Pdu& pdu) {
   }
   const auto* data = std::get_if<Data>(&pdu.body);
   const auto datum = data != nullptr ? data->datums.find(numbering_.tag_datum) : std::nullopt;
-  const std::optional<Tag> tag = datum ? decode_tag_datum(*datum) : std::nullopt;
-  if (!tag) return std::nullopt;
-  return Tagged{*tag->checksum, data->addressing.sender};
+  const std::optional<DataTag> sent = datum ? DataTag::decode(*datum) : std::nullopt;
+  if (!sent || sent->is_withdrawal()) return std::nullopt;
+  return Tagged{*sent->tag.checksum, data->addressing.sender};
 }
 
 std::optional<TagFinder::Tagged> TagFinder::find(const EntityId& entity,
