@@ -14,18 +14,9 @@
 namespace repnet {
 namespace {
 
-std::vector<lan::Interface> interfaces() {
-  const std::vector<platform::Adapter> adapters = platform::adapters();
-  std::vector<lan::Interface> found;
-  found.reserve(adapters.size());
-  for (const platform::Adapter& one : adapters)
-    found.push_back({one, Address{one.address}, Address{one.address | ~one.netmask}});
-  return found;
-}
-
 Error no_such_interface(std::string_view wanted) {
   std::string choices;
-  for (const lan::Interface& known : interfaces()) {
+  for (const lan::Interface& known : lan::Interface::all()) {
     choices += fmt::format("{}{} ({})", choices.empty() ? "" : ", ", to_string(known.address),
                            known.adapter.name);
   }
@@ -45,7 +36,7 @@ Result<Address> Address::parse(std::string_view text) {
 
 Result<Address> Address::of_interface(std::string_view text) {
   if (Result<Address> address = parse(text)) return address;
-  for (const lan::Interface& known : interfaces()) {
+  for (const lan::Interface& known : lan::Interface::all()) {
     if (known.adapter.name == text) return known.address;
   }
   return no_such_interface(text);
@@ -73,8 +64,17 @@ std::string to_string(const Endpoint& endpoint) {
   return fmt::format("{}:{}", to_string(endpoint.address), endpoint.port);
 }
 
+std::vector<lan::Interface> lan::Interface::all() {
+  const std::vector<platform::Adapter> adapters = platform::adapters();
+  std::vector<Interface> found;
+  found.reserve(adapters.size());
+  for (const platform::Adapter& one : adapters)
+    found.push_back({one, Address{one.address}, Address{one.address | ~one.netmask}});
+  return found;
+}
+
 Result<lan::Interface> lan::Interface::with(Address address) {
-  for (Interface& known : interfaces()) {
+  for (Interface& known : all()) {
     // Every address of 127.0.0.0/8 belongs to the loopback interface.
     if (known.address != address && !(known.address.is_loopback() && address.is_loopback()))
       continue;
@@ -85,13 +85,13 @@ Result<lan::Interface> lan::Interface::with(Address address) {
 }
 
 std::optional<lan::Interface> lan::Interface::successor() const {
-  const std::vector<Interface> all = interfaces();
-  auto found = std::ranges::find(all, address, &Interface::address);
-  if (found == all.end()) {
+  const std::vector<Interface> known = all();
+  auto found = std::ranges::find(known, address, &Interface::address);
+  if (found == known.end()) {
     found = std::ranges::find_if(
-        all, [this](const Interface& one) { return one.adapter.name == adapter.name; });
+        known, [this](const Interface& one) { return one.adapter.name == adapter.name; });
   }
-  return found == all.end() ? std::nullopt : std::optional{*found};
+  return found == known.end() ? std::nullopt : std::optional{*found};
 }
 
 NetworkOptions lan::moved(NetworkOptions options, const Interface& from, const Interface& to) {

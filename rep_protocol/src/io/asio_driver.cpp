@@ -12,7 +12,7 @@
 #include "io/lan_sockets.hpp"
 #include "io/worker_pool.hpp"
 #include "repnet/detail/platform/process.hpp"
-#include "repnet/lan/driver.hpp"
+#include "repnet/lan/guest_driver.hpp"
 #include "repnet/lan/rate_limit.hpp"
 #include "repnet/try.hpp"
 
@@ -43,11 +43,17 @@ std::size_t threads_for(WorkQueue queue) {
 
 class AsioDriver final : public Driver {
  public:
-  AsioDriver(const NetworkOptions& options, Interface interface)
-      : first_options_{options}, options_{options}, interface_{std::move(interface)} {}
+  AsioDriver(const NetworkOptions& options, Interface interface, PortSharing sharing)
+      : first_options_{options},
+        options_{options},
+        interface_{std::move(interface)},
+        sockets_{context_, sharing} {}
   ~AsioDriver() override { stop(); }
 
-  Result<> open_sockets() { return sockets_.open(options_, interface_); }
+  Result<> open_sockets() {
+    ++openings_;  // Even if this fails, the sockets that were being waited on have gone.
+    return sockets_.open(options_, interface_);
+  }
 
   void start(Machine& machine) override {
     machine_ = &machine;
@@ -178,21 +184,19 @@ class AsioDriver final : public Driver {
   }
 
   void await_datagrams() {
-    ++openings_;
     for (const Port port : {Port::dis, Port::transfer}) {
-      if (sockets_.listening(port).is_open()) await_datagrams(port);
+      for (ListeningSocket& listener : sockets_.listening(port)) await_datagrams(listener.socket);
     }
   }
 
-  void await_datagrams(Port port) {
-    sockets_.listening(port).async_wait(
-        LanSockets::Socket::wait_read,
-        [this, port, opening = openings_](boost::system::error_code failure) {
-          if (failure || opening != openings_) return;
-          await_datagrams(port);
-          platform::sleep_briefly_until(std::min(gathering_until_, timer_due_));
-          step();
-        });
+  void await_datagrams(LanSockets::Socket& socket) {
+    socket.async_wait(LanSockets::Socket::wait_read,
+                      [this, &socket, opening = openings_](boost::system::error_code failure) {
+                        if (failure || opening != openings_) return;
+                        await_datagrams(socket);
+                        platform::sleep_briefly_until(std::min(gathering_until_, timer_due_));
+                        step();
+                      });
   }
 
   void step_soon() {
@@ -224,9 +228,14 @@ class AsioDriver final : public Driver {
   /// Returns how many datagrams it read.
   std::size_t drain(Port port) {
     std::size_t total = 0;
-    LanSockets::Socket& socket = sockets_.listening(port);
-    while (socket.is_open() && total < max_reads) {
-      const auto batch = incoming_.receive(handle_of(socket), sockets_.reception(port));
+    for (ListeningSocket& listener : sockets_.listening(port)) total += drain(port, listener);
+    return total;
+  }
+
+  std::size_t drain(Port port, ListeningSocket& listener) {
+    std::size_t total = 0;
+    while (total < max_reads) {
+      const auto batch = incoming_.receive(handle_of(listener.socket), listener.reception);
       const Time now = Clock::now();
       for (const platform::Datagram& datagram : batch) {
         const Endpoint source{{datagram.address}, datagram.port};
@@ -245,7 +254,7 @@ class AsioDriver final : public Driver {
   Interface interface_;
   std::shared_ptr<void> fine_timers_ = platform::ask_for_fine_timers();
   asio::io_context context_;
-  LanSockets sockets_{context_};
+  LanSockets sockets_;
   std::uint64_t openings_ = 0;
   asio::steady_timer interface_timer_{context_};
   bool is_disconnected_ = false;
@@ -262,14 +271,22 @@ class AsioDriver final : public Driver {
   std::thread thread_;
 };
 
+Result<std::unique_ptr<Driver>> open_driver(const NetworkOptions& options, PortSharing sharing) {
+  REPNET_TRY(const Interface interface, Interface::with(options.interface_address));
+  REPNET_TRY(const NetworkOptions complete, with_defaults(options, interface));
+  auto driver = std::make_unique<AsioDriver>(complete, interface, sharing);
+  REPNET_CHECK(driver->open_sockets());
+  return driver;
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Driver>> Driver::open(const NetworkOptions& options) {
-  REPNET_TRY(const Interface interface, Interface::with(options.interface_address));
-  REPNET_TRY(const NetworkOptions complete, with_defaults(options, interface));
-  auto driver = std::make_unique<AsioDriver>(complete, interface);
-  REPNET_CHECK(driver->open_sockets());
-  return driver;
+  return open_driver(options, PortSharing::ordinary);
+}
+
+Result<std::unique_ptr<Driver>> open_guest_driver(const NetworkOptions& options) {
+  return open_driver(options, PortSharing::guest);
 }
 
 }  // namespace repnet::lan

@@ -10,6 +10,7 @@ struct Interface {
   Address address;
   Address broadcast;
 
+  [[nodiscard]] static std::vector<Interface> all();
   /// The interface of this machine that has `address`.
   static Result<Interface> with(Address address);
 

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "repnet/detail/option_name.hpp"
+#include "repnet/lan/guest_driver.hpp"
 
 namespace repnet::lan {
 namespace {
@@ -17,21 +18,17 @@ asio::ip::address_v4 to_asio(Address address) {
   return asio::ip::address_v4{address.value};
 }
 
-platform::Reception open_for_listening(Socket& socket, const Endpoint& endpoint,
-                                       const Interface& interface) {
-  using Kind = platform::Reception::Kind;
-  constexpr int buffer_bytes = 4 << 20;  // Over a second of a transfer at the default rate.
-  platform::Reception reception{Kind::unicast, endpoint.address.value, interface.adapter};
-  if (interface.is_broadcast(endpoint.address)) reception.kind = Kind::broadcast;
-  if (endpoint.address.is_multicast()) reception.kind = Kind::multicast;
-  socket.open(asio::ip::udp::v4());
-  const Address local{platform::prepare_to_listen(handle_of(socket), reception, buffer_bytes)};
-  socket.bind({to_asio(local), endpoint.port});
-  if (endpoint.address.is_multicast()) {
-    socket.set_option(
-        asio::ip::multicast::join_group{to_asio(endpoint.address), to_asio(interface.address)});
-  }
-  return reception;
+constexpr Address all_ones{0xFFFFFFFF};
+
+/// Simulators differ on which broadcast address they use, and a guest needs a socket for each.
+std::vector<Address> listening_addresses(Address wanted, const Interface& interface,
+                                         PortSharing sharing) {
+  if (sharing == PortSharing::ordinary || !interface.is_broadcast(wanted) ||
+      !guests_leave_unicast())
+    return {wanted};
+  // A network of one or two addresses has no broadcast address of its own.
+  if (~interface.adapter.netmask <= 1) return {all_ones};
+  return {interface.broadcast, all_ones};
 }
 
 void open_for_sending(Socket& socket, const NetworkOptions& options, const Interface& interface) {
@@ -45,12 +42,39 @@ void open_for_sending(Socket& socket, const NetworkOptions& options, const Inter
 
 }  // namespace
 
+bool guests_leave_unicast() {
+  return platform::bindable(all_ones.value) == all_ones.value;
+}
+
+ListeningSocket ListeningSocket::open(asio::io_context& context, const Endpoint& endpoint,
+                                      const Interface& interface, PortSharing sharing,
+                                      int buffer_bytes) {
+  using Kind = platform::Reception::Kind;
+  platform::Reception reception{Kind::unicast, endpoint.address.value, interface.adapter};
+  if (interface.is_broadcast(endpoint.address)) reception.kind = Kind::broadcast;
+  if (endpoint.address.is_multicast()) reception.kind = Kind::multicast;
+  Socket socket{context, asio::ip::udp::v4()};
+  Address local{platform::prepare_to_listen(handle_of(socket), reception, buffer_bytes)};
+  if (sharing == PortSharing::guest && guests_leave_unicast()) local = endpoint.address;
+  socket.bind({to_asio(local), endpoint.port});
+  if (endpoint.address.is_multicast()) {
+    socket.set_option(
+        asio::ip::multicast::join_group{to_asio(endpoint.address), to_asio(interface.address)});
+  }
+  return {std::move(socket), reception};
+}
+
 Result<> LanSockets::open(const NetworkOptions& options, const Interface& interface) {
+  constexpr int buffer_bytes = 4 << 20;  // Over a second of a transfer at the default rate.
   close();
   Endpoint opening;
   try {
     const auto listen = [&](Port port, const Endpoint& endpoint) {
-      receptions_[at(port)] = open_for_listening(listening(port), opening = endpoint, interface);
+      opening = endpoint;
+      for (const Address address : listening_addresses(endpoint.address, interface, sharing_)) {
+        listening_[at(port)].push_back(ListeningSocket::open(context_, {address, endpoint.port},
+                                                             interface, sharing_, buffer_bytes));
+      }
     };
     listen(Port::transfer, *options.transfer);
     if (options.use_dis) listen(Port::dis, *options.dis);
@@ -72,10 +96,9 @@ Result<> LanSockets::open(const NetworkOptions& options, const Interface& interf
 }
 
 void LanSockets::close() noexcept {
-  for (Socket* socket : {&listening_[0], &listening_[1], &sending_}) {
-    boost::system::error_code ignored;
-    socket->close(ignored);  // NOLINT(bugprone-unused-return-value): it returns `ignored`.
-  }
+  for (std::vector<ListeningSocket>& listeners : listening_) listeners.clear();
+  boost::system::error_code ignored;
+  sending_.close(ignored);  // NOLINT(bugprone-unused-return-value): it returns `ignored`.
 }
 
 }  // namespace repnet::lan
