@@ -6,7 +6,9 @@
 
 namespace repnet::cli {
 
+[[nodiscard]] Command announce_command();
 [[nodiscard]] Command diff_command();
+[[nodiscard]] Command doctor_command();
 [[nodiscard]] Command host_command();
 [[nodiscard]] Command inspect_command();
 [[nodiscard]] Command verify_command();

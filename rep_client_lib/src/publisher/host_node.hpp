@@ -12,7 +12,7 @@
 namespace repnet::publisher {
 
 /// All of a Publisher that runs on the network thread: it serves representations.
-class HostNode final : public lan::Node, private lan::BlobSource {
+class HostNode : public lan::Node, private lan::BlobSource {
  public:
   /// `simulation` is our site and application.
   HostNode(lan::Environment& environment, const lan::NodeSettings& settings,
