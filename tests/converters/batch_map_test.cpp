@@ -1,7 +1,7 @@
 #include <rapidcheck.h>
 
 #include "batch/plan.hpp"
-#include "batch/type_map.hpp"
+#include "repnet/type_map.hpp"
 #include "support/expect.hpp"
 
 namespace repnet::convert {
@@ -12,7 +12,7 @@ using test::must;
 
 std::string read(std::string_view text) {
   std::string rows;
-  for (const MapRow& row : must(parse_type_map(text, "types.csv"))) {
+  for (const MapRow& row : must(parse_type_map(text, "types.csv", names_a_source))) {
     rows += row.model + "=" + to_string(row.type) + " ";
   }
   return rows;
@@ -42,7 +42,7 @@ TEST(TypeMap, FindsBareNamesByTheirHeading) {
 
 TEST(TypeMap, NamesTheLineOfAMistake) {
   const auto refuses = [](std::string_view text, std::string_view words) {
-    return fails(parse_type_map(text, "types.csv"), Errc::malformed, words);
+    return fails(parse_type_map(text, "types.csv", names_a_source), Errc::malformed, words);
   };
   EXPECT_TRUE(refuses("a,1.1.1.1.1.1.1\n\nb,1.1.222", "types.csv:3: '1.1.222' is not"));
   EXPECT_TRUE(refuses("a.flt,tank\nb.flt,1.1.1.1.1.1.1", "types.csv:1: 'tank' is not"));
@@ -53,7 +53,8 @@ TEST(TypeMap, NamesTheLineOfAMistake) {
   EXPECT_TRUE(refuses("a,1.1.1.1.1.1.1\n\"b,1.1.1.1.1.1.2\nc", "types.csv:2: a quotation mark"));
   EXPECT_TRUE(refuses("a.flt,7,1,1,222,1,2,1,0", "more than one set of columns"));
   EXPECT_TRUE(refuses("file,type\n", "no row holds"));
-  EXPECT_TRUE(fails(parse_type_map("PK\x03\x04", "types.xlsx"), Errc::unsupported, "as CSV"));
+  EXPECT_TRUE(fails(parse_type_map("PK\x03\x04", "types.xlsx", names_a_source), Errc::unsupported,
+                    "as CSV"));
 }
 
 TEST(TypeMap, AnyTextGivesRowsOrAnErrorWithARemedy) {
@@ -62,7 +63,7 @@ TEST(TypeMap, AnyTextGivesRowsOrAnErrorWithARemedy) {
   EXPECT_TRUE(rc::check([&] {
     std::string text;
     for (const auto& one : *rc::gen::container<std::vector<std::string>>(piece)) text += one;
-    const auto map = parse_type_map(text, "types.csv");
+    const auto map = parse_type_map(text, "types.csv", names_a_source);
     const bool is_useful = map ? !map->empty() : !map.error().remedy.empty();
     RC_ASSERT(is_useful);
   }));

@@ -193,7 +193,7 @@ Result<BatchReport> convert_batch(const fs::path& source, const fs::path& output
   std::vector<MapRow> map;
   if (!options.map.empty()) {
     REPNET_TRY(const std::string text, read_text_file(options.map));
-    REPNET_TRY(map, parse_type_map(text, options.map));
+    REPNET_TRY(map, parse_type_map(text, options.map, names_a_source));
   }
   std::error_code problem;
   const fs::path root = fs::canonical(source, problem);

@@ -213,6 +213,10 @@ Result<std::vector<BatchJob>> plan_jobs(const Tree& tree, const PackOptions& opt
   return jobs;
 }
 
+bool names_a_source(std::string_view cell) {
+  return is_model(cell) || is_archive(cell) || to_lower(cell).ends_with(".toml");
+}
+
 std::vector<Warning> apply_map(std::span<const MapRow> map, const std::string& map_name,
                                const Tree& tree, std::span<BatchJob> jobs) {
   const JobFinder finder{tree, jobs};

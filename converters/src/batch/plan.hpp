@@ -4,10 +4,13 @@
 #include <span>
 #include <vector>
 
-#include "batch/type_map.hpp"
 #include "repnet/convert/pack.hpp"
+#include "repnet/type_map.hpp"
 
 namespace repnet::convert {
+
+/// Whether a cell of a map names a model, an archive or a vehicle.toml.
+[[nodiscard]] bool names_a_source(std::string_view cell);
 
 /// One vehicle to pack.
 struct BatchJob {

@@ -8,17 +8,9 @@
 #include <vector>
 
 #include "repnet/text_file.hpp"
+#include "repnet/words.hpp"
 
 namespace repnet::convert {
-
-using Words = std::vector<std::string>;
-
-/// A name's words and numbers, in lower case: "DOF_leftWheel01" gives dof, left, wheel and 01.
-[[nodiscard]] Words words_of(std::string_view name);
-
-/// Whether `word` is in `list`, whose items are parted by spaces.
-[[nodiscard]] bool among(std::string_view word, std::string_view list);
-[[nodiscard]] bool any_among(const Words& words, std::string_view list);
 
 /// The value of text that is all decimal digits.
 [[nodiscard]] std::optional<unsigned> whole_number(std::string_view text);

@@ -6,7 +6,7 @@
 
 #include "repnet/entity_type.hpp"
 
-namespace repnet::convert {
+namespace repnet {
 
 struct MapRow {
   std::size_t line = 0;
@@ -15,8 +15,12 @@ struct MapRow {
   bool operator==(const MapRow&) const = default;
 };
 
+/// Whether a cell looks like the name of a model's file.
+using NamesAFile = bool (*)(std::string_view cell);
+
 /// Reads a table of models and their entity types, as any spreadsheet saves it. The separator and
 /// the columns are found from the content. An error's file is `file_name` with the line.
-Result<std::vector<MapRow>> parse_type_map(std::string_view text, const std::string& file_name);
+Result<std::vector<MapRow>> parse_type_map(std::string_view text, const std::string& file_name,
+                                           NamesAFile names_a_file);
 
-}  // namespace repnet::convert
+}  // namespace repnet

@@ -1,4 +1,4 @@
-#include "batch/type_map.hpp"
+#include "repnet/type_map.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,14 +9,12 @@
 #include <cmath>
 #include <optional>
 
-#include "batch/csv.hpp"
-#include "repnet/convert/pack.hpp"
+#include "repnet/csv.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
-#include "source/archive.hpp"
-#include "source/names.hpp"
+#include "repnet/words.hpp"
 
-namespace repnet::convert {
+namespace repnet {
 namespace {
 
 using Columns = std::vector<std::size_t>;
@@ -46,10 +44,6 @@ std::optional<std::uint32_t> number_in(std::string_view cell) {
 bool is_total(std::string_view cell) {
   return among(fmt::to_string(fmt::join(words_of(cell), "")),
                "total totals subtotal grandtotal sum");
-}
-
-bool names_a_file(std::string_view cell) {
-  return is_model(cell) || is_archive(cell) || to_lower(cell).ends_with(".toml");
 }
 
 /// The type's cells as one text. People leave the last three fields empty for 0.
@@ -105,7 +99,7 @@ std::vector<Columns> type_places(const CsvRow& row, const std::optional<Columns>
 
 /// A file's name is the best sign of the model's column, then its heading, then any text at all.
 std::optional<std::size_t> model_column(const CsvRow& row, const CsvRow& header,
-                                        const Columns& type) {
+                                        const Columns& type, NamesAFile names_a_file) {
   std::optional<std::size_t> best;
   int best_score = 0;
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
@@ -123,8 +117,10 @@ std::optional<std::size_t> model_column(const CsvRow& row, const CsvRow& header,
 
 class Table {
  public:
-  Table(std::string_view text, char separator, std::string file_name)
-      : rows_{parse_csv(text, separator)}, file_name_{std::move(file_name)} {
+  Table(std::string_view text, char separator, std::string file_name, NamesAFile names_a_file)
+      : rows_{parse_csv(text, separator)},
+        file_name_{std::move(file_name)},
+        names_a_file_{names_a_file} {
     std::erase_if(rows_, [](const CsvRow& row) {
       return !row.unclosed_quote && (std::ranges::all_of(row.cells, &std::string::empty) ||
                                      row.cell(0).starts_with("# ") || is_total(row.cell(0)));
@@ -132,7 +128,7 @@ class Table {
     for (; first_data_ < rows_.size(); ++first_data_) {
       const CsvRow& row = rows_[first_data_];
       places_ = type_places(row, named_);
-      if (!places_.empty() && model_column(row, header_, places_[0])) break;
+      if (!places_.empty() && model_column(row, header_, places_[0], names_a_file)) break;
       if (std::ranges::any_of(row.cells, names_a_file)) continue;
       if (auto named = named_fields(row)) named_ = std::move(named);
       if (filled(row) >= filled(header_)) header_ = row;
@@ -185,14 +181,15 @@ class Table {
                    "keep one type in a row, or head its columns kind, domain, country, category, "
                    "subcategory, specific and extra");
     }
-    return Layout{.model = *model_column(row, header_, places_[0]), .type = places_[0]};
+    return Layout{.model = *model_column(row, header_, places_[0], names_a_file_),
+                  .type = places_[0]};
   }
 
   /// Whether a row with no valid type is a title or a heading, and not a mistake.
   [[nodiscard]] bool is_furniture(std::size_t i, const Layout& layout) const {
     constexpr std::ptrdiff_t numbers_in_a_date = 3;
     const CsvRow& row = rows_[i];
-    if (names_a_file(row.cell(layout.model))) return false;
+    if (names_a_file_(row.cell(layout.model))) return false;
     std::ptrdiff_t numbers = 0;
     for (const std::size_t column : layout.type) {
       const std::string_view cell = row.cell(column);
@@ -213,6 +210,7 @@ class Table {
 
   std::vector<CsvRow> rows_;
   std::string file_name_;
+  NamesAFile names_a_file_;
   CsvRow header_;
   std::optional<Columns> named_;
   std::size_t first_data_ = 0;
@@ -221,20 +219,21 @@ class Table {
 
 }  // namespace
 
-Result<std::vector<MapRow>> parse_type_map(std::string_view text, const std::string& file_name) {
+Result<std::vector<MapRow>> parse_type_map(std::string_view text, const std::string& file_name,
+                                           NamesAFile names_a_file) {
   if (text.starts_with("PK\x03\x04")) {
     return Error{.code = Errc::unsupported,
                  .file = file_name,
                  .cause = "it is a workbook",
                  .remedy = "save the sheet as CSV"};
   }
-  Table best{text, ',', file_name};
+  Table best{text, ',', file_name, names_a_file};
   for (const char separator : {';', '\t', '|'}) {
-    if (Table table{text, separator, file_name}; table.score() > best.score()) {
+    if (Table table{text, separator, file_name, names_a_file}; table.score() > best.score()) {
       best = std::move(table);
     }
   }
   return best.read();
 }
 
-}  // namespace repnet::convert
+}  // namespace repnet

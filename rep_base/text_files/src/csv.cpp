@@ -1,10 +1,10 @@
-#include "batch/csv.hpp"
+#include "repnet/csv.hpp"
 
 #include <utility>
 
 #include "repnet/text.hpp"
 
-namespace repnet::convert {
+namespace repnet {
 namespace {
 
 std::string cleaned(std::string cell) {
@@ -53,4 +53,11 @@ std::vector<CsvRow> parse_csv(std::string_view text, char separator) {
   return rows;
 }
 
-}  // namespace repnet::convert
+std::string csv_cell(std::string_view text) {
+  const bool is_formula = trim(text).find_first_of("=+-@") == 0;
+  std::string cell = is_formula ? "'" : "";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return text.find_first_of(",;\t\"\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+}
+
+}  // namespace repnet

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace repnet::convert {
+namespace repnet {
 
 struct CsvRow {
   std::size_t line = 0;  ///< Where it starts, from 1.
@@ -21,4 +21,7 @@ struct CsvRow {
 /// which spreadsheets keep a value as text: ="1.2" and '1.2.
 [[nodiscard]] std::vector<CsvRow> parse_csv(std::string_view text, char separator);
 
-}  // namespace repnet::convert
+/// `text` as a cell that parse_csv() reads back, and that no spreadsheet takes for a formula.
+[[nodiscard]] std::string csv_cell(std::string_view text);
+
+}  // namespace repnet
