@@ -7,8 +7,8 @@ repnet_configure(cli_common)
 repnet_optimise_lightly(cli_common)
 target_include_directories(cli_common PUBLIC src)
 target_compile_definitions(cli_common PRIVATE REPNET_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cli_common PUBLIC rep_client_lib fmt::fmt
-                      PRIVATE text_files CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(cli_common PUBLIC rep_client_lib text_files fmt::fmt
+                      PRIVATE CLI11::CLI11 spdlog::spdlog)
 
 # repnet_program(NAME FOLDERS libraries...)
 function(repnet_program name folders)

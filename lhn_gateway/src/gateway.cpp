@@ -49,8 +49,8 @@ Result<std::vector<std::unique_ptr<LinkSocket>>> open_sockets(const GatewayOptio
 
 Result<std::unique_ptr<DtlsContext>> open_dtls(const GatewayOptions& options) {
   if (options.insecure) return std::unique_ptr<DtlsContext>{};
-  REPNET_TRY(LinkKey key, LinkKey::read(options.key_file));
-  return DtlsContext::create(std::move(key));
+  REPNET_TRY(LinkKeys keys, read_link_keys(options.key_file));
+  return DtlsContext::create(std::move(keys));
 }
 
 Result<std::vector<Checksum>> checksums_to_send_ahead(const GatewayOptions& options) {
@@ -98,6 +98,7 @@ struct Gateway::State {
   std::vector<std::unique_ptr<LinkSocket>> sockets;
   Server server;
   TunnelledNode* node;  ///< The server's.
+  bool is_insecure;
 };
 
 Gateway::Gateway(std::unique_ptr<State> state) : state_{std::move(state)} {}
@@ -124,7 +125,19 @@ Result<Gateway> Gateway::open(const GatewayOptions& options) {
   REPNET_TRY(Server server, Server::open(options.server, make_node));
   for (const auto& socket : sockets) socket->start(std::bind_front(&TunnelledNode::receive, node));
   return Gateway{std::make_unique<State>(senders.front()->address().number(), std::move(sockets),
-                                         std::move(server), node)};
+                                         std::move(server), node, options.insecure)};
+}
+
+Result<> Gateway::reload(const GatewayOptions& options) {
+  REPNET_TRY(LinkKeys keys, state_->is_insecure ? LinkKeys{} : read_link_keys(options.key_file));
+  REPNET_TRY(Trust signers, Trust::read(options.sharing.signers));
+  REPNET_CHECK(state_->server.reload(options.server));
+  TunnelledNode& node = *state_->node;
+  node.driver().call([&](Time now) {
+    node.set_signers(std::move(signers));
+    if (!keys.empty()) node.set_keys(std::move(keys), now);
+  });
+  return {};
 }
 
 GatewayStatus Gateway::status() const {

@@ -13,8 +13,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration tending_interval = 500ms;
-/// A peer that dialled us is forgotten after this much silence.
-constexpr Duration caller_lifetime = 60s;
 constexpr std::size_t max_links = 256;
 
 }  // namespace
@@ -220,11 +218,7 @@ void GatewayNode::tend_links(Time now) {
     options_.server.log(Severity::info, logged_role_);
   }
   link_log_.update(links_, now);
-  const std::vector<LinkAddress> dialled = options_.all_peers();
-  std::erase_if(links_, [&](const auto& entry) {
-    return now - entry.second.last_heard() > caller_lifetime &&
-           std::ranges::count(dialled, entry.first) == 0;
-  });
+  sites_.update(links_, now);
   flood_.expire(now);
   directory_.expire(now);
   sharing_.expire(now);
@@ -236,8 +230,12 @@ void GatewayNode::tend_links(Time now) {
 
 GatewayStatus GatewayNode::status(Time now) const {
   GatewayStatus status = counts_;
-  for (const auto& [address, link] : links_)
-    status.links.emplace_back(link.status(address, now)).is_up &= election_.is_decided();
+  status.links = sites_.statuses(links_, now);
+  for (LinkStatus& link : status.links) {
+    if (election_.is_decided()) break;
+    link.is_up = false;
+    link.why_down = "this gateway is starting";
+  }
   status.is_standby = !is_relaying_;
   status.duplicates_dropped = flood_.duplicates();
   status.blobs_fetched = peer_source_.blobs_fetched();

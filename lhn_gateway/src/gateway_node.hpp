@@ -1,6 +1,7 @@
 #pragma once
 
 #include "link/link_log.hpp"
+#include "link/site_list.hpp"
 #include "models/peer_responder.hpp"
 #include "models/remote_lookup.hpp"
 #include "relay/election.hpp"
@@ -27,6 +28,7 @@ class GatewayNode : public server::ServerNode {
 
   /// Until this is called, everything is shared.
   void restrict_to(Sharing sharing);
+  void set_signers(Trust signers) { sharing_.set_signers(std::move(signers)); }
 
   /// Packets can now reach this peer.
   void on_connected(const LinkAddress& peer) { link_to(peer).greet(); }
@@ -40,6 +42,7 @@ class GatewayNode : public server::ServerNode {
   [[nodiscard]] server::Snapshot snapshot(Time now) override;
 
  protected:
+  [[nodiscard]] SiteList& sites() noexcept { return sites_; }
   /// The largest packet that fits this MTU, and that of the interface that leads to the peer.
   [[nodiscard]] virtual std::size_t packet_ceiling(const LinkAddress& /*peer*/,
                                                    std::size_t mtu) const {
@@ -70,6 +73,7 @@ class GatewayNode : public server::ServerNode {
   GatewayOptions options_;
   SendToPeer send_;
   Links links_;
+  SiteList sites_{options_.all_peers()};
   LinkLog link_log_{options_.server.log};
   Election election_{*this, options_.only_exercise};
   bool is_relaying_ = true;

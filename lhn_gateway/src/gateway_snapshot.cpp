@@ -16,8 +16,12 @@ server::Snapshot GatewayNode::snapshot(Time now) {
   nlohmann::json links = nlohmann::json::array();
   for (const LinkStatus& link : counts.links) {
     const std::string peer = to_string(link.address);
-    nlohmann::json row{
-        {"peer", peer}, {"up", link.is_up}, {"bits_per_second", link.bits_per_second}};
+    nlohmann::json row{{"peer", peer},
+                       {"up", link.is_up},
+                       {"bits_per_second", link.bits_per_second},
+                       {"since_s", to_seconds(link.unchanged_for)},
+                       {"ever_up", link.has_been_up},
+                       {"why", link.why_down}};
     up.series.emplace_back(fmt::format(R"({{peer="{}"}})", peer), link.is_up ? 1 : 0);
     rates.series.emplace_back(up.series.back().first, link.bits_per_second);
     for (const auto& [way, sum] : {std::pair{"sent", link.sent}, {"received", link.received}}) {

@@ -20,6 +20,7 @@ class TunnelledNode final : public GatewayNode {
   /// Called on a socket's thread.
   void receive(const SocketAddress& source, Bytes datagram);
   Time advance(Time now) override;
+  void set_keys(LinkKeys keys, Time now) { tunnels_.set_keys(std::move(keys), now); }
 
   [[nodiscard]] GatewayStatus status(Time now) const override;
   [[nodiscard]] lan::Driver& driver() const noexcept { return driver_; }
@@ -27,6 +28,7 @@ class TunnelledNode final : public GatewayNode {
  private:
   [[nodiscard]] std::size_t packet_ceiling(const LinkAddress& peer, std::size_t mtu) const override;
   void transmit(const LinkAddress& peer, ByteView datagram);
+  void on_mismatch(const LinkAddress& source, std::string_view why, Time now);
   bool on_authentic(const LinkAddress& peer, ByteView packet, Time now);
 
   lan::Driver& driver_;

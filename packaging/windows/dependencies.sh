@@ -70,6 +70,7 @@ write_pc() {
 
 build_xxhash() { with_cmake cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF; }
 build_fmtlib() { with_cmake . -DFMT_{TEST,DOC}=OFF; }
+build_pugixml() { with_cmake .; }
 build_meshoptimizer() { with_cmake .; }
 build_libzstd() { with_cmake build/cmake -DZSTD_{BUILD_PROGRAMS,BUILD_SHARED,LEGACY_SUPPORT}=OFF; }
 build_libogg() { with_cmake . -DINSTALL_DOCS=OFF; }
@@ -182,7 +183,7 @@ END
 done
 
 packages=(xxhash fmtlib meshoptimizer libzstd libogg opus opusfile libopusenc libpng1.6 libwebp libisal
-  geographiclib libarchive curl libpcap openssl)
+  geographiclib libarchive curl libpcap openssl pugixml)
 [[ ${2:-} != tests ]] || packages+=(googletest rapidcheck libsquish)
 for package in "${packages[@]}"; do build "$package"; done
 

@@ -98,12 +98,14 @@ Result<> AuditLog::append(const fs::path& file, std::string_view lines) const {
   return file_error(file, "write it", failure);
 }
 
-Result<> AuditLog::note_local(std::string action, Checksum checksum, std::string name) const {
+Result<> AuditLog::note_local(std::string action, Checksum checksum, std::string name,
+                              std::string detail) const {
   if (!is_enabled()) return {};
   const AuditRecord record{.action = std::move(action),
                            .who = local_user(),
                            .checksum = checksum,
-                           .name = std::move(name)};
+                           .name = std::move(name),
+                           .detail = std::move(detail)};
   return append({&record, 1});
 }
 

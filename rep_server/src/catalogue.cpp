@@ -11,6 +11,10 @@ void Catalogue::Table::add(const CatalogueEntry& entry) {
   listed = entry;
   listed.retention = retention;
   by_manifest[entry.manifest] = entry.checksum;
+  if (const auto mapped = mapped_types.find(entry.checksum); mapped != mapped_types.end()) {
+    listed.mapped_types = mapped->second;
+    by_type.add(entry.checksum, listed.mapped_types, at(Retention::pinned) + 1);
+  }
   // An admin's choice stands for its types even when damaged, since the rest of it can be served.
   if (entry.is_whole || entry.retention != Retention::cached) {
     by_type.add(entry.checksum, entry.entity_types, at(entry.retention));
@@ -44,8 +48,10 @@ std::set<Checksum> Catalogue::begin_scan() {
   return std::exchange(changed_, {});
 }
 
-void Catalogue::end_scan(std::span<const CatalogueEntry> found) {
+void Catalogue::end_scan(std::span<const CatalogueEntry> found,
+                         const store_layout::Mappings& mappings) {
   Table table;
+  for (const auto& [type, checksum] : mappings) table.mapped_types[checksum].push_back(type);
   for (const CatalogueEntry& entry : found) table.add(entry);
   const std::lock_guard lock{mutex_};
   for (const auto& [checksum, entry] : added_) table.add(entry);
@@ -119,7 +125,8 @@ std::optional<lan::TypeMatch> Catalogue::match(const EntityType& type) const {
 bool Catalogue::is_chosen(Checksum checksum) const {
   const std::lock_guard lock{mutex_};
   const auto found = table_.entries.find(checksum);
-  return found != table_.entries.end() && found->second.retention != Retention::cached;
+  return found != table_.entries.end() &&
+         (found->second.retention != Retention::cached || !found->second.mapped_types.empty());
 }
 
 }  // namespace repnet::server

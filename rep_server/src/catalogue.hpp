@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include "repnet/detail/mappings.hpp"
 #include "repnet/inventory.hpp"
 #include "repnet/lan/type_match.hpp"
 
@@ -28,8 +29,9 @@ class Catalogue {
   /// Starts a scan of the store, and returns what was added or damaged since the last one began.
   std::set<Checksum> begin_scan();
   /// Replaces the table with what the scan found, and what has been added meanwhile. A checksum may
-  /// be listed again with a higher retention. Later ones win an entity type.
-  void end_scan(std::span<const CatalogueEntry> found);
+  /// be listed again with a higher retention. Later ones win an entity type, and a mapping beats
+  /// them all.
+  void end_scan(std::span<const CatalogueEntry> found, const store_layout::Mappings& mappings = {});
 
   /// Changes whenever something is added.
   [[nodiscard]] std::uint64_t revision() const;
@@ -45,13 +47,14 @@ class Catalogue {
 
   /// It may be unchecked.
   [[nodiscard]] std::optional<lan::TypeMatch> match(const EntityType& type) const;
-  /// Whether an admin pinned or pushed it.
+  /// Whether an admin pinned, pushed or mapped it.
   [[nodiscard]] bool is_chosen(Checksum checksum) const;
 
  private:
   struct Table {
     std::map<Checksum, CatalogueEntry> entries;
     std::map<Digest, Checksum> by_manifest;
+    std::map<Checksum, std::vector<EntityType>> mapped_types;
     lan::TypeIndex by_type;
 
     void add(const CatalogueEntry& entry);

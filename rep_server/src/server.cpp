@@ -2,7 +2,6 @@
 
 #include "http/listener.hpp"
 #include "repnet/detail/catching.hpp"
-#include "repnet/rep_file.hpp"
 #include "repnet/try.hpp"
 #include "routes/router.hpp"
 #include "store_maintenance.hpp"
@@ -10,20 +9,23 @@
 namespace repnet {
 namespace {
 
-Result<> store_and_pin(const ServerOptions& options, const Store& store, const Trust& trust) {
-  for (const std::filesystem::path& file : options.files) {
-    REPNET_TRY(const StreamedRepresentation representation, stream_rep(file, options.limits));
-    if (const Result<> trusted = trust.check(representation.root); !trusted) {
-      return Error{Errc::refused, file, trusted.error().cause, trusted.error().remedy};
+/// What a server reads at start-up, and again when it is reloaded.
+struct ReloadedFiles {
+  Trust trust;
+  TypeNames type_names;
+  server::http::TlsContext tls;
+
+  static Result<ReloadedFiles> read(const ServerOptions& options) {
+    ReloadedFiles files;
+    REPNET_TRY(files.trust, Trust::read(options.trust));
+    REPNET_TRY(files.type_names, TypeNames::read(options.type_names));
+    const HttpOptions& http = options.http;
+    if (http.address && (!http.certificate.empty() || !http.private_key.empty())) {
+      REPNET_TRY(files.tls, server::http::make_tls_context(http.certificate, http.private_key));
     }
-    REPNET_TRY(const FolderLock lock, store_layout::prevent_removal(store.folder()));
-    REPNET_CHECK(store.put_streamed(representation));
-    REPNET_CHECK(store.pin(representation.checksum()));
-    REPNET_CHECK(AuditLog{store.folder()}.note_local("pin", representation.checksum(),
-                                                     representation.description().name));
+    return files;
   }
-  return {};
-}
+};
 
 }  // namespace
 
@@ -77,21 +79,46 @@ Result<Server> Server::open(const ServerOptions& options) {
 }
 
 Result<Server> Server::open(const ServerOptions& options, const MakeNode& make_node) {
-  REPNET_TRY(const Trust trust, Trust::read(options.trust));
+  REPNET_TRY(ReloadedFiles files, ReloadedFiles::read(options));
+  const Trust& trust = files.trust;
   REPNET_TRY(std::unique_ptr<lan::Driver> driver, lan::Driver::open(options.network));
   REPNET_TRY(const Store store, Store::open(options.store, options.limits));
   REPNET_TRY(auto upstream, Upstream::open(options.upstream, trust, store, options.limits));
   if (options.audit) REPNET_CHECK(AuditLog{store.folder()}.enable());
-  REPNET_CHECK(store_and_pin(options, store, trust));
+  for (const std::filesystem::path& file : options.files) {
+    REPNET_TRY(const StreamedRepresentation model, stream_trusted(file, trust, options.limits));
+    REPNET_CHECK(store_pinned(store, model, "pin"));
+  }
   REPNET_TRY(const auto models, server::ServerStore::load(store, options.log, trust));
   auto state =
       std::make_unique<State>(options, std::move(driver), models, std::move(upstream), make_node);
+  state->context.names.set(std::move(files.type_names));
   if (options.http.address) {
-    REPNET_TRY(state->listener, server::http::Listener::open(
-                                    options.http, server::routes::make_handler(state->context),
-                                    state->context.metrics, options.log));
+    REPNET_TRY(state->listener,
+               server::http::Listener::open(options.http, files.tls,
+                                            server::routes::make_handler(state->context),
+                                            state->context.metrics, options.log));
   }
   return Server{std::move(state)};
+}
+
+Result<> Server::reload(const ServerOptions& options) {
+  const HttpOptions& first = state_->options.http;
+  if (options.http.address != first.address ||
+      options.http.certificate.empty() != first.certificate.empty() ||
+      options.http.read_tokens.empty() != first.read_tokens.empty()) {
+    return Error{.cause = "the HTTP address, HTTPS and private reading are settled at start-up",
+                 .remedy = "restart the server to change them"};
+  }
+  REPNET_TRY(ReloadedFiles files, ReloadedFiles::read(options));
+  server::ServerContext& context = state_->context;
+  context.access.set(server::Access{options.http});
+  context.names.set(std::move(files.type_names));
+  if (files.tls) state_->listener->set_tls(files.tls);
+  if (state_->upstream) state_->upstream->set_trust(files.trust);
+  context.models.set_trust(files.trust);
+  context.driver.call([&](Time) { context.node.coordinator().set_trust(files.trust); });
+  return {};
 }
 
 ServerStatus Server::status() const {

@@ -3,7 +3,9 @@
 #include "hot_blobs.hpp"
 #include "repnet/lan/driver.hpp"
 #include "repnet/server_node.hpp"
+#include "repnet/type_names.hpp"
 #include "server_store.hpp"
+#include "tokens.hpp"
 #include "uploads.hpp"
 
 namespace repnet::server {
@@ -23,7 +25,10 @@ struct ServerContext {
   std::mutex storing;
   /// Has the scrub look for the owners of a blob that turned out to be damaged.
   std::atomic<bool> wants_scrub = false;
+  Replaceable<Access> access{Access{options.http}};
+  Replaceable<TypeNames> names{};
 
+  [[nodiscard]] std::shared_ptr<const TypeNames> type_names() const { return names.get(); }
   [[nodiscard]] const Store& store() const noexcept { return models.files(); }
   void warn(const Error& error) const { options.log(Severity::warning, error.message()); }
 

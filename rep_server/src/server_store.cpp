@@ -45,9 +45,16 @@ Result<std::vector<Checksum>> ServerStore::refresh() {
   const std::lock_guard lock{updating_};
   const std::set<Checksum> changed = catalogue_.begin_scan();
   suspects_.insert(changed.begin(), changed.end());
+  if (mappings_.refresh()) rescan_at_ = long_ago;
   const bool is_due = rescan_at_ && Clock::now() >= *rescan_at_;
   if (suspects_.empty() && !is_due && !scanner_.is_out_of_date()) return std::vector<Checksum>{};
   return scan();
+}
+
+void ServerStore::set_trust(Trust trust) {
+  const std::lock_guard lock{updating_};
+  trust_.set(std::move(trust));
+  rescan_at_ = long_ago;
 }
 
 Result<std::vector<Checksum>> ServerStore::scan() {
@@ -64,7 +71,9 @@ Result<std::vector<Checksum>> ServerStore::scan() {
   rescan_at_ = found.is_complete ? std::nullopt : std::optional{Clock::now() + rescan_delay};
 
   std::vector<CatalogueEntry>& entries = found.entries;
-  std::erase_if(entries, [this](const auto& entry) { return !trust_.accepts(entry.signers); });
+  std::erase_if(entries, [trust = trust_.get()](const auto& entry) {
+    return !trust->accepts(entry.signers);
+  });
   std::map<Checksum, std::size_t> rows;
   for (std::size_t row = 0; row < entries.size(); ++row) rows[entries[row].checksum] = row;
   const auto promote = [&](Checksum checksum, Retention retention) {
@@ -80,7 +89,8 @@ Result<std::vector<Checksum>> ServerStore::scan() {
 
   tags_.replace(pushes, tags.readable);
   roots_.clear();
-  catalogue_.end_scan(entries);
+  catalogue_.end_scan(entries, mappings_.mappings());
+  mappings_.warn_of_missing([&](Checksum checksum) { return rows.contains(checksum); });
   return std::move(found.removed);
 }
 
@@ -171,7 +181,7 @@ std::optional<lan::TypeMatch> ServerStore::checked_match(const EntityType& type,
 Result<Root> ServerStore::root(Checksum checksum) {
   if (std::optional<Root> cached = roots_.find(checksum)) return *std::move(cached);
   REPNET_TRY(Root read, store_.get_root(checksum));
-  REPNET_CHECK(trust_.check(read));
+  REPNET_CHECK(trust_.get()->check(read));
   roots_.keep(read);
   return read;
 }

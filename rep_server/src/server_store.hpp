@@ -4,6 +4,8 @@
 
 #include "audit_queue.hpp"
 #include "catalogue.hpp"
+#include "mapping_watch.hpp"
+#include "repnet/detail/replaceable.hpp"
 #include "repnet/registry.hpp"
 #include "root_cache.hpp"
 #include "store_scanner.hpp"
@@ -22,6 +24,8 @@ class ServerStore {
 
   /// Brings the parts up to date, if the store has changed. Returns what has left it.
   Result<std::vector<Checksum>> refresh();
+  /// What the new keys did not sign leaves the catalogue at the next refresh, and the rest enters.
+  void set_trust(Trust trust);
   /// Stores the root of a push, whose blobs are in the store. `tag` is "REPOSITORY:TAG" or empty.
   /// If it fails, a representation that was new is not kept. The caller prevents removal.
   Result<> add_pushed(const WrappedRoot& pushed, const std::string& tag);
@@ -41,7 +45,7 @@ class ServerStore {
   Result<Blob> manifest(const std::string& repository, const std::string& reference);
 
   [[nodiscard]] const Store& files() const noexcept { return store_; }
-  [[nodiscard]] const Trust& trust() const noexcept { return trust_; }
+  [[nodiscard]] Trust trust() const { return *trust_.get(); }
   [[nodiscard]] Catalogue& catalogue() noexcept { return catalogue_; }
   [[nodiscard]] const TagRegistry& tags() const noexcept { return tags_; }
   [[nodiscard]] const RootCache& roots() const noexcept { return roots_; }
@@ -56,10 +60,11 @@ class ServerStore {
 
   Store store_;
   Log log_;
-  Trust trust_;
+  Replaceable<Trust> trust_;
   PushLog push_log_;
-  std::mutex updating_;  ///< Held through a refresh or a push, and guards the next five.
+  std::mutex updating_;  ///< Held through a refresh or a push, and guards the next six.
   StoreScanner scanner_;
+  MappingWatch mappings_{store_.folder(), log_};
   std::set<Checksum> suspects_;     ///< To be read again by the next scan that succeeds.
   std::optional<Time> rescan_at_;   ///< Set while the last scan has missed something.
   std::set<std::string> bad_tags_;  ///< Files already logged.

@@ -73,8 +73,7 @@ Result<> StoreMaintenance::keep_within_quota() {
   const auto changed =
       fs::last_write_time(context_.store().blob_path({}).parent_path(), unreadable);
   if (changed == measured_at_ && !is_over_quota_) return {};
-  // A time so recent could hide another change.
-  const bool is_settled = fs::file_time_type::clock::now() - changed > round_interval;
+  const bool is_final = is_settled(changed);
 
   const std::optional<std::uint64_t>& quota = context_.options.quota_bytes;
   REPNET_TRY(Store::Trimmed trimmed,
@@ -94,7 +93,7 @@ Result<> StoreMaintenance::keep_within_quota() {
     }
     REPNET_CHECK(follow_store());
   }
-  measured_at_ = is_settled ? std::optional{changed} : std::nullopt;
+  measured_at_ = is_final ? std::optional{changed} : std::nullopt;
   context_.metrics.store_bytes = trimmed.blob_bytes;
   is_over_quota_ = quota && trimmed.blob_bytes > *quota;
   if (!std::exchange(has_warned_of_quota_, is_over_quota_) && is_over_quota_) {

@@ -13,9 +13,6 @@ namespace repnet::server {
 namespace fs = std::filesystem;
 namespace {
 
-/// A folder's time is coarse, so a change may follow unseen while the time is this recent.
-constexpr auto time_grain = std::chrono::milliseconds{50};
-
 FileStamp stamp_of(const fs::path& file) {
   struct stat status{};
   ::stat(file.c_str(), &status);
@@ -23,6 +20,10 @@ FileStamp stamp_of(const fs::path& file) {
 }
 
 }  // namespace
+
+bool is_settled(fs::file_time_type written) {
+  return fs::file_time_type::clock::now() - written > std::chrono::milliseconds{50};
+}
 
 Blob manifest_of(const Root& root) {
   return Blob{to_bytes(as_bytes(to_manifest_json(root)))};
@@ -49,11 +50,11 @@ StoreScanner::StoreScanner(Store store, const Log& log)
 
 Result<StoreScanner::Scan> StoreScanner::scan(const std::set<Checksum>& suspects) {
   const auto times = store_.listing_times();
-  const bool is_settled = fs::file_time_type::clock::now() - std::ranges::max(times) > time_grain;
+  const bool is_final = is_settled(std::ranges::max(times));
   REPNET_TRY(const std::vector<Checksum> listed, store_.list());
   Scan found;
   REPNET_TRY(found.pins, store_.pins());
-  scanned_at_ = is_settled ? std::optional{times} : std::nullopt;
+  scanned_at_ = is_final ? std::optional{times} : std::nullopt;
 
   std::map<Checksum, Record> before = std::exchange(records_, {});
   std::vector<Record> to_index;

@@ -6,6 +6,9 @@
 
 namespace repnet::server {
 
+/// A file's time is coarse, so another change may follow unseen until this is true of it.
+[[nodiscard]] bool is_settled(std::filesystem::file_time_type written);
+
 [[nodiscard]] Blob manifest_of(const Root& root);
 /// As if it were whole and merely cached.
 [[nodiscard]] CatalogueEntry entry_of(const Root& root);

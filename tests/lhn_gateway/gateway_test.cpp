@@ -149,11 +149,31 @@ class TunnelTest : public testing::Test {
     std::string log;
   };
 
+  [[nodiscard]] LinkKeys keys(std::initializer_list<std::string_view> texts) const {
+    LinkKeys read;
+    for (const std::string_view text : texts)
+      read.push_back(must(LinkKey::read(folder.write("key", text))));
+    return read;
+  }
+
+  /// Both ends send four packets a second, and each arrives only after the next has been sent.
+  /// Returns how many each has sent.
+  std::size_t talk(Duration time) {
+    for (const Time end = now + time; now < end; now += 250ms) {
+      const auto due = std::exchange(in_flight, {});
+      for (const int side : {0, 1}) {
+        ends[side].tunnels->send(address(1 - side), as_bytes("pdu"));
+        ends[side].tunnels->advance(now);
+      }
+      for (const auto& [to, datagram] : due)
+        ends[to].tunnels->on_datagram(address(1 - to), datagram, now);
+    }
+    return time / 250ms;
+  }
+
   void open(int side, std::string_view key) {
     End& end = ends[side];
-    const auto context = [&] {
-      return must(DtlsContext::create(must(LinkKey::read(folder.write("key", key)))));
-    };
+    const auto context = [&] { return must(DtlsContext::create(keys({key}))); };
     end.tunnels.emplace(
         key.empty() ? nullptr : context(),
         side == 0 ? std::vector{address(1)} : std::vector<LinkAddress>{},
@@ -210,6 +230,48 @@ TEST_F(TunnelTest, APeerWithAnotherKeyGetsNothingInAndBothLogsSayWhy) {
   open(1, key_text);
   run();
   say(0, "let me in");
+
+  EXPECT_TRUE(ends[1].packets.empty());
+  for (const End& end : ends) EXPECT_TRUE(contains(end.log, "another key"));
+}
+
+class KeyChange : public TunnelTest, public testing::WithParamInterface<std::tuple<int, int>> {};
+
+TEST_P(KeyChange, LosesNoPacketWhicheverSideGoesFirst) {
+  const auto [adds_first, drops_first] = GetParam();
+  const std::string next(32, 'n');
+  for (const int side : {0, 1}) open(side, key_text);
+  run();
+  std::size_t sent = talk(2s);
+
+  for (const int side : {adds_first, 1 - adds_first}) {
+    ends[side].tunnels->set_keys(keys({key_text, next}), now);
+    sent += talk(side == adds_first ? 40s : 250ms);
+  }
+  for (const int side : {drops_first, 1 - drops_first}) {
+    ends[side].tunnels->set_keys(keys({next}), now);
+    sent += talk(40s);
+  }
+  run();
+
+  for (const End& end : ends) {
+    EXPECT_EQ(std::ranges::count(end.packets, "pdu"), sent);
+    EXPECT_TRUE(contains(end.log, "now uses key " + keys({next})[0].name));
+    EXPECT_FALSE(contains(end.log, "refused"));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Order, KeyChange,
+                         testing::Combine(testing::Range(0, 2), testing::Range(0, 2)));
+
+TEST_F(TunnelTest, APeerThatKeepsAKeyThatWasTakenAwayIsShutOut) {
+  for (const int side : {0, 1}) open(side, key_text);
+  run();
+  ends[1].tunnels->set_keys(keys({std::string(32, 'n')}), now);
+  talk(17s);
+  ends[1].packets.clear();
+
+  talk(15s);
 
   EXPECT_TRUE(ends[1].packets.empty());
   for (const End& end : ends) EXPECT_TRUE(contains(end.log, "another key"));
@@ -318,6 +380,41 @@ TEST(Gateway, RelaysEveryCaptureByteForByteWhenOnlyOneSideCanBeDialled) {
   EXPECT_TRUE(contains(
       shown, R"(way="sent",kind="dis"} )" + std::to_string(near.status().links[0].sent.dis)));
   EXPECT_TRUE(contains(shown, R"("peer":")" + peer));
+}
+
+TEST(Gateway, ShowsOneRowForASiteAndWhyItIsDownAndTakesItsNextKey) {
+  const test::TempFolder folder;
+  const auto options_for = [&](const std::string& name, std::string_view key) {
+    return GatewayOptions{
+        .server = {.network = must(NetworkOptions::private_loopback()), .store = folder / name},
+        .key_file = folder.write(name + ".key", key)};
+  };
+  const std::string next(32, 'n');
+  GatewayOptions listening = options_for("far", key_text);
+  listening.link = Endpoint{Address::loopback()};
+  Gateway far = must(Gateway::open(listening));
+  GatewayOptions dialling = options_for("near", next);
+  dialling.peers = {far.link()};
+  std::optional<Gateway> near = must(Gateway::open(dialling));
+  const auto has_one_row = [](const Gateway& gateway, std::string_view why) {
+    return eventually([&] {
+      const std::vector<LinkStatus> links = gateway.status().links;
+      return links.size() == 1 && links[0].is_up == why.empty() && contains(links[0].why_down, why);
+    });
+  };
+  EXPECT_TRUE(has_one_row(*near, "it has another key"));
+  EXPECT_TRUE(has_one_row(far, "it has another key"));
+
+  folder.write("far.key.next", "short");
+  EXPECT_TRUE(test::fails(far.reload(listening), Errc::invalid_argument, "far.key.next"));
+  folder.write("far.key.next", next);
+  must(far.reload(listening));
+  EXPECT_TRUE(has_one_row(far, ""));
+
+  near.reset();
+  EXPECT_TRUE(has_one_row(far, "silent"));
+  near = must(Gateway::open(dialling));
+  EXPECT_TRUE(has_one_row(far, ""));
 }
 
 class GatewayQuota : public testing::TestWithParam<bool> {};

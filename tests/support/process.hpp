@@ -25,6 +25,7 @@ class Process {
   /// The exit status, or 128 plus the signal. Kills the process if it outlasts `patience`.
   int wait(std::chrono::seconds patience = std::chrono::seconds{120});
 
+  void send(int signal);
   /// Sends the signal and waits.
   int stop(int signal = SIGTERM);
 

@@ -6,6 +6,7 @@
 #include "convert/progress_line.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
+#include "repnet/type_names.hpp"
 
 namespace repnet::cli {
 namespace {
@@ -16,9 +17,12 @@ struct PackArguments {
   convert::PackOptions options;
 };
 
-void print_summary(const convert::PackReport& report, const std::filesystem::path& output) {
+void print_summary(const convert::PackReport& report, const std::filesystem::path& output,
+                   const TypeNames& names) {
   fmt::print("{}: {}, checksum {}, {}\n", printable(output.string()), printable(report.name),
              to_string(report.checksum), format_bytes(report.bytes));
+  for (const EntityType& type : report.entity_types)
+    fmt::print("  type       {}\n", printable(names.label(type)));
   fmt::print("  size       {:.2f} m long, {:.2f} m wide, {:.2f} m high\n", report.extent_m.x,
              report.extent_m.y, report.extent_m.z);
   fmt::print("  triangles  {} in the source: {} degenerate, {} repeated, {} not finite\n",
@@ -50,12 +54,13 @@ Result<convert::PackReport> pack_with_progress(const PackArguments& arguments) {
 }
 
 Result<> run_pack(const PackArguments& arguments) {
+  REPNET_TRY(const TypeNames names, TypeNames::read(arguments.options.type_names));
   REPNET_TRY(const convert::PackReport report, pack_with_progress(arguments));
   for (const std::string& note : report.notes) fmt::print(stderr, "note: {}\n", printable(note));
   for (const convert::Warning& warning : report.warnings) {
     fmt::print(stderr, "warning: {}\n", warning.message());
   }
-  print_summary(report, arguments.output);
+  print_summary(report, arguments.output, names);
   return {};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "common/type_names_option.hpp"
 #include "convert/commands.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
@@ -81,6 +82,7 @@ void add_import_options(Command& command, convert::PackOptions& options) {
 void add_packing_options(Command& command, convert::PackOptions& options) {
   convert::AssembleOptions& assemble = options.assemble;
   command.flag("--strict", options.strict, "Fail on any warning");
+  add_type_names_option(command, options.type_names);
   command.option("--lods", "SHARES", parsed(assemble.level_shares, parse_shares),
                  "The levels after level 0, as shares of its triangles: 0.1,0.02");
   command.flag("--keep-levels", options.keep_levels,

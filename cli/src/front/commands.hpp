@@ -10,6 +10,7 @@ namespace repnet::cli {
 [[nodiscard]] Command keygen_command();
 [[nodiscard]] Command load_command();
 [[nodiscard]] Command ls_command();
+[[nodiscard]] Command map_command();
 [[nodiscard]] Command pin_command();
 [[nodiscard]] Command pull_command();
 [[nodiscard]] Command push_command();
@@ -17,5 +18,6 @@ namespace repnet::cli {
 [[nodiscard]] Command save_command();
 [[nodiscard]] Command serve_command();
 [[nodiscard]] Command sign_command();
+[[nodiscard]] Command types_command();
 
 }  // namespace repnet::cli

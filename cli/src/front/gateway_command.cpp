@@ -5,9 +5,9 @@
 #include "common/log.hpp"
 #include "common/network_options.hpp"
 #include "common/run_time.hpp"
-#include "common/stop_signal.hpp"
 #include "front/commands.hpp"
 #include "front/server_options.hpp"
+#include "front/service_loop.hpp"
 #include "front/settings_file.hpp"
 #include "repnet/gateway.hpp"
 #include "repnet/text.hpp"
@@ -18,6 +18,7 @@ namespace {
 
 struct GatewayArguments {
   GatewayOptions gateway;
+  TokenFiles token_files;
   RunTime run_time;
 };
 
@@ -73,18 +74,21 @@ void add_sharing_options(Command& command, SharingOptions& sharing) {
 }
 
 Result<> run_gateway(GatewayArguments& arguments) {
-  catch_stop_signals();
+  catch_service_signals();
   allow_many_open_files();
   const Log log = arguments.gateway.server.log = console_log();
-  REPNET_TRY(const Gateway gateway, Gateway::open(arguments.gateway));
+  REPNET_TRY(Gateway gateway, Gateway::open(arguments.gateway));
   log_http(arguments.gateway.server.http, log);
   log(Severity::info, fmt::format("gateway listening on {}: {}", to_string(gateway.link_address()),
                                   describe(gateway.network())));
   if (arguments.gateway.insecure) {
     log(Severity::warning, "anyone who can reach that address can join the exercise and read it");
   }
-  arguments.run_time.start();
-  while (arguments.run_time.sleep(std::chrono::milliseconds{50})) continue;
+  const auto reload = [&]() -> Result<> {
+    REPNET_CHECK(arguments.token_files.read_into(arguments.gateway.server.http));
+    return gateway.reload(arguments.gateway);
+  };
+  run_service(arguments.run_time, reload, log);
   for (const LinkStatus& link : gateway.status().links) {
     log(Severity::info,
         fmt::format("stopping: to {} went {}; from it came {}", to_string(link.address),
@@ -117,15 +121,16 @@ Command gateway_command() {
       .repeatable();
   command.option("--link-rate", "BITS", into_quantity(options.link_bits_per_second, 16'000),
                  "What the link to each peer carries, in bits a second (default: 256k)");
-  command.option("--key-file", "FILE", into(options.key_file),
-                 "The sites' shared secret: any file of 32 bytes or more");
+  command.option(
+      "--key-file", "FILE", into(options.key_file),
+      "The sites' shared secret: any file of 32 bytes or more. FILE.next is its successor");
   command.flag("--insecure", options.insecure, "No key and no encryption, for a link inside a VPN");
   command.flag("--behind-server", options.behind_server,
                "The site has its own 'repnet serve', whose requests alone cross");
   command.flag("--send-ahead", options.send_ahead, "Have every other site fetch the FILEs now");
   arguments->run_time.add_option(command);
   add_sharing_options(command, options.sharing);
-  add_server_options(command, options.server, &options.only_exercise);
+  add_server_options(command, options.server, arguments->token_files, &options.only_exercise);
   add_settings_option(command);
   return command;
 }

@@ -118,16 +118,12 @@ Result<std::vector<fs::path>> rep_files_in(const fs::path& folder) {
 
 Result<> load_one(const Store& store, const fs::path& file, const Trust& trust,
                   const Limits& limits) {
-  REPNET_TRY(const StreamedRepresentation model, stream_rep(file, limits));
-  if (const Result<> trusted = trust.check(model.root); !trusted)
-    return Error{Errc::refused, file, trusted.error().cause, trusted.error().remedy};
+  REPNET_TRY(const StreamedRepresentation model, stream_trusted(file, trust, limits));
   const auto read = [&](BlobIndex index) { return model.blobs[at(index)].load(); };
   REPNET_CHECK(check_drawable(model.description(), read, limits).in(file.string()));
-  REPNET_TRY(const FolderLock lock, store_layout::prevent_removal(store.folder()));
-  REPNET_CHECK(store.put_streamed(model));
-  REPNET_CHECK(store.pin(model.checksum()));
+  REPNET_CHECK(store_pinned(store, model, "load"));
   fmt::print("loaded {} ({})\n", to_string(model.checksum()), printable(model.description().name));
-  return audit(store, "load", model.checksum(), model.description().name);
+  return {};
 }
 
 Result<> run_load(const Store& store, const LoadArguments& arguments) {

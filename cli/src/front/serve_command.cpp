@@ -5,9 +5,9 @@
 #include "common/log.hpp"
 #include "common/network_options.hpp"
 #include "common/run_time.hpp"
-#include "common/stop_signal.hpp"
 #include "front/commands.hpp"
 #include "front/server_options.hpp"
+#include "front/service_loop.hpp"
 #include "front/settings_file.hpp"
 #include "portable/figures.hpp"
 #include "repnet/server.hpp"
@@ -19,21 +19,25 @@ namespace {
 
 struct ServeArguments {
   ServerOptions server;
+  TokenFiles token_files;
   RunTime run_time;
 };
 
 Result<> run_serve(ServeArguments& arguments) {
-  catch_stop_signals();
+  catch_service_signals();
   allow_many_open_files();
   const Log log = arguments.server.log = console_log();
-  REPNET_TRY(const Server server, Server::open(arguments.server));
+  REPNET_TRY(Server server, Server::open(arguments.server));
   log_http(arguments.server.http, log);
   log(Severity::info,
       fmt::format("serving {} from {}: {}",
                   counted(server.status().representations, "representation"),
                   printable(arguments.server.store.string()), describe(server.network())));
-  arguments.run_time.start();
-  while (arguments.run_time.sleep(std::chrono::milliseconds{50})) continue;
+  const auto reload = [&]() -> Result<> {
+    REPNET_CHECK(arguments.token_files.read_into(arguments.server.http));
+    return server.reload(arguments.server);
+  };
+  run_service(arguments.run_time, reload, log);
   log(Severity::info, "stopping: " + describe(server.status().traffic));
   return {};
 }
@@ -49,7 +53,7 @@ Command serve_command() {
                   .run = [arguments] { return run_serve(*arguments); },
                   .check_usage = [&options] { return check_server_usage(options); }};
   arguments->run_time.add_option(command);
-  add_server_options(command, options);
+  add_server_options(command, options, arguments->token_files);
   add_settings_option(command);
   return command;
 }

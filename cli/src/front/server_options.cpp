@@ -5,25 +5,28 @@
 
 #include "common/network_options.hpp"
 #include "common/registry_options.hpp"
+#include "common/type_names_option.hpp"
 #include "repnet/text.hpp"
 
 namespace repnet::cli {
 namespace {
 
-void add_http_options(Command& command, HttpOptions& http) {
+void add_http_options(Command& command, HttpOptions& http, TokenFiles& files) {
   const auto add = [&command](const char* name, const char* value, Setter set, const char* help) {
     command.option(name, value, std::move(set), help).group = "HTTP";
   };
-  const auto read_named = [&http](const std::string& file) {
-    return read_tokens(file, &http.token_names);
+  const auto into_token_file = [&](std::filesystem::path& file) {
+    return [&](const std::string& text) -> Result<> {
+      REPNET_CHECK(into(file)(text));
+      return files.read_into(http);
+    };
   };
   add("--http", "ADDR:PORT", parsed(http.address, Endpoint::parse),
       "Serve the OCI registry, the console and the metrics here");
   add("--tls-certificate", "FILE", into(http.certificate), "Speak HTTPS, with this PEM chain");
   add("--tls-key", "FILE", into(http.private_key), "The certificate's private key");
-  add("--token-file", "FILE", parsed(http.write_tokens, read_named),
-      "The tokens that may push, one a line");
-  add("--read-token-file", "FILE", parsed(http.read_tokens, read_named),
+  add("--token-file", "FILE", into_token_file(files.write), "The tokens that may push, one a line");
+  add("--read-token-file", "FILE", into_token_file(files.read),
       "Make reading need one of these tokens, or one that may push");
   command.flag("--open", http.is_open, "Let anyone push, with no token").group = "HTTP";
   add("--http-timeout", "SECONDS", into_seconds(http.timeout),
@@ -34,7 +37,18 @@ void add_http_options(Command& command, HttpOptions& http) {
 
 }  // namespace
 
-void add_server_options(Command& command, ServerOptions& options,
+Result<> TokenFiles::read_into(HttpOptions& http) const {
+  http.token_names.clear();
+  if (!write.empty()) {
+    REPNET_TRY(http.write_tokens, read_tokens(write, &http.token_names));
+  }
+  if (!read.empty()) {
+    REPNET_TRY(http.read_tokens, read_tokens(read, &http.token_names));
+  }
+  return {};
+}
+
+void add_server_options(Command& command, ServerOptions& options, TokenFiles& token_files,
                         std::optional<std::uint8_t>* exercise_given) {
   command.argument("FILE", into(options.files), ".rep files to keep, and to prefer for their types")
       .repeatable();
@@ -47,9 +61,10 @@ void add_server_options(Command& command, ServerOptions& options,
                "Record who changes or takes which model, in the store's folder 'audit'");
   add_upstream_options(command, options.upstream);
   command.option(trust_option(options.trust));
+  add_type_names_option(command, options.type_names);
   command.option(rate_option(options.bits_per_second));
   command.limits(options.limits);
-  add_http_options(command, options.http);
+  add_http_options(command, options.http, token_files);
   add_network_options(command, options.network, exercise_given);
 }
 

@@ -7,8 +7,16 @@
 
 namespace repnet::cli {
 
+/// Where the tokens came from, so that they can be read again.
+struct TokenFiles {
+  std::filesystem::path write;
+  std::filesystem::path read;
+
+  Result<> read_into(HttpOptions& http) const;
+};
+
 /// `exercise_given` is as for add_network_options().
-void add_server_options(Command& command, ServerOptions& options,
+void add_server_options(Command& command, ServerOptions& options, TokenFiles& token_files,
                         std::optional<std::uint8_t>* exercise_given = nullptr);
 Result<> check_server_usage(const ServerOptions& options);
 

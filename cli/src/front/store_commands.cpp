@@ -1,37 +1,57 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <memory>
 
 #include "common/log.hpp"
+#include "common/type_names_option.hpp"
 #include "front/commands.hpp"
 #include "front/store_options.hpp"
+#include "portable/figures.hpp"
 #include "portable/json.hpp"
 #include "repnet/check.hpp"
 #include "repnet/inventory.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
+#include "repnet/type_names.hpp"
 
 namespace repnet::cli {
 namespace {
 
 struct UpkeepArguments : StoreArguments {
+  std::filesystem::path type_names;
   bool json = false;
   bool unpins = false;
   bool is_forced = false;
   std::optional<std::uint64_t> quota_bytes;
 };
 
-Json to_json(const CatalogueEntry& entry) {
-  Json types = Json::array();
-  for (const EntityType& type : entry.entity_types) types.push_back(to_string(type));
+/// By the numbers of each type that it is the answer for.
+Json names_of_types(const CatalogueEntry& entry, const TypeNames& names) {
+  Json named = Json::object();
+  for (const auto* types : {&entry.entity_types, &entry.mapped_types}) {
+    for (const EntityType& type : *types) named[to_string(type)] = names.name_of(type);
+  }
+  return named;
+}
+
+Json to_json(const std::vector<EntityType>& types) {
+  Json list = Json::array();
+  for (const EntityType& type : types) list.push_back(to_string(type));
+  return list;
+}
+
+Json to_json(const CatalogueEntry& entry, const TypeNames& names) {
   Json signers = Json::array();
   for (const PublicKey& key : entry.signers) signers.push_back(fingerprint(key));
   return {{"checksum", to_string(entry.checksum)},
           {"name", entry.name},
           {"version", entry.version},
           {"vendor", entry.vendor},
-          {"entity_types", types},
+          {"entity_types", to_json(entry.entity_types)},
+          {"mapped_types", to_json(entry.mapped_types)},
+          {"type_names", names_of_types(entry, names)},
           {"bytes", entry.bytes},
           {"whole", entry.is_whole},
           {"standing", to_string(entry.retention)},
@@ -40,23 +60,32 @@ Json to_json(const CatalogueEntry& entry) {
 
 Result<> run_ls(const Store& store, const UpkeepArguments& arguments) {
   REPNET_TRY(std::vector<CatalogueEntry> held, list_catalogue(store, console_log()));
-  for (const std::string& word : arguments.words) {
-    std::erase_if(held, [&word](const CatalogueEntry& entry) { return !entry.matches(word); });
-  }
+  REPNET_TRY(const TypeNames names, TypeNames::read(arguments.type_names));
+  const std::string query = fmt::to_string(fmt::join(arguments.words, " "));
+  std::erase_if(held, [&](const CatalogueEntry& entry) {
+    std::string known_as;
+    for (const Json& name : names_of_types(entry, names)) known_as += name.get<std::string>() + " ";
+    return !entry.matches(query, known_as);
+  });
   if (arguments.json) {
     Json rows = Json::array();
-    for (const CatalogueEntry& entry : held) rows.push_back(to_json(entry));
+    for (const CatalogueEntry& entry : held) rows.push_back(to_json(entry, names));
     print_json(rows, 2);
     return {};
   }
-  constexpr const char* row = "{:16}  {:>9}  {:7}  {:16}  {:21}  {}{}\n";
-  fmt::print(row, "CHECKSUM", "SIZE", "HELD AS", "SIGNER", "ENTITY TYPE", "NAME", "");
+  constexpr const char* row = "{:16}  {:>9}  {:7}  {:16}  {:21}  {:24}  {}\n";
+  fmt::print(row, "CHECKSUM", "SIZE", "HELD AS", "SIGNER", "ENTITY TYPE", "NAME", "TYPE'S NAME");
   for (const CatalogueEntry& entry : held) {
+    const bool has_type = !entry.entity_types.empty();
+    std::string known_as = has_type ? names.name_of(entry.entity_types.front()) : "-";
+    if (!entry.mapped_types.empty())
+      known_as += fmt::format(" (mapped to {})", counted(entry.mapped_types.size(), "type"));
     fmt::print(
         row, to_string(entry.checksum), format_bytes(entry.bytes), to_string(entry.retention),
         entry.signers.empty() ? "-" : fingerprint(entry.signers.front()),
-        entry.entity_types.empty() ? "-" : to_string(entry.entity_types.front()),
-        printable(trim(entry.name + " " + entry.version)), entry.is_whole ? "" : " (in part)");
+        has_type ? to_string(entry.entity_types.front()) : "-",
+        printable(trim(entry.name + " " + entry.version)) + (entry.is_whole ? "" : " (in part)"),
+        printable(known_as));
   }
   return {};
 }
@@ -106,13 +135,22 @@ Result<> run_rm(const Store& store, const UpkeepArguments& arguments) {
                    label(entry) + " was pushed, and may be the only copy",
                    "see what 'repnet verify' says of it, or give --force to remove it"};
     }
+    if (!entry.mapped_types.empty() && !arguments.is_forced) {
+      return Error{
+          Errc::refused, store.folder(),
+          fmt::format("{} is mapped to {}", label(entry), to_string(entry.mapped_types.front())),
+          "give --force to remove it and its mappings"};
+    }
     checksums.push_back(entry.checksum);
   }
   REPNET_TRY(const Store::Trimmed tally, store.remove(checksums));
   for (const CatalogueEntry& entry : chosen) fmt::print("removed {}\n", label(entry));
   print_tally(tally);
-  for (const CatalogueEntry& entry : chosen)
+  for (const CatalogueEntry& entry : chosen) {
+    for (const EntityType& type : entry.mapped_types)
+      REPNET_CHECK(audit(store, "unmap", entry.checksum, entry.name, to_string(type)));
     REPNET_CHECK(audit(store, "remove", entry.checksum, entry.name));
+  }
   return {};
 }
 
@@ -137,6 +175,7 @@ Command ls_command() {
   Command command{"ls", "List the models in a store", "repnet ls --store /var/lib/repnet t-72"};
   command.argument("WORD", into(arguments->words), "List only what has these words").repeatable();
   command.flag("--json", arguments->json, "Print JSON");
+  add_type_names_option(command, arguments->type_names);
   return store_command(std::move(command), arguments,
                        [arguments](const Store& store) { return run_ls(store, *arguments); });
 }
@@ -155,7 +194,7 @@ Command rm_command() {
   const auto arguments = std::make_shared<UpkeepArguments>();
   Command command{"rm", "Remove models from a store", "repnet rm --store /var/lib/repnet 1f3c5a78"};
   add_models_argument(command, *arguments);
-  command.flag("--force", arguments->is_forced, "Even if pinned, or pushed and unreadable");
+  command.flag("--force", arguments->is_forced, "Even if pinned, mapped, or pushed and unreadable");
   return store_command(std::move(command), arguments,
                        [arguments](const Store& store) { return run_rm(store, *arguments); });
 }

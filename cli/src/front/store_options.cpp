@@ -32,8 +32,10 @@ std::string label(const CatalogueEntry& entry) {
                      entry.name.empty() ? "unreadable" : printable(entry.name));
 }
 
-Result<> audit(const Store& store, std::string action, Checksum checksum, std::string name) {
-  return AuditLog{store.folder()}.note_local(std::move(action), checksum, std::move(name));
+Result<> audit(const Store& store, std::string action, Checksum checksum, std::string name,
+               std::string detail) {
+  return AuditLog{store.folder()}.note_local(std::move(action), checksum, std::move(name),
+                                             std::move(detail));
 }
 
 Result<std::vector<CatalogueEntry>> choose(const Store& store,

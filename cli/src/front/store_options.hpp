@@ -24,7 +24,8 @@ struct StoreArguments {
 [[nodiscard]] std::string label(const CatalogueEntry& entry);
 
 /// Records what the user has just done, if the store has an audit log.
-Result<> audit(const Store& store, std::string action, Checksum checksum, std::string name = {});
+Result<> audit(const Store& store, std::string action, Checksum checksum, std::string name = {},
+               std::string detail = {});
 
 /// Each word is a name, or a checksum or at least its first four digits. All must be found.
 Result<std::vector<CatalogueEntry>> choose(const Store& store,

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "common/type_names_option.hpp"
 #include "portable/commands.hpp"
 #include "portable/description_words.hpp"
 #include "portable/feature_summary.hpp"
@@ -14,12 +15,14 @@
 #include "repnet/rep_file.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
+#include "repnet/type_names.hpp"
 
 namespace repnet::cli {
 namespace {
 
 struct InspectArguments {
   std::filesystem::path file;
+  std::filesystem::path type_names;
   bool json = false;
   Limits limits;
 };
@@ -39,13 +42,6 @@ std::uint64_t bytes_of(const Level& level, const Description& description) {
   for (const BlobIndex texture : level.textures) bytes += description.blobs[at(texture)].size;
   for (const BlobIndex map : level.maps) bytes += description.blobs[at(map)].size;
   return bytes;
-}
-
-std::vector<std::string> type_names(const Description& description) {
-  std::vector<std::string> names;
-  names.reserve(description.entity_types.size());
-  for (const EntityType& type : description.entity_types) names.push_back(to_string(type));
-  return names;
 }
 
 template <class Item, class Describe>
@@ -73,7 +69,7 @@ Json condition_json(const Condition& condition) {
   return {{"mask", condition.mask}, {"value", condition.value}, {"text", in_words(condition)}};
 }
 
-Json as_json(const Representation& representation) {
+Json as_json(const Representation& representation, const TypeNames& names) {
   const Description& description = representation.description();
   const auto level = [&](const Level& one) -> Json {
     return {{"triangles", one.triangles},
@@ -117,15 +113,18 @@ Json as_json(const Representation& representation) {
             {"detail", one.detail},
             {"when", listed(one.when, named)}};
   };
-  const std::vector<std::string> types = type_names(description);
+  const Json types =
+      listed(description.entity_types, [](const auto& one) { return to_string(one); });
+  const auto name_of = [&](const EntityType& one) { return names.name_of(one); };
   return {{"checksum", to_string(representation.checksum())},
           {"digest", to_string(representation.root.json().digest())},
           {"name", description.name},
           {"version", description.version},
           {"vendor", description.vendor},
           {"licence", description.licence},
-          {"entity_type", types.empty() ? Json{} : Json(types.front())},
+          {"entity_type", types.empty() ? Json{} : types.front()},
           {"entity_types", types},
+          {"entity_type_names", listed(description.entity_types, name_of)},
           {"bytes", representation.root.total_bytes()},
           {"blobs", description.blobs.size()},
           {"first_picture_bytes", first_picture_bytes(representation, 0)},
@@ -176,14 +175,15 @@ void print_state(const State& state, const Description& description) {
   print_levels(state.infrared_levels, description);
 }
 
-void print_text(const Representation& representation) {
+void print_text(const Representation& representation, const TypeNames& names) {
   const Description& description = representation.description();
   const glm::vec3 extent = extent_of(description);
   fmt::print("{}\n", printable(description.name));
   print_field("checksum", to_string(representation.checksum()));
-  print_field("entity type", description.entity_types.empty()
-                                 ? "none, so it is found by checksum alone"
-                                 : fmt::to_string(fmt::join(type_names(description), ", ")));
+  if (description.entity_types.empty())
+    print_field("entity type", "none, so it is found by checksum alone");
+  for (const EntityType& type : description.entity_types)
+    print_field("entity type", names.label(type));
   print_field("version", description.version);
   print_field("vendor", description.vendor);
   print_field("licence", description.licence);
@@ -219,7 +219,9 @@ void print_text(const Representation& representation) {
 
 Result<> run_inspect(const InspectArguments& arguments) {
   REPNET_TRY(const Representation representation, read_rep(arguments.file, arguments.limits));
-  arguments.json ? print_json(as_json(representation), 2) : print_text(representation);
+  REPNET_TRY(const TypeNames names, TypeNames::read(arguments.type_names));
+  arguments.json ? print_json(as_json(representation, names), 2)
+                 : print_text(representation, names);
   return {};
 }
 
@@ -233,6 +235,7 @@ Command inspect_command() {
                   .run = [arguments] { return run_inspect(*arguments); }};
   command.argument("FILE", into(arguments->file), "A .rep file").required();
   command.flag("--json", arguments->json, "Print JSON");
+  add_type_names_option(command, arguments->type_names);
   command.limits(arguments->limits);
   return command;
 }

@@ -10,6 +10,7 @@
 #include "repnet/files.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
+#include "repnet/type_names.hpp"
 #include "source/archive.hpp"
 #include "source/names.hpp"
 #include "source/workspace.hpp"
@@ -190,6 +191,7 @@ Result<BatchReport> convert_tree(const Tree& tree, std::span<const MapRow> map,
 
 Result<BatchReport> convert_batch(const fs::path& source, const fs::path& output,
                                   const BatchOptions& options) {
+  REPNET_CHECK(TypeNames::read(options.pack.type_names));  // Or each vehicle would fail on it.
   std::vector<MapRow> map;
   if (!options.map.empty()) {
     REPNET_TRY(const std::string text, read_text_file(options.map));

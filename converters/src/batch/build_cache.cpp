@@ -45,12 +45,13 @@ std::string programs_digest(const fs::path& worker) {
 /// Every option that can change an output. The bindings stop the build when a field is added.
 std::string describe(const PackOptions& options) {
   const auto& [name, types, states, metres_per_unit, up, forward, exclude, search, accept,
-               no_siblings, strict, assemble, worker, keep_levels] = options;
+               no_siblings, strict, assemble, worker, keep_levels, type_names] = options;
   const auto& [level_shares, best_effort, texture_quality, threads, limits, on_progress] = assemble;
   const auto& [lossless, min_psnr_db, allowance_db] = texture_quality;
   const auto axis = [](std::optional<Axis> one) { return one ? static_cast<int>(*one) : -1; };
   std::vector<std::string> files(search.begin(), search.end());
   for (const StateFile& state : states) files.push_back(state.state + "=" + state.file.string());
+  if (!type_names.empty()) files.push_back(content_digest(type_names));
   return fmt::format(
       "{}", std::tuple{name, files, metres_per_unit.value_or(0), axis(up), axis(forward), exclude,
                        accept, no_siblings, strict, level_shares, best_effort, lossless,

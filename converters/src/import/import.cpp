@@ -20,6 +20,7 @@
 #include "repnet/text.hpp"
 #include "repnet/text_file.hpp"
 #include "repnet/try.hpp"
+#include "repnet/type_names.hpp"
 #include "source/discovery.hpp"
 #include "source/names.hpp"
 
@@ -384,6 +385,13 @@ Result<Import> import_vehicle(const fs::path& source, const fs::path& folder,
   PackReport& report = imported.report;
   report.name = imported.vehicle.description.name;
   report.entity_types = imported.vehicle.description.entity_types;
+  REPNET_TRY(const TypeNames names, TypeNames::read(options.type_names));
+  for (const EntityType& type : report.entity_types) {
+    if (std::string doubt = names.doubt(type); !doubt.empty()) {
+      workspace.warn(loss::unlisted_type, located(source), std::move(doubt),
+                     "find its numbers with 'repnet types', or give --accept unlisted_type");
+    }
+  }
   workspace.fill(report);
   REPNET_CHECK(judge_warnings(settings.options, report).in(source));
   return imported;

@@ -27,7 +27,8 @@ auto fields(Is<AssembleOptions> auto& v) {
 }
 auto fields(Is<PackOptions> auto& v) {
   return std::tie(v.name, v.entity_types, v.states, v.metres_per_unit, v.up, v.forward, v.exclude,
-                  v.search, v.accept, v.no_siblings, v.strict, v.assemble, v.keep_levels);
+                  v.search, v.accept, v.no_siblings, v.strict, v.assemble, v.keep_levels,
+                  v.type_names);
 }
 auto fields(Is<Job> auto& v) {
   return std::tie(v.task, v.source, v.output, v.scratch, v.options);

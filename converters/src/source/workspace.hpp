@@ -27,9 +27,11 @@ inline constexpr std::string_view bad_geometry = "bad_geometry";
 inline constexpr std::string_view implausible_size = "implausible_size";
 inline constexpr std::string_view doubtful_axes = "doubtful_axes";
 inline constexpr std::string_view unused_setting = "unused_setting";
+inline constexpr std::string_view unlisted_type = "unlisted_type";
 inline constexpr std::array all{missing_texture, missing_file,   scaled_texture,  dropped_node,
                                 dropped_lines,   dropped_frames, bad_geometry,    implausible_size,
-                                doubtful_axes,   unused_setting, dropped_feature, doubtful_joint};
+                                doubtful_axes,   unused_setting, dropped_feature, doubtful_joint,
+                                unlisted_type};
 }  // namespace loss
 
 /// One import's only way to its files, and the record of what it read and lost. It finds files

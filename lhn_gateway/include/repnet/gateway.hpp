@@ -27,9 +27,13 @@ struct LinkStatus {
   LinkBytes received;
   LinkAddress address;
   std::size_t packet_bytes = 0;  ///< The largest that is sent in one piece, without its headers.
+  Duration unchanged_for{};      ///< Since it last went up or down, or since it was first tried.
+  bool has_been_up = false;
+  std::string why_down;  ///< As far as is known here. Empty while it is up.
 };
 
 struct GatewayStatus {
+  /// One for each site, through its outages and restarts. Callers with another key come last.
   std::vector<LinkStatus> links;
   std::uint64_t datagrams_relayed = 0;    ///< From our LAN.
   std::uint64_t datagrams_delivered = 0;  ///< Onto our LAN.
@@ -71,6 +75,7 @@ struct GatewayOptions {
   std::uint64_t link_bits_per_second = 256'000;  ///< Towards each peer, headers included.
 
   /// Any file of 32 bytes or more, the same at every site. Needed unless `insecure` is set.
+  /// While a file of this name plus ".next" exists, both keys are accepted and that is preferred.
   std::filesystem::path key_file;
   bool insecure = false;  ///< No authentication or encryption, for a link inside a VPN.
 
@@ -94,6 +99,9 @@ class Gateway {
   Gateway(Gateway&&) noexcept;
   Gateway& operator=(Gateway&&) noexcept;
   ~Gateway();
+
+  /// As Server::reload(), and it reads the link's keys and those of `sharing.signers` again too.
+  Result<> reload(const GatewayOptions& options);
 
   [[nodiscard]] GatewayStatus status() const;
   /// Where the console and the metrics are served, if they are.

@@ -10,10 +10,6 @@ namespace {
 
 constexpr long handshake_mtu = 1200;
 
-const LinkKey& key_of(SSL* ssl) {
-  return *static_cast<const LinkKey*>(SSL_CTX_get_app_data(SSL_get_SSL_CTX(ssl)));
-}
-
 unsigned copy_secret(const LinkKey& key, unsigned char* secret, unsigned room) {
   if (room < key.secret.size()) return 0;
   std::ranges::copy(key.secret, secret);
@@ -22,15 +18,17 @@ unsigned copy_secret(const LinkKey& key, unsigned char* secret, unsigned room) {
 
 unsigned offer_key(SSL* ssl, const char* /*hint*/, char* name, unsigned name_room,
                    unsigned char* secret, unsigned secret_room) {
-  const LinkKey& key = key_of(ssl);
+  const LinkKey& key = *static_cast<const LinkKey*>(SSL_get_app_data(ssl));
   if (name_room <= key.name.size()) return 0;
   std::copy_n(key.name.c_str(), key.name.size() + 1, name);
   return copy_secret(key, secret, secret_room);
 }
 
 unsigned find_key(SSL* ssl, const char* name, unsigned char* secret, unsigned room) {
-  const LinkKey& key = key_of(ssl);
-  return name != nullptr && name == key.name ? copy_secret(key, secret, room) : 0;
+  for (const LinkKey& key : *static_cast<LinkKeys*>(SSL_CTX_get_app_data(SSL_get_SSL_CTX(ssl)))) {
+    if (name != nullptr && name == key.name) return copy_secret(key, secret, room);
+  }
+  return 0;
 }
 
 DtlsSession::Fault fault_of_last_error() {
@@ -42,9 +40,9 @@ DtlsSession::Fault fault_of_last_error() {
 
 }  // namespace
 
-Result<std::unique_ptr<DtlsContext>> DtlsContext::create(LinkKey key) {
+Result<std::unique_ptr<DtlsContext>> DtlsContext::create(LinkKeys keys) {
   auto made = std::make_unique<DtlsContext>();
-  made->key_ = std::move(key);
+  made->keys_ = std::move(keys);
   made->context_.reset(SSL_CTX_new(DTLS_method()), SSL_CTX_free);
   SSL_CTX* context = made->context_.get();
   if (context == nullptr || SSL_CTX_set_min_proto_version(context, DTLS1_2_VERSION) != 1 ||
@@ -55,22 +53,25 @@ Result<std::unique_ptr<DtlsContext>> DtlsContext::create(LinkKey key) {
   }
   SSL_CTX_set_options(context, SSL_OP_NO_QUERY_MTU | SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION);
   SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
-  SSL_CTX_set_app_data(context, &made->key_);
+  SSL_CTX_set_app_data(context, &made->keys_);
   SSL_CTX_set_psk_client_callback(context, offer_key);
   SSL_CTX_set_psk_server_callback(context, find_key);
   return made;
 }
 
-DtlsSession::DtlsSession(const DtlsContext& context, Role role)
+DtlsSession::DtlsSession(const DtlsContext& context)
     : ssl_{SSL_new(context.context_.get()), SSL_free} {
   if (!ssl_) throw std::bad_alloc{};
   SSL_set_bio(ssl_.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
   SSL_set_mtu(ssl_.get(), handshake_mtu);
-  if (role == Role::caller) {
-    SSL_connect(ssl_.get());
-  } else {
-    SSL_set_accept_state(ssl_.get());
-  }
+  SSL_set_accept_state(ssl_.get());
+}
+
+DtlsSession::DtlsSession(const DtlsContext& context, const LinkKey& key) : DtlsSession{context} {
+  offered_ = std::make_shared<LinkKey>(key);
+  SSL_set_app_data(ssl_.get(), offered_.get());
+  SSL_set_connect_state(ssl_.get());
+  SSL_connect(ssl_.get());
 }
 
 DtlsSession::Received DtlsSession::receive(ByteView datagram) {
@@ -105,6 +106,11 @@ Bytes DtlsSession::take_output() {
 
 bool DtlsSession::is_established() const {
   return SSL_is_init_finished(ssl_.get()) == 1;
+}
+
+std::string_view DtlsSession::key_name() const {
+  const char* name = SSL_get_psk_identity(ssl_.get());
+  return name != nullptr ? name : "";
 }
 
 bool DtlsSession::is_client_hello(ByteView datagram) noexcept {

@@ -14,18 +14,21 @@ namespace repnet::gateway {
 /// DTLS 1.2 under a pre-shared key, with forward secrecy: ECDHE-PSK with ChaCha20-Poly1305.
 class DtlsContext {
  public:
-  static Result<std::unique_ptr<DtlsContext>> create(LinkKey key);
+  static Result<std::unique_ptr<DtlsContext>> create(LinkKeys keys);
+
+  [[nodiscard]] const LinkKeys& keys() const noexcept { return keys_; }
+  /// For handshakes from now on.
+  void set_keys(LinkKeys keys) { keys_ = std::move(keys); }
 
  private:
   friend class DtlsSession;
-  LinkKey key_;
+  LinkKeys keys_;
   std::shared_ptr<ssl_ctx_st> context_;
 };
 
 /// One association, on datagrams that the caller carries.
 class DtlsSession {
  public:
-  enum class Role : std::uint8_t { caller, answerer };
   enum class Fault : std::uint8_t {
     none,
     ignored,    ///< A replay, a forgery or damage. The session goes on.
@@ -37,8 +40,10 @@ class DtlsSession {
     Fault fault = Fault::none;
   };
 
-  /// The context must outlive the session. A caller has its first datagram ready at once.
-  DtlsSession(const DtlsContext& context, Role role);
+  /// The context must outlive the session. This answers, with any of its keys.
+  explicit DtlsSession(const DtlsContext& context);
+  /// This calls, and has its first datagram ready at once.
+  DtlsSession(const DtlsContext& context, const LinkKey& key);
 
   Received receive(ByteView datagram);
   /// @pre The session is established.
@@ -47,9 +52,12 @@ class DtlsSession {
   [[nodiscard]] Bytes take_output();
 
   [[nodiscard]] bool is_established() const;
+  /// Empty until the handshake has named one.
+  [[nodiscard]] std::string_view key_name() const;
   [[nodiscard]] static bool is_client_hello(ByteView datagram) noexcept;
 
  private:
+  std::shared_ptr<LinkKey> offered_;  ///< OpenSSL has its address.
   std::shared_ptr<ssl_st> ssl_;
 };
 

@@ -43,4 +43,11 @@ Result<LinkKey> LinkKey::read(const std::filesystem::path& file) {
                  to_hex(derive(material, "repnet link key name")).substr(0, 16)};
 }
 
+Result<LinkKeys> read_link_keys(const std::filesystem::path& file) {
+  REPNET_TRY(const LinkKey current, LinkKey::read(file));
+  const Result<LinkKey> next = LinkKey::read(std::filesystem::path{file} += ".next");
+  if (!next && next.error().code != Errc::not_found) return next.error();
+  return next && *next != current ? LinkKeys{current, *next} : LinkKeys{current};
+}
+
 }  // namespace repnet::gateway

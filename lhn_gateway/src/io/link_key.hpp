@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "repnet/error.hpp"
 
@@ -16,6 +17,13 @@ struct LinkKey {
 
   /// Any file of 32 bytes or more. If it is text, its encoding and line ends do not matter.
   static Result<LinkKey> read(const std::filesystem::path& file);
+  bool operator==(const LinkKey&) const = default;
 };
+
+/// The keys that are accepted, the preferred one last.
+using LinkKeys = std::vector<LinkKey>;
+
+/// The key in `file`, and then the one in "`file`.next" if that exists.
+Result<LinkKeys> read_link_keys(const std::filesystem::path& file);
 
 }  // namespace repnet::gateway

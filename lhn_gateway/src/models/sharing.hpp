@@ -24,6 +24,7 @@ class Sharing {
 
   /// Learns the blobs of the withheld models from the store, and says what will be shared.
   void start(const Store& store);
+  void set_signers(Trust signers) { signers_ = std::move(signers); }
   /// Call for each description that comes. True if more is withheld than before.
   bool on_root(const Root& root);
   /// The withheld models whose descriptions have yet to come.

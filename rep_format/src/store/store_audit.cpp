@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "repnet/check.hpp"
+#include "repnet/detail/mappings.hpp"
 #include "repnet/detail/push_log.hpp"
 #include "repnet/store.hpp"
 #include "repnet/try.hpp"
@@ -21,12 +22,16 @@ class Auditor {
     REPNET_TRY(const PushLog::Tags tags, log_.tags());
     REPNET_TRY(const std::vector<Choice> pushed, log_.choices());
     REPNET_TRY(const std::vector<Choice> pinned, pins_in(store_.folder()));
+    const Result<Mappings> mappings = read_mappings(store_.folder());
     REPNET_TRY(const std::vector<Checksum> listed, store_.list());
     REPNET_TRY(files_, blob_files(store_.folder()));
     held_ = {listed.begin(), listed.end()};
 
     check_blobs();
     for (const Choice& push : pushed) check_choice(push, "pushed");
+    if (!mappings) note(mappings.error());
+    for (const auto& [type, checksum] : mappings ? *mappings : Mappings{})
+      check_choice({.checksum = checksum}, "mapped");
     for (const Choice& pin : pinned) check_choice(pin, "pinned");
     for (const Checksum checksum : listed) check_representation(checksum);
     REPNET_CHECK(check_pushes(tags));
@@ -121,7 +126,7 @@ class Auditor {
   PushLog log_{store_.folder()};
   BlobFiles files_;
   std::set<Checksum> held_;
-  std::map<Checksum, std::string_view> chosen_;  ///< "pinned" or "pushed".
+  std::map<Checksum, std::string_view> chosen_;  ///< "pinned", "mapped" or "pushed".
   std::set<std::string> blamed_;
   Store::Audit audit_;
 };

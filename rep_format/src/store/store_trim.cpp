@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "repnet/detail/mappings.hpp"
 #include "repnet/detail/platform/files.hpp"
 #include "repnet/detail/push_log.hpp"
 #include "repnet/files.hpp"
@@ -29,8 +30,9 @@ bool is_damage(const Error& error) {
 /// Takes representations out of a store, and with them each blob that no other lists.
 ///
 /// It first reads what every representation lists, and removes nothing if it cannot: a blob may be
-/// the only copy of something that was pinned or pushed. A representation's pin and push go first,
-/// then its manifest, and last its blobs, so a crash leaves at worst a cached model or orphans.
+/// the only copy of something that was pinned or pushed. A representation's mappings, pin and push
+/// go first, then its manifest, and last its blobs, so a crash leaves at worst a cached model or
+/// orphans.
 class Remover {
  public:
   /// Whether a representation whose manifest cannot be read is to go in any case.
@@ -47,7 +49,7 @@ class Remover {
   /// Finds out what lists what, and removes the orphans. To be called first.
   Result<> scan(const IsUnwanted& is_unwanted) {
     std::set<Checksum> all{oldest_first_.begin(), oldest_first_.end()};
-    for (const auto* chosen : {&pinned_, &pushed_}) {
+    for (const auto* chosen : {&pinned_, &mapped_, &pushed_}) {
       for (const Checksum checksum : *chosen) {
         // A manifest that has been lost can be restored, as long as its blobs stay.
         if (!all.contains(checksum) && has_description(files_, checksum)) all.insert(checksum);
@@ -71,6 +73,7 @@ class Remover {
   }
 
   Result<> remove(Checksum checksum) {
+    if (mapped_.erase(checksum) > 0) REPNET_CHECK(unmap(checksum));
     if (pinned_.erase(checksum) > 0) REPNET_CHECK(store_.unpin(checksum));
     if (pushed_.erase(checksum) > 0) REPNET_CHECK(PushLog{store_.folder()}.forget({checksum}));
     const auto listing = listings_.extract(checksum);
@@ -84,7 +87,10 @@ class Remover {
   }
 
   [[nodiscard]] const std::vector<Checksum>& oldest_first() const { return oldest_first_; }
-  [[nodiscard]] bool is_pinned(Checksum checksum) const { return pinned_.contains(checksum); }
+  /// A mapping keeps a model as a pin does.
+  [[nodiscard]] bool is_pinned(Checksum checksum) const {
+    return pinned_.contains(checksum) || mapped_.contains(checksum);
+  }
   [[nodiscard]] bool is_pushed(Checksum checksum) const { return pushed_.contains(checksum); }
   [[nodiscard]] const Store::Trimmed& tally() const noexcept { return tally_; }
 
@@ -115,7 +121,16 @@ class Remover {
     pinned_.insert(pins.begin(), pins.end());
     REPNET_TRY(const auto pushes, PushLog{store_.folder()}.pushes());
     for (const PushLog::Push& push : pushes) pushed_.insert(push.checksum);
+    REPNET_TRY(const Mappings mappings, read_mappings(store_.folder()));
+    for (const auto& [type, checksum] : mappings) mapped_.insert(checksum);
     return {};
+  }
+
+  Result<> unmap(Checksum checksum) const {
+    return change_mappings(store_.folder(), [checksum](Mappings& mappings) -> Result<> {
+      std::erase_if(mappings, [checksum](const auto& row) { return row.second == checksum; });
+      return {};
+    });
   }
 
   Result<std::set<Digest>> blobs_listed_by(Checksum checksum) const {
@@ -170,6 +185,7 @@ class Remover {
   BlobFiles files_;
   std::vector<Checksum> oldest_first_;
   std::set<Checksum> pinned_;
+  std::set<Checksum> mapped_;
   std::set<Checksum> pushed_;
   std::map<Checksum, std::set<Digest>> listings_;
   std::map<Digest, std::size_t> users_;

@@ -204,7 +204,8 @@ Result<WrappedRoot> Registry::get_root(const std::string& reference) const {
   REPNET_TRY(const Manifest manifest, Manifest::parse(as_text(text.bytes()), limits_).in(url()));
   REPNET_TRY(Blob description, get_blob(manifest.description.digest, limits_.description_bytes));
   REPNET_TRY(Root root, manifest.open(std::move(description), limits_).in(url()));
-  REPNET_CHECK(check_tag(reference, root).in(url()));
+  // The registry's admin may have mapped a type to a model that does not claim it.
+  if (!type_in_tag(reference)) REPNET_CHECK(check_tag(reference, root).in(url()));
   return WrappedRoot{std::move(text), std::move(root)};
 }
 

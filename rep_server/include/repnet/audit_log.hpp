@@ -41,7 +41,8 @@ class AuditLog {
   /// Opens the files anew each time, so another program may rotate them too.
   Result<> append(std::span<const AuditRecord> records) const;
   /// Records a change that the user of this process has made, if the log is enabled.
-  Result<> note_local(std::string action, Checksum checksum, std::string name) const;
+  Result<> note_local(std::string action, Checksum checksum, std::string name,
+                      std::string detail = {}) const;
 
  private:
   Result<> append(const std::filesystem::path& file, std::string_view lines) const;

@@ -58,6 +58,7 @@ struct ServerOptions {
   Duration scrub_interval = std::chrono::hours{24};
   /// Start an audit log in the store. Once one is there, it is kept with or without this.
   bool audit = false;
+  std::filesystem::path type_names;  ///< The SISO-REF-010 XML, for the console.
 };
 
 struct ServerStatus {
@@ -80,6 +81,11 @@ class Server {
   Server& operator=(Server&&) noexcept;
   /// Finishes the writes to the store.
   ~Server();
+
+  /// Takes the tokens of `options`, and reads their trusted keys, TLS certificate and type names
+  /// again. If any of that fails, nothing changes. It cannot switch HTTPS, or the need for a token
+  /// to read, on or off.
+  Result<> reload(const ServerOptions& options);
 
   [[nodiscard]] ServerStatus status() const;
   /// The options, with the default addresses filled in.

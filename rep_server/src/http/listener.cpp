@@ -95,6 +95,10 @@ class AsioListener final : public Listener {
     return {};
   }
 
+  void set_tls(TlsContext tls) override {
+    asio::post(context_, [this, tls = std::move(tls)] { shared_.tls = tls; });
+  }
+
   [[nodiscard]] Endpoint address() const override { return address_; }
 
  private:
@@ -206,12 +210,10 @@ class AsioListener final : public Listener {
 
 }  // namespace
 
-Result<std::unique_ptr<Listener>> Listener::open(const HttpOptions& options, Handler handler,
-                                                 Metrics& metrics, const Log& log) {
-  ListenerContext context{std::move(handler), metrics, log, options.timeout};
-  if (!options.certificate.empty() || !options.private_key.empty()) {
-    REPNET_TRY(context.tls, make_tls_context(options.certificate, options.private_key));
-  }
+Result<std::unique_ptr<Listener>> Listener::open(const HttpOptions& options, TlsContext tls,
+                                                 Handler handler, Metrics& metrics,
+                                                 const Log& log) {
+  ListenerContext context{std::move(handler), metrics, log, options.timeout, std::move(tls)};
   auto listener = std::make_unique<AsioListener>(std::move(context), options.max_connections);
   REPNET_CHECK(listener->start(*options.address));
   return listener;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "http/message.hpp"
+#include "http/stream.hpp"
 #include "repnet/server.hpp"
 #include "repnet/server_metrics.hpp"
 
@@ -10,11 +11,13 @@ namespace repnet::server::http {
 /// Jobs that have begun are finished first.
 class Listener {
  public:
-  /// @pre The options have an address.
-  static Result<std::unique_ptr<Listener>> open(const HttpOptions& options, Handler handler,
-                                                Metrics& metrics, const Log& log);
+  /// Plain HTTP if `tls` is null. @pre The options have an address.
+  static Result<std::unique_ptr<Listener>> open(const HttpOptions& options, TlsContext tls,
+                                                Handler handler, Metrics& metrics, const Log& log);
   virtual ~Listener() = default;
 
+  /// For new connections. Those that are open go on as they began.
+  virtual void set_tls(TlsContext tls) = 0;
   [[nodiscard]] virtual Endpoint address() const = 0;
 };
 

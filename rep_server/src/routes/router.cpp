@@ -1,7 +1,6 @@
 #include "routes/router.hpp"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include "repnet/text.hpp"
 
@@ -15,55 +14,6 @@ using http::Response;
 
 constexpr std::string_view challenge = "Basic realm=\"repnet\"";
 constexpr Duration warning_interval = std::chrono::seconds{1};
-
-std::string from_base64(std::string_view text) {
-  Bytes decoded(text.size());
-  const int size =
-      EVP_DecodeBlock(decoded.data(), as_bytes(text).data(), static_cast<int>(text.size()));
-  decoded.resize(std::max(size, 0));
-  while (!decoded.empty() && decoded.back() == 0) decoded.pop_back();  // The padding.
-  return std::string{as_text(decoded)};
-}
-
-/// Kept as digests, so that the time that a comparison takes tells nothing of a token.
-class Tokens {
- public:
-  /// `kind` and a number name a token that `names` does not.
-  Tokens(const std::vector<std::string>& tokens, const std::map<std::string, std::string>& names,
-         std::string_view kind) {
-    int number = 0;
-    for (const std::string& token : tokens) {
-      ++number;
-      if (token.empty()) continue;
-      names_.emplace(Digest::of(as_bytes(token)), names.contains(token)
-                                                      ? names.at(token)
-                                                      : fmt::format("{} token {}", kind, number));
-    }
-  }
-
-  /// The name of a bearer token, of a password beside any user's name, or of a token that is
-  /// "USER:PASSWORD". Null if it is none of these tokens.
-  [[nodiscard]] const std::string* find(std::string_view authorization) const {
-    const std::size_t space = authorization.find(' ');
-    const std::string scheme = to_lower(authorization.substr(0, space));
-    const std::string_view given = trim(authorization.substr(space + 1));
-    if (scheme != "basic") return scheme == "bearer" ? name_of(given) : nullptr;
-    const std::string pair = from_base64(given);
-    const std::string* name = name_of(pair);
-    return name != nullptr ? name : name_of(pair.substr(pair.find(':') + 1));
-  }
-  [[nodiscard]] bool admit(std::string_view authorization) const {
-    return find(authorization) != nullptr;
-  }
-
- private:
-  [[nodiscard]] const std::string* name_of(std::string_view token) const {
-    const auto found = names_.find(Digest::of(as_bytes(token)));
-    return found == names_.end() ? nullptr : &found->second;
-  }
-
-  std::map<Digest, std::string> names_;
-};
 
 Response wrong_method(std::string_view allowed) {
   return refusal(405, "UNSUPPORTED",
@@ -123,28 +73,25 @@ Plan route_registry(ServerContext& context, const Request& request, std::string_
 
 class Router {
  public:
-  explicit Router(ServerContext& context)
-      : context_{context},
-        options_{context.options.http},
-        writers_{options_.write_tokens, options_.token_names, "write"},
-        readers_{options_.read_tokens, options_.token_names, "read"} {}
+  explicit Router(ServerContext& context) : context_{context}, options_{context.options.http} {}
 
   Plan operator()(const Request& request) {
-    if (!context_.models.audit().is_enabled()) return route(request);
+    const std::shared_ptr<const Access> access = context_.access.get();
+    if (!context_.models.audit().is_enabled()) return route(request, *access);
     Request named = request;
-    for (const Tokens* tokens : {&readers_, &writers_}) {
+    for (const Tokens* tokens : {&access->readers, &access->writers}) {
       if (const std::string* name = tokens->find(request.authorization)) named.user = *name;
     }
-    return route(named);
+    return route(named, *access);
   }
 
  private:
-  Plan route(const Request& request) {
+  Plan route(const Request& request, const Access& access) {
     const std::string_view path = request.path;
     if (path == "/healthz" && request.only_reads()) {
       return http::Job{.finish = [&context = context_] { return get_health(context); }};
     }
-    if (std::optional<Response> refused = check_access(request)) return std::move(*refused);
+    if (std::optional<Response> refused = check_access(request, access)) return std::move(*refused);
     if (path.find("/..") != std::string_view::npos) {
       return bad_name("NAME_INVALID", "a path that is served");
     }
@@ -160,9 +107,10 @@ class Router {
     return get_console(context_, request);
   }
 
-  std::optional<Response> check_access(const Request& request) {
+  std::optional<Response> check_access(const Request& request, const Access& access) {
+    const auto& [writers, readers] = access;
     if (request.only_reads()) {
-      if (readers_.admit(request.authorization) || writers_.admit(request.authorization))
+      if (readers.admit(request.authorization) || writers.admit(request.authorization))
         return std::nullopt;
       if (options_.read_tokens.empty()) {
         // Docker and skopeo try a password here, and take success to mean that it is right.
@@ -178,15 +126,14 @@ class Router {
       return denied(request, 403, "DENIED",
                     {.cause = "a web page may not write here", .remedy = "use 'repnet push'"});
     }
-    if (options_.is_open || writers_.admit(request.authorization)) return std::nullopt;
-    if (readers_.admit(request.authorization)) {
+    if (options_.is_open || writers.admit(request.authorization)) return std::nullopt;
+    if (readers.admit(request.authorization)) {
       return denied(request, 403, "DENIED",
                     {.cause = "this token may only read", .remedy = "give one that may write"});
     }
     return unauthorised(request, "writing needs a token",
-                        options_.write_tokens.empty()
-                            ? "start the server with --token-file, or with --open"
-                            : "give one from the server's --token-file");
+                        writers.is_empty() ? "start the server with --token-file, or with --open"
+                                           : "give one from the server's --token-file");
   }
 
   Response unauthorised(const Request& request, std::string cause, std::string remedy) {
@@ -210,8 +157,6 @@ class Router {
 
   ServerContext& context_;
   const HttpOptions& options_;
-  Tokens writers_;
-  Tokens readers_;
   Time last_warning_ = long_ago;
 };
 

@@ -61,8 +61,12 @@ int Process::wait(std::chrono::seconds patience) {
   return *status_;
 }
 
-int Process::stop(int signal) {
+void Process::send(int signal) {
   if (running()) ::kill(pid_, signal);
+}
+
+int Process::stop(int signal) {
+  send(signal);
   return wait();
 }
 

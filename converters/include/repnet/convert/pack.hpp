@@ -49,6 +49,8 @@ struct PackOptions {
   /// The program that does the work. Empty means repnet-convert, beside the running program.
   std::filesystem::path worker;
   bool keep_levels = false;  ///< The modeller's coarser levels stay, however poor they are.
+  std::filesystem::path
+      type_names;  ///< The SISO-REF-010 XML, if types are to be checked against it.
 };
 
 /// Something that was lost, or that is probably wrong.
