@@ -40,7 +40,7 @@ NamedOption limit_option(Limits& limits) {
 
 NamedOption rate_option(std::uint64_t& bits_per_second) {
   return {"rate", "BITS", into_quantity(bits_per_second, 64'000),
-          "The pace of transfers, in bits a second (default: 20M)"};
+          "How fast models are sent on the LAN, in bits a second (default: 20M)"};
 }
 
 NamedOption trust_option(std::vector<std::filesystem::path>& keys) {
@@ -58,7 +58,7 @@ OptionTable option_table(NetworkOptions& network) {
       {"interface", "ADDR", parsed(network.interface_address, Address::of_interface),
        "The one interface to use, by address or name (default: loopback)"},
       {"dis", "ADDR:PORT", parsed(network.dis, Endpoint::parse),
-       "Where DIS is (default: the interface's broadcast address, port 3000)"},
+       "The exercise's DIS address (default: the interface's broadcast address, port 3000)"},
       {"dis-to", "ADDR:PORT", add_dis_to,
        "Send DIS here instead, on a unicast site; repeat it for each receiver",
        /*is_repeatable=*/true},
@@ -70,7 +70,7 @@ OptionTable option_table(NetworkOptions& network) {
       {"mtu", "BYTES", into(network.mtu, std::uint32_t{lan::LanMtu::least_mtu}),
        "The largest IP packet to send (default: the interface's, or less if trial shows it)"},
       {"part-class", "N", into(network.numbering.class_base, 32, highest_part_class),
-       "The first part class that repnet takes (default: 14336)"},
+       "The first articulated part class that carries repnet's data (default: 14336)"},
       {"request-datum", "ID", into(network.numbering.request_datum),
        "The datum ID of requests (default: 0x52500001)"},
       {"tag-datum", "ID", into(network.numbering.tag_datum),
@@ -89,7 +89,7 @@ OptionTable option_table(RegistryOptions& upstream) {
        "Fetch what the LAN lacks from this server or registry: http://HOST:PORT/NAME"},
       {"upstream-token", "TOKEN", into(upstream.credentials), "A token, or USER:PASSWORD"},
       {"ca-file", "FILE", into(upstream.ca_file),
-       "Believe these certificates, in place of the system's"},
+       "Check HTTPS servers against these CA certificates, not the system's"},
   };
 }
 
@@ -98,9 +98,9 @@ OptionTable option_table(ClientOptions& client, Replay& replay) {
       {"cache", "DIR", into(client.cache),
        "Keep models here between runs (default: in memory only)"},
       {"cache-size", "BYTES", into_quantity(client.cache_bytes),
-       "Evict unused models beyond this (default: 20Gi)"},
+       "Keep the cache under this size, by removing unused models (default: 20Gi)"},
       {"memory", "BYTES", into_quantity(client.memory_bytes),
-       "For decoded meshes and textures (default: 2Gi)"},
+       "The memory that decoded meshes and textures may take (default: 2Gi)"},
       {"fetch-everything", "BOOL", into(client.fetch_everything),
        "Fetch every state, level and sound of each vehicle"},
       {"maps", "BOOL", into(client.senses.maps),
@@ -120,16 +120,17 @@ OptionTable option_table(ClientOptions& client, Replay& replay) {
       {"images-by-range", "BOOL", into(client.images_by_range),
        "Decode a distant vehicle's images no larger than they can show"},
       {"force", "N", into(client.force),
-       "Show other forces in their guises: 1 friendly, 2 opposing, 3 neutral"},
+       "Watch as this force, and see others as their alternative types: 1 friendly, 2 opposing, 3 "
+       "neutral"},
       {"timeout", "SECONDS", into_seconds(client.timeout),
        "Remove a moving entity after this much silence (default: 12)"},
       {"stationary-timeout", "SECONDS", into_seconds(client.stationary_timeout),
        "Likewise for one that stands still, in DIS 7 (default: 144)"},
       {"replay", "FILE.pcap", into(replay.file),
-       "Take the entities from a capture, and their models from the LAN"},
+       "Take the entities from this capture file, and their models from the LAN"},
       {"speed", "FACTOR", into_positive(replay.speed),
        "How much faster than life to replay (default: 1)"},
-      {"record", "FILE.pcap", into(client.record), "Write the DIS that is heard"},
+      {"record", "FILE.pcap", into(client.record), "Record the DIS traffic in this capture file"},
       {"use-dis", "BOOL", into(client.network.use_dis), "False if the program reports entities"},
       trust_option(client.trust),
       limit_option(client.limits),
@@ -142,9 +143,9 @@ OptionTable option_table(PublisherOptions& publisher) {
       {"heartbeat", "SECONDS", into_seconds(publisher.heartbeat),
        "The longest time between a vehicle's updates (default: 5)"},
       {"position-threshold", "METRES", into(publisher.position_threshold_m, 0, 1e9),
-       "The dead-reckoning error that brings an update (default: 1)"},
+       "The dead-reckoning error that causes an update (default: 1)"},
       {"angle-threshold", "DEGREES", into(publisher.angle_threshold_deg, 0, 1e9),
-       "Likewise, for the hull's and the parts' angles (default: 3)"},
+       "The error in the hull's or a part's angle that causes an update (default: 3)"},
       {"tagging", "HOW", parsed(publisher.tagging, parse_tagging),
        "How updates carry the checksum: records (default), data-pdu or none"},
       {"site", "N", into(publisher.site),

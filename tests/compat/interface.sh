@@ -11,7 +11,7 @@ list_c_interface() {
   nm --dynamic --defined-only "$(find . -name librepnet.so)" | awk '{ print "symbol", $3 }'
   # GCC's export for Go gives each structure's fields, padding and size, each constant's value and
   # each function's signature, on a line of its own.
-  gcc -S -o /dev/null -x c -fdump-go-spec=/dev/stdout include/repnet.h | grep -i repnet |
+  gcc -S -o /dev/null -x c -fdump-go-spec=/dev/stdout include/repnet_hla.h | grep -i repnet |
     sed 's/^/declaration /'
 }
 

@@ -32,7 +32,9 @@ int hand_over(const Command& command, std::vector<std::string> arguments) {
 
 void add_option(CLI::App& app, const Option& option) {
   if (option.is_flag) {
-    app.add_flag_callback(option.names, [&] { static_cast<void>(option.set("")); }, option.help);
+    CLI::Option* flag = app.add_flag_callback(
+        option.names, [&] { static_cast<void>(option.set("")); }, option.help);
+    if (!option.group.empty()) flag->group(option.group);
     return;
   }
   const auto set_all = [&option](const CLI::results_t& values) {

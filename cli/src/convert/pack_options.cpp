@@ -72,10 +72,10 @@ void add_import_options(Command& command, convert::PackOptions& options) {
       .repeatable();
   command
       .option("--accept", "KIND", appended(options.accept, convert::parse_warning_kind),
-              "Only note warnings of this kind, such as dropped_lines")
+              "Treat warnings of this kind, such as dropped_lines, as mere notes")
       .repeatable();
   command.flag("--no-siblings", options.no_siblings,
-               "Take no states from files such as NAME_destroyed.flt");
+               "Do not take damage states from files beside it, such as NAME_destroyed.flt");
   command.limits(options.assemble.limits);
 }
 
@@ -84,17 +84,17 @@ void add_packing_options(Command& command, convert::PackOptions& options) {
   command.flag("--strict", options.strict, "Fail on any warning");
   add_type_names_option(command, options.type_names);
   command.option("--lods", "SHARES", parsed(assemble.level_shares, parse_shares),
-                 "The levels after level 0, as shares of its triangles: 0.1,0.02");
+                 "Each coarser level's triangles, as a fraction of the finest's: 0.1,0.02");
   command.flag("--keep-levels", options.keep_levels,
                "Keep the modeller's coarser levels, even where generated ones are far better");
   command.option("--effort", "default|best", parsed(assemble.best_effort, parse_effort),
-                 "'best' is slower, and keeps closer outlines");
+                 "With 'best', packing is slower and coarse levels keep their outline better");
   command.option("--texture-quality", "DB|lossless",
                  parsed(assemble.texture_quality, parse_texture_quality),
-                 fmt::format("The least PSNR of a texture (default {})",
+                 fmt::format("The lowest PSNR that a compressed texture may have (default: {})",
                              assemble.texture_quality.min_psnr_db));
   command.option("--threads", "N", into(assemble.threads, 1, 1024),
-                 "Threads to use (default: one a core)");
+                 "Threads to use (default: one for each core)");
 }
 
 void add_vehicle_options(Command& command, convert::PackOptions& options) {

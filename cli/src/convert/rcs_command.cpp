@@ -131,7 +131,7 @@ Command rcs_command() {
   command.argument("FILE.rep", into(arguments->input), "The vehicle").required();
   command
       .option("--frequency", "HZ", parsed(arguments->frequency_hz, parse_frequency),
-              "As in 10e9 or 9.4GHz")
+              "The radar's or the sonar's frequency, such as 10e9 or 9.4GHz")
       .required();
   command.option("--azimuth", "DEG", into(arguments->aspect.azimuth_deg, -360, 360),
                  "The radar's bearing: 0 is head on (the default), 90 to the right");
@@ -141,7 +141,7 @@ Command rcs_command() {
                  "Also draw a polar plot of every azimuth");
   command.option("--state", "NAME", into(arguments->state), "The state (default: the first)");
   command.option("--bounces", "N", into(arguments->bounces, 1U, 3U),
-                 "The most to follow (default: 3)");
+                 "The most reflections of a ray to follow (default: 3)");
   command.flag("--sonar", arguments->sonar, "Give target strength in sea water");
   command.flag("--json", arguments->json, "Print JSON");
   command.limits(arguments->limits);

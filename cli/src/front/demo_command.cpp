@@ -217,8 +217,7 @@ Command demo_command() {
   const auto arguments = std::make_shared<DemoArguments>();
   Command command{
       .name = "demo",
-      .summary =
-          "Show unknown vehicles arriving, and then a night with infantry, all on this machine",
+      .summary = "Run a small exercise on this machine, and show its vehicles' models arriving",
       .run = [arguments] { return run_demo(*arguments); }};
   command.option("--folder", "DIR", into(arguments->folder),
                  "Where the packed samples and the pictures go (default: ~/.cache/repnet/demo)");

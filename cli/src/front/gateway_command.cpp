@@ -62,12 +62,13 @@ void add_sharing_options(Command& command, SharingOptions& sharing) {
                      "Send only models that one of these public keys has signed")
              .repeatable(),
         &command
-             .option("--withhold", "CHECKSUM", withhold,
-                     "Never send this model, or one that has any of its blobs")
+             .option(
+                 "--withhold", "CHECKSUM", withhold,
+                 "Never send this model, or one that has a mesh, image or sound in common with it")
              .repeatable(),
         &command
              .option("--withhold-file", "FILE", withhold_file,
-                     "The same for the model in this .rep file")
+                     "As --withhold, for the model in this .rep file")
              .repeatable()}) {
     option->group = "Sharing";
   }
@@ -123,10 +124,10 @@ Command gateway_command() {
                  "What the link to each peer carries, in bits a second (default: 256k)");
   command.option(
       "--key-file", "FILE", into(options.key_file),
-      "The sites' shared secret: any file of 32 bytes or more. FILE.next is its successor");
+      "The sites' shared secret, of 32 bytes or more. A key in FILE.next is accepted too");
   command.flag("--insecure", options.insecure, "No key and no encryption, for a link inside a VPN");
   command.flag("--behind-server", options.behind_server,
-               "The site has its own 'repnet serve', whose requests alone cross");
+               "Leave clients to the site's 'repnet serve', and fetch only what that asks for");
   command.flag("--send-ahead", options.send_ahead, "Have every other site fetch the FILEs now");
   arguments->run_time.add_option(command);
   add_sharing_options(command, options.sharing);

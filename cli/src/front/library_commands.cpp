@@ -148,7 +148,7 @@ Command save_command() {
                   "repnet save --store /var/lib/repnet --all -o /media/disk/models"};
   command.argument("MODEL", into(arguments->words), "A checksum, its first digits, or a name")
       .repeatable();
-  command.flag("--all", arguments->takes_all, "Every model that is held");
+  command.flag("--all", arguments->takes_all, "Save every model that is held");
   command.option("-o,--output", "DIR", into(arguments->output), "The folder for the files")
       .required();
   command.check_usage = [arguments]() -> Result<> {

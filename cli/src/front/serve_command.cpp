@@ -47,11 +47,12 @@ Result<> run_serve(ServeArguments& arguments) {
 Command serve_command() {
   const auto arguments = std::make_shared<ServeArguments>();
   ServerOptions& options = arguments->server;
-  Command command{.name = "serve",
-                  .summary = "Keep every model on the LAN, and answer in the hosts' place",
-                  .example = "repnet serve --store /var/lib/repnet models/*.rep --interface eth0",
-                  .run = [arguments] { return run_serve(*arguments); },
-                  .check_usage = [&options] { return check_server_usage(options); }};
+  Command command{
+      .name = "serve",
+      .summary = "Store the model of every vehicle on the LAN, and send it in place of its host",
+      .example = "repnet serve --store /var/lib/repnet models/*.rep --interface eth0",
+      .run = [arguments] { return run_serve(*arguments); },
+      .check_usage = [&options] { return check_server_usage(options); }};
   arguments->run_time.add_option(command);
   add_server_options(command, options, arguments->token_files);
   add_settings_option(command);

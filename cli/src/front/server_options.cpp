@@ -32,7 +32,7 @@ void add_http_options(Command& command, HttpOptions& http, TokenFiles& files) {
   add("--http-timeout", "SECONDS", into_seconds(http.timeout),
       "Refuse a request that stalls this long (default: 10)");
   add("--http-connections", "N", into(http.max_connections, 1, 1'000'000),
-      "The most to have open (default: 10000)");
+      "The most connections to have open at once (default: 10000)");
 }
 
 }  // namespace
@@ -53,10 +53,11 @@ void add_server_options(Command& command, ServerOptions& options, TokenFiles& to
   command.argument("FILE", into(options.files), ".rep files to keep, and to prefer for their types")
       .repeatable();
   command.option("--store", "DIR", into(options.store), "The folder for the models (required)");
-  command.option("--quota", "BYTES", parsed(options.quota_bytes, parse_quantity),
-                 "Evict the least recently used beyond this, such as 50Gi");
+  command.option(
+      "--quota", "BYTES", parsed(options.quota_bytes, parse_quantity),
+      "Keep the store under this size, such as 50Gi, by removing the least recently used");
   command.option("--scrub-interval", "SECONDS", into_seconds(options.scrub_interval),
-                 "Between checks of every stored byte (default: 86400)");
+                 "How often every stored byte is checked (default: 86400)");
   command.flag("--audit", options.audit,
                "Record who changes or takes which model, in the store's folder 'audit'");
   add_upstream_options(command, options.upstream);

@@ -68,7 +68,8 @@ Command sign_command() {
                   }};
   command.argument("FILE", into(arguments->files), "The .rep files").required().repeatable();
   command.option("--key", "FILE", into(arguments->key), "The private key").required();
-  command.option("-o,--output", "FILE", into(arguments->output), "Write here, not in place");
+  command.option("-o,--output", "FILE", into(arguments->output),
+                 "Write the signed model here, and leave the original as it is");
   command.limits(arguments->limits);
   return command;
 }

@@ -182,7 +182,7 @@ Command ls_command() {
 
 Command pin_command() {
   const auto arguments = std::make_shared<UpkeepArguments>();
-  Command command{"pin", "Keep a model from eviction, and prefer it for its entity types",
+  Command command{"pin", "Keep a model in a store for good, and prefer it for its entity types",
                   "repnet pin --store /var/lib/repnet 1f3c5a78"};
   add_models_argument(command, *arguments);
   command.flag("--remove", arguments->unpins, "Take the pin away");
@@ -194,7 +194,8 @@ Command rm_command() {
   const auto arguments = std::make_shared<UpkeepArguments>();
   Command command{"rm", "Remove models from a store", "repnet rm --store /var/lib/repnet 1f3c5a78"};
   add_models_argument(command, *arguments);
-  command.flag("--force", arguments->is_forced, "Even if pinned, mapped, or pushed and unreadable");
+  command.flag("--force", arguments->is_forced,
+               "Remove a model even if it is pinned, mapped, or pushed and unreadable");
   return store_command(std::move(command), arguments,
                        [arguments](const Store& store) { return run_rm(store, *arguments); });
 }
@@ -204,7 +205,7 @@ Command gc_command() {
   Command command{"gc", "Free the space in a store that nothing uses",
                   "repnet gc --store /var/lib/repnet --quota 20Gi"};
   command.option("--quota", "BYTES", parsed(arguments->quota_bytes, parse_quantity),
-                 "Also evict the least recently used, down to this");
+                 "Also remove the least recently used models, until the store is this small");
   return store_command(std::move(command), arguments,
                        [arguments](const Store& store) { return run_gc(store, *arguments); });
 }

@@ -119,10 +119,11 @@ Result<> run_diff(const DiffArguments& arguments) {
 
 Command diff_command() {
   const auto arguments = std::make_shared<DiffArguments>();
-  Command command{.name = "diff",
-                  .summary = "Show what changed between two .rep files, and what would travel",
-                  .example = "repnet diff t72-v1.rep t72-v2.rep",
-                  .run = [arguments] { return run_diff(*arguments); }};
+  Command command{
+      .name = "diff",
+      .summary = "Show what changed between two .rep files, and the bytes that an update takes",
+      .example = "repnet diff t72-v1.rep t72-v2.rep",
+      .run = [arguments] { return run_diff(*arguments); }};
   command.argument("OLD", into(arguments->before), "The .rep file that a site holds").required();
   command.argument("NEW", into(arguments->after), "The .rep file that replaces it").required();
   command.flag("--json", arguments->json, "Print JSON");

@@ -115,7 +115,7 @@ Command watch_command() {
   command.options_from(shared, {"cache", "cache-size"});
   command.flag("--json", arguments->json, "Print each event as a line of JSON");
   command.option("--until-complete", "N", into(arguments->until_complete, 1U, 1'000'000U),
-                 "Stop once N representations are whole; fail if time runs out first");
+                 "Stop once N models have come whole; fail if time runs out first");
   arguments->run_time.add_option(command);
   command.options_from(shared, {"replay", "speed"});
   command.options.back().help = "How much faster than life to replay (default: 20)";

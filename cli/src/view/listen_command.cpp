@@ -68,10 +68,12 @@ Command listen_command() {
       .check_usage = [arguments] { return check_shots(arguments->pass); }};
   command.argument("FILE.rep", into(arguments->input), "The vehicle").required();
   command.option("-o,--output", "OUT.wav", into(arguments->output), "The recording").required();
-  command.option("--speed", "M_PER_S", into(pass.speed, 0, 300), "The vehicle's (default: 10)");
+  command.option("--speed", "M_PER_S", into(pass.speed, 0, 300),
+                 "The vehicle's speed (default: 10)");
   command.option("--pass-by", "METRES", into(pass.nearest_m, 0.1, 15'000),
-                 "Its distance half way through, when it is nearest (default: 20)");
-  command.option("--seconds", "S", into(pass.seconds, 0.1, 600), "The length (default: 10)");
+                 "The vehicle's distance when it is nearest, half way through (default: 20)");
+  command.option("--seconds", "S", into(pass.seconds, 0.1, 600),
+                 "The length of the recording (default: 10)");
   command.option("--fire-at", "S", into(pass.shots_s, 0.0, 600.0), "Fire a shot at this time")
       .repeatable();
   command.option("--set", "NAME=VALUE", add_setting, "Set a channel").repeatable();

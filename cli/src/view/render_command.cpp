@@ -67,7 +67,7 @@ void add_thermal_options(Command& command, ig::Thermal& thermal) {
   command.option("--sun", "W_PER_M2", into(thermal.weather.sun_w_m2, 0, 1500),
                  "The sunshine that warms vehicles (default: 500)");
   command.option("--extinction", "PER_KM", into(thermal.extinction_per_km, 0.0, 1000.0),
-                 "The air's, in infrared (default: clear and humid, 0.316 mwir or 0.373 lwir)");
+                 "How much infrared the air absorbs (default: 0.316 for mwir, 0.373 for lwir)");
   command.flag("--black-hot", thermal.black_hot, "Show heat as dark");
 }
 
@@ -99,7 +99,9 @@ Command render_command() {
       .repeatable();
   add_appearance_option(command, portrait.selection.appearance);
   command.flag("--night", portrait.night, "Draw it by moonlight");
-  command.option("--store", "STATION=FILE.rep", into(arguments->stores), "Hang this on a station")
+  command
+      .option("--store", "STATION=FILE.rep", into(arguments->stores),
+              "Hang this weapon or tank on one of the vehicle's stations")
       .repeatable();
   command.option("--marking", "TEXT", into(portrait.marking), "Paint this bumper number");
   command.option("--view", "SENSOR", parsed(portrait.band, ig::parse_band),
@@ -113,10 +115,10 @@ Command render_command() {
   command.option("--fov", "DEG", into(portrait.field_of_view_deg, 0.001, 120.0),
                  "The vertical field of view (default: the vehicle fills the picture)");
   command.option("--size", "WxH", parsed(arguments->size, PictureSize::parse),
-                 "Pixels (default: 1280x800, or 400x250 for each picture of a sheet)");
+                 "The size in pixels (default: 1280x800, or 400x250 for each picture of a sheet)");
   add_thermal_options(command, portrait.thermal);
   command.option("--speed", "M_PER_S", into(portrait.speed, 0, 1000),
-                 "Warm the zones as a long drive at this speed would (default: 0, idling)");
+                 "In infrared, show the heat of a long drive at this speed (default: 0, idling)");
   command.limits(portrait.limits);
   return command;
 }

@@ -95,7 +95,7 @@ Command view_command() {
                  "visual (the default), mwir or lwir");
   command.flag("--night", viewer.night, "Draw the scene by moonlight");
   command.option("--size", "WxH", parsed(arguments->size, PictureSize::parse),
-                 "Pixels (default: 1280x800)");
+                 "The picture's size in pixels (default: 1280x800)");
   command.option("--pictures", "FOLDER", into(arguments->pictures),
                  "Use no display: watch, then save an overview and each vehicle here");
   command.option("--seconds", "S", set_duration,
