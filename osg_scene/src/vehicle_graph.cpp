@@ -121,7 +121,7 @@ class GraphBuilder {
   }
 
   Result<osg::ref_ptr<osg::Group>> one_level(std::size_t level) {
-    REPNET_TRY(const auto hull, selection_.appearance ? in_one_look(level) : in_every_look(level));
+    REPNET_TRY(auto hull, selection_.appearance ? in_one_look(level) : in_every_look(level));
     hull->setName(fmt::format("level_{}", level));
     return hull;
   }
