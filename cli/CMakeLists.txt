@@ -31,4 +31,4 @@ add_dependencies(programs samples osgdb_rep)
 repnet_program(repnet "front;portable" lhn_gateway text_files scenario_files
                nlohmann_json::nlohmann_json)
 repnet_program(repnet-view view image_generator)
-repnet_program(repnet-convert convert converters reflection osg_scene)
+repnet_program(repnet-convert convert converters reflection osg_scene rep_mirror)

@@ -62,6 +62,9 @@ repnet_tests(text_files LIBRARIES text_files)
 repnet_tests(converters LIBRARIES converters text_files nlohmann_json::nlohmann_json
              NEEDS programs)
 repnet_tests(osg_scene LIBRARIES osg_scene lod_generator NEEDS osgdb_rep repnet-convert samples)
+repnet_tests(rep_mirror LIBRARIES rep_mirror text_files nlohmann_json::nlohmann_json
+             NEEDS repnet repnet-convert)
+target_sources(rep_mirror_tests PRIVATE end_to_end/watching.cpp)
 repnet_tests(image_generator LIBRARIES image_generator rep_server scenario_files
              PkgConfig::repnet_converter_deps PkgConfig::repnet_png
              NEEDS programs)

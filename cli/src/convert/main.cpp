@@ -8,7 +8,8 @@ int main(int argc, char** argv) {
   repnet::name_options_as_flags();  // A worker words errors too.
   if (const auto status = repnet::convert::serve_as_worker(argc, argv)) return *status;
   const std::array commands{
-      init_command(), pack_command(), convert_command(), export_command(), rcs_command(),
+      init_command(),   pack_command(),   convert_command(),
+      export_command(), mirror_command(), rcs_command(),
   };
   return run_program(commands, argc, argv);
 }

@@ -25,6 +25,7 @@ int main(int argc, char** argv) {
       in_converter("pack", "Pack a vehicle's model into a .rep file"),
       in_converter("convert", "Pack every model in a folder or an archive"),
       in_converter("export", "Write a .rep file as .glb, .osgb or .flt"),
+      in_converter("mirror", "Keep a folder of models and a table for a closed image generator"),
       inspect_command(),
       types_command(),
       diff_command(),
