@@ -112,6 +112,28 @@ TEST_F(MirrorCommand, ACatalogueIsFollowedAndItsRowsOutlastItsServer) {
   EXPECT_EQ(listed_in(models).size(), 2);
 }
 
+TEST_F(MirrorCommand, ATypeThatAServerMapsToAnotherTypesModelGetsItsOwnRow) {
+  const std::string mapped = "1.1.225.6.1.0.0";
+  save(ballasted_tank({}, mapped, "Truck"), folder / "truck.rep");
+  ASSERT_EQ(run(serve({tank_file, "--seconds", "0.1"})).status, 0);
+  const Outcome mapping =
+      run(program("repnet", {"map", "--store", folder / "store", mapped, "Toy"}));
+  ASSERT_EQ(mapping.status, 0) << mapping.err;
+  Process server{serve({})};
+  ASSERT_TRUE(server.wait_for("serving 1"));
+
+  EXPECT_EQ(run(mirror("glb", {"--catalogue", url, "--once"})).status, 0);
+  EXPECT_EQ(listed_in(models).at(mapped).name, "Toy");
+
+  fs::remove_all(models);
+  Process mirroring{mirror("glb")};
+  Process truck{host("truck.rep", "none")};
+  ASSERT_TRUE(mirroring.wait_for(mapped + " is toy_")) << mirroring.err();
+  EXPECT_EQ(mirroring.stop(), 0);
+  EXPECT_EQ(listed_in(models).size(), 1);
+  EXPECT_EQ(listed_in(models).at(mapped).stand_in, "false");
+}
+
 TEST_F(MirrorCommand, OnlyWhatATrustedKeySignedIsListed) {
   const SigningKey key = must(SigningKey::generate());
   must(key.write(folder / "vendor.key", folder / "vendor.pub"));
