@@ -216,6 +216,15 @@ TEST_F(Doctor, ATypeWithNoModelAndOneWithAStandIn) {
   EXPECT_EQ(report.at("entities_with_model"), 1);
   EXPECT_EQ(report.at("findings").at(1).at("verdict"), "stand_in");
   EXPECT_EQ(report.at("findings").at(1).at("fault"), false);
+  EXPECT_EQ(missing.at("entity_type_name"), "air platform");
+
+  const std::string held = report["findings"][1].at("models").at(0).at("checksum");
+  for (const char* type : {"1.2.225.20.1.0.0", "1.1.225.1.1.3.0"})
+    ASSERT_EQ(run(program("repnet", {"map", "--store", folder / "store", type, held})).status, 0);
+  // The server follows its store within a second or so.
+  for (int tries = 0; tries < 20 && !report.at("findings").empty(); ++tries)
+    report = Json::parse(run(doctor({"--json", "--interface", "eth0"})).out);
+  EXPECT_EQ(report.at("findings"), Json::array());
 }
 
 TEST_F(Doctor, AModelThatIsAnnouncedAndThatNobodySends) {

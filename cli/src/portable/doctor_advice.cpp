@@ -134,10 +134,11 @@ Advice no_server_advice(const Observations& seen) {
 /// "3000-3009, 4000"
 std::string port_ranges(const std::set<std::uint16_t>& ports) {
   std::vector<std::string> ranges;
-  for (auto next = ports.begin(); next != ports.end();) {
-    const std::uint16_t first = *next;
-    std::uint16_t last = first;
-    while (++next != ports.end() && *next == last + 1) last = *next;
+  for (const int first : ports) {
+    const auto has = [&](int port) { return ports.contains(static_cast<std::uint16_t>(port)); };
+    if (has(first - 1)) continue;
+    int last = first;
+    while (has(last + 1)) ++last;
     ranges.push_back(first == last ? std::to_string(first) : fmt::format("{}-{}", first, last));
   }
   return fmt::format("{}", fmt::join(ranges, ", "));

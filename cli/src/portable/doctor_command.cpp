@@ -6,11 +6,13 @@
 #include "common/network_options.hpp"
 #include "common/registry_options.hpp"
 #include "common/stop_signal.hpp"
+#include "common/type_names_option.hpp"
 #include "portable/commands.hpp"
 #include "portable/doctor_advice.hpp"
 #include "portable/json.hpp"
 #include "repnet/text.hpp"
 #include "repnet/try.hpp"
+#include "repnet/type_names.hpp"
 
 namespace repnet::cli {
 namespace {
@@ -18,12 +20,14 @@ namespace {
 struct DoctorArguments {
   doctor::ObserveOptions observing{.is_cancelled = stop_requested};
   Replay unused_replay;
+  std::filesystem::path type_names;
   bool skips_search = false;
   bool json = false;
 };
 
 struct DoctorReport {
   const doctor::Observations& seen;
+  const TypeNames& names;
   std::vector<doctor::Finding> findings = doctor::diagnose(seen);
   doctor::Verdict verdict = doctor::verdict_of(findings);
   std::optional<doctor::Sighting> server = doctor::server_heard(seen);
@@ -37,39 +41,41 @@ struct DoctorReport {
 };
 
 std::string count_entities(std::size_t count) {
-  return fmt::format("{} {}", count, count == 1 ? "entity" : "entities");
+  return count == 1 ? "1 entity" : fmt::format("{} entities", count);
 }
 
 /// What the finding's own words leave to be said of this model.
-std::string detail_of(const doctor::Finding& finding, const doctor::ModelOutcome& model) {
+std::string detail_of(const doctor::Finding& finding, const doctor::ModelOutcome& model,
+                      const TypeNames& names) {
   using doctor::Verdict;
   if (finding.verdict == Verdict::stand_in)
-    return fmt::format("drawn as {}, of type {}", *model.name, to_string(model.match->type));
+    return fmt::format("drawn as {}, of type {}", *model.name, names.label(model.match->type));
   if (finding.verdict == Verdict::fetch_failed) return model.failure->message();
   const bool has_cause =
       finding.verdict == Verdict::untrusted || finding.verdict == Verdict::no_model;
   return has_cause ? model.failure->cause : "";
 }
 
-void print_model(const doctor::Finding& finding, const doctor::ModelOutcome& model) {
+void print_model(const doctor::Finding& finding, const doctor::ModelOutcome& model,
+                 const TypeNames& names) {
   const std::optional<Checksum> checksum = model.checksum();
   fmt::print("  - {}{} from {}, type {}{}\n", to_string(model.entity),
              model.entities > 1 ? fmt::format(" and {} more", model.entities - 1) : "",
-             to_string(model.source.address), to_string(model.type),
+             to_string(model.source.address), printable(names.label(model.type)),
              checksum ? ", model " + to_string(*checksum) : "");
-  for (const std::string& line : {detail_of(finding, model), command_for(finding, model)}) {
+  for (const std::string& line : {detail_of(finding, model, names), command_for(finding, model)}) {
     if (!line.empty()) fmt::print("      {}\n", printable(line));
   }
 }
 
-void print_finding(const doctor::Finding& finding, const doctor::Observations& seen) {
+void print_finding(const doctor::Finding& finding, const DoctorReport& report) {
   constexpr std::size_t max_listed = 20;
-  const Advice advice = advice_for(finding, seen);
+  const Advice advice = advice_for(finding, report.seen);
   const char* weight = finding.is_certain ? "Fault" : "Likely fault";
   fmt::print("\n{} ({}): {}\n", finding.is_fault ? weight : "Note", name_of(finding.verdict),
              printable(advice.cause));
   const std::size_t listed = std::min(finding.models.size(), max_listed);
-  for (std::size_t i = 0; i < listed; ++i) print_model(finding, finding.models[i]);
+  for (std::size_t i = 0; i < listed; ++i) print_model(finding, finding.models[i], report.names);
   if (listed < finding.models.size())
     fmt::print("  - and {} more, which --json lists\n", finding.models.size() - listed);
   fmt::print("  Remedy: {}\n", advice.remedy);
@@ -87,13 +93,13 @@ void print_in_words(const DoctorReport& report) {
     fmt::print("\nHealthy: a model arrived for every entity that was heard{}.\n",
                seen.is_partial ? " and looked at" : "");
   }
-  for (const doctor::Finding& finding : report.findings) print_finding(finding, seen);
+  for (const doctor::Finding& finding : report.findings) print_finding(finding, report);
   for (const Error& warning : seen.warnings) fmt::print("\nWarning: {}\n", warning.message());
   fmt::print("\nNot looked at:\n");
   for (const std::string& gap : not_looked_at(seen)) fmt::print("  - {}\n", printable(gap));
 }
 
-Json finding_json(const doctor::Finding& finding, const doctor::Observations& seen) {
+Json finding_json(const doctor::Finding& finding, const DoctorReport& report) {
   const auto unless_empty = [](const std::string& text) {
     return text.empty() ? Json{} : Json(text);
   };
@@ -104,11 +110,12 @@ Json finding_json(const doctor::Finding& finding, const doctor::Observations& se
                       {"entities", model.entities},
                       {"source", to_string(model.source)},
                       {"entity_type", to_string(model.type)},
+                      {"entity_type_name", report.names.name_of(model.type)},
                       {"checksum", checksum ? Json(to_string(*checksum)) : Json{}},
-                      {"detail", unless_empty(detail_of(finding, model))},
+                      {"detail", unless_empty(detail_of(finding, model, report.names))},
                       {"command", unless_empty(command_for(finding, model))}});
   }
-  const Advice advice = advice_for(finding, seen);
+  const Advice advice = advice_for(finding, report.seen);
   return {{"verdict", name_of(finding.verdict)},
           {"fault", finding.is_fault},
           {"certain", finding.is_certain},
@@ -121,7 +128,7 @@ Json finding_json(const doctor::Finding& finding, const doctor::Observations& se
 Json report_json(const DoctorReport& report) {
   const doctor::Observations& seen = report.seen;
   Json findings = Json::array();
-  for (const doctor::Finding& one : report.findings) findings.push_back(finding_json(one, seen));
+  for (const doctor::Finding& one : report.findings) findings.push_back(finding_json(one, report));
   Json warnings = Json::array();
   for (const Error& warning : seen.warnings) warnings.push_back(warning.message());
   return {{"verdict", name_of(report.verdict)},
@@ -136,8 +143,9 @@ Json report_json(const DoctorReport& report) {
 Result<> run_doctor(DoctorArguments& arguments) {
   catch_stop_signals();
   arguments.observing.searches = !arguments.skips_search;
+  REPNET_TRY(const TypeNames names, TypeNames::read(arguments.type_names));
   REPNET_TRY(const doctor::Observations seen, doctor::observe(arguments.observing));
-  const DoctorReport report{seen};
+  const DoctorReport report{seen, names};
   if (arguments.json) {
     print_json(report_json(report), 2);
   } else {
@@ -162,6 +170,7 @@ Command doctor_command() {
   command.flag("--no-search", arguments->skips_search,
                "Do not look at other interfaces, addresses and ports");
   command.flag("--json", arguments->json, "Print the findings as JSON");
+  add_type_names_option(command, arguments->type_names);
   command.options_from(option_table(client, arguments->unused_replay), {"stand-ins"});
   add_upstream_options(command, client.upstream);
   command.option(trust_option(client.trust));
