@@ -22,9 +22,6 @@ constexpr Duration handover_time = 5s;
 constexpr std::size_t max_awaiting_root = 4096;
 constexpr Duration sweep_interval = 1s;
 constexpr std::size_t max_collecting = 4096;
-/// A client asks for four seconds. It gets our own best answer before that, if upstream is slow.
-constexpr Duration patience_with_upstream = 2s;
-constexpr Duration upstream_warning_interval = 60s;
 
 }  // namespace
 
@@ -110,7 +107,8 @@ void ServerNode::on_request(const lan::Request& request, const Endpoint& source,
         awaiting_check_.insert_or_assign(*type, std::pair{request, source});
       return;
     }
-    if (const auto found = match(*type)) count(found->checksum, request);
+    const auto found = match(*type);
+    count(found ? std::optional{found->checksum} : std::nullopt, request);
   } else if (role_ == Role::server && !request.from_server) {
     count(std::get<Checksum>(request.subject), request);
     collect(std::get<Checksum>(request.subject),
@@ -120,89 +118,11 @@ void ServerNode::on_request(const lan::Request& request, const Endpoint& source,
   responder_.on_request(request, source, now);
 }
 
-void ServerNode::count(Checksum checksum, const lan::Request& request) {
+void ServerNode::count(std::optional<Checksum> checksum, const lan::Request& request) {
   if (request.ask_owner || request.kind == lan::Request::Kind::name) return;
-  const bool is_held = holds(checksum);
-  if (is_held) models_->usage().note(checksum);  // Even if another server is the one to answer.
+  const bool is_held = checksum && holds(*checksum);
+  if (is_held) models_->usage().note(*checksum);  // Even if another server is the one to answer.
   ++(is_held ? metrics_.lan_hits : metrics_.lan_misses);
-}
-
-std::optional<lan::TypeAnswer> ServerNode::answer_for(const EntityType& type, Time now) {
-  if (role_ != Role::server) return std::nullopt;
-  ask_upstream(type, now);
-  if (awaits_check(type)) return std::nullopt;
-  const lan::TypeAnswer answer{type, own_match(type), /*from_server=*/true};
-  const bool is_our_turn = responder_.leads(now) || is_exact(type, answer.match);
-  return is_our_turn && !awaits_upstream(type, now) ? std::optional{answer} : std::nullopt;
-}
-
-std::optional<lan::TypeMatch> ServerNode::match(const EntityType& type) {
-  return own_match(type);
-}
-
-std::optional<lan::TypeMatch> ServerNode::own_match(const EntityType& type) const {
-  // On a tie our admin's choice wins, then upstream's once we have it, then what was merely heard.
-  const auto held = models_->catalogue().match(type);
-  const auto offered = upstream_match(type);
-  const bool prefers_held = !offered || !holds(offered->checksum) ||
-                            (held && models_->catalogue().is_chosen(held->checksum));
-  return lan::closest(type, {prefers_held ? held : std::nullopt, offered, held});
-}
-
-std::optional<lan::TypeMatch> ServerNode::upstream_match(const EntityType& type) const {
-  const auto offered = upstream_types_.match(type);
-  const bool is_broken =
-      offered && models_->catalogue().verdict(offered->checksum) == Catalogue::Verdict::broken;
-  return is_broken ? std::nullopt : offered;
-}
-
-bool ServerNode::awaits_check(const EntityType& type) {
-  const auto found = own_match(type);
-  if (!found) return false;
-  const Checksum checksum = found->checksum;
-  const Catalogue& catalogue = models_->catalogue();
-  if (catalogue.verdict(checksum) != Catalogue::Verdict::unchecked) return false;
-  if (!holds(checksum) && !catalogue.is_chosen(checksum)) return false;  // Upstream's, on its way.
-  if (!checking_.insert(checksum).second) return true;
-  defer(lan::WorkQueue::check, [this, checksum]() -> lan::Continuation {
-    models_->check_decoding(checksum, limits());
-    return std::bind_front(&ServerNode::on_checked, this, checksum);
-  });
-  return true;
-}
-
-void ServerNode::on_checked(Checksum checksum, Time now) {
-  checking_.erase(checksum);
-  for (const auto& [type, asked] : std::exchange(awaiting_check_, {})) {
-    ServerNode::on_request(asked.first, asked.second, now);
-  }
-}
-
-void ServerNode::ask_upstream(const EntityType& type, Time now) {
-  // This runs at each update of an untagged entity, and a search for a stand-in is not cheap.
-  if (!upstream_types_.is_stale(type, now)) return;
-  const auto held = models_->catalogue().match(type);
-  if (!is_exact(type, held) || !models_->catalogue().is_chosen(held->checksum))
-    upstream_types_.refresh(type, now);
-}
-
-bool ServerNode::awaits_upstream(const EntityType& type, Time now) const {
-  const std::optional<Time> asked = upstream_types_.unanswered_since(type);
-  return asked && now - *asked < patience_with_upstream;
-}
-
-void ServerNode::on_upstream_answer(const EntityType& type, const Result<>& outcome, Time now) {
-  if (!outcome && now - last_upstream_warning_ > upstream_warning_interval) {
-    last_upstream_warning_ = now;
-    on_fault(outcome.error(), now);
-  }
-  const auto held = models_->catalogue().match(type);
-  const bool is_chosen = held && models_->catalogue().is_chosen(held->checksum);
-  const auto offered = upstream_match(type);
-  if (!outcome || !offered) return;
-  if (lan::closest(type, {is_chosen ? held : std::nullopt, offered, held}) != offered) return;
-  collect(offered->checksum, now);
-  responder_.announce_news();
 }
 
 void ServerNode::collect(Checksum checksum, Time now) {
@@ -329,29 +249,6 @@ void ServerNode::drop_oldest_fruitless() {
   }
 }
 
-Snapshot ServerNode::snapshot(Time /*now*/) {
-  Snapshot snapshot{traffic()};
-  snapshot.unwritten = coordinator_.unwritten().size();
-  snapshot.entities.reserve(entities_.size());
-  for (const auto& [id, entity] : entities_) {
-    snapshot.entities.push_back(entity);
-    const auto [entry, is_new] = snapshot.matches.try_emplace(entity.type);
-    if (is_new) entry->second = match(entity.type);
-  }
-  for (const auto& [checksum, wanted] : wanted_) {
-    if (!coordinator_.is_busy(checksum)) continue;
-    Transfer& transfer = snapshot.transfers.emplace_back(Transfer{checksum});
-    const lan::PartialRepresentation* partial = coordinator_.partial(checksum);
-    if (partial == nullptr) continue;
-    transfer.name = partial->root.description().name;
-    transfer.held_bytes = transfer.total_bytes = partial->root.total_bytes();
-    for (const BlobIndex index : partial->missing().members()) {
-      transfer.held_bytes -= partial->root.description().blobs[at(index)].size;
-    }
-  }
-  return snapshot;
-}
-
 std::vector<Checksum> ServerNode::live(Time now) {
   std::set<Checksum> checksums;
   std::set<EntityType> types;
@@ -402,9 +299,15 @@ void ServerNode::on_root_read(Checksum checksum, const Result<Root>& root, Time 
 }
 
 lan::BlobSource::Reader ServerNode::reader(const Root& root, BlobIndex index) {
-  const BlobEntry& entry = root.description().blobs[at(index)];
-  if (holds(root.checksum())) metrics_.saved_bytes += entry.size;
-  return [&cache = cache_, digest = entry.digest] { return cache.stream(digest); };
+  const Digest digest = root.description().blobs[at(index)].digest;
+  return [&cache = cache_, digest] { return cache.stream(digest); };
+}
+
+lan::Sender::OnSent ServerNode::sent_counter(const Root& root) {
+  return [this, is_saving = holds(root.checksum())](std::size_t bytes) {
+    metrics_.lan_model_bytes += bytes;
+    if (is_saving) metrics_.saved_bytes += bytes;
+  };
 }
 
 void ServerNode::on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) {
@@ -417,7 +320,9 @@ void ServerNode::on_unreadable(const Root& root, BlobIndex index, const Error& e
 }
 
 void ServerNode::on_progress(const lan::PartialRepresentation& partial, Time now) {
-  wanted_.at(partial.root.checksum()).last_progress = now;
+  Wanted& wanted = wanted_.at(partial.root.checksum());
+  wanted.last_progress = now;
+  wanted.failure.reset();
   want_blobs(partial.root.checksum());
 }
 
@@ -432,7 +337,8 @@ void ServerNode::on_complete(const Root& root, bool /*from_cache*/, Time /*now*/
   });
 }
 
-void ServerNode::on_unavailable(Checksum /*checksum*/, const Error& reason, Time now) {
+void ServerNode::on_unavailable(Checksum checksum, const Error& reason, Time now) {
+  wanted_.at(checksum).failure = reason;
   on_fault(reason, now);
 }
 

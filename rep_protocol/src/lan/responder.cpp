@@ -87,6 +87,20 @@ bool Responder::leads(Time now) const {
   return role_ == Role::server && node_.id() <= servers_.leader(now).value_or(node_.id());
 }
 
+std::vector<Responder::Progress> Responder::sending() const {
+  std::vector<Progress> all;
+  for (const auto& [checksum, order] : orders_) {
+    Progress progress{order.root};
+    for (const ObjectId& id : order.promised) {
+      progress.total_bytes += id.size;
+      if (!unread_.contains(id) && !loading_.contains(id))
+        progress.sent_bytes += id.size - sender_.unsent_bytes(id);
+    }
+    if (progress.total_bytes > 0) all.push_back(std::move(progress));
+  }
+  return all;
+}
+
 bool Responder::knows_of_servers(Time now) const {
   return servers_.leader(now) ||
          (probes_sent_ == probe_count && now >= last_beacon_or_probe_ + probe_gap);
@@ -165,7 +179,8 @@ void Responder::order_picture(const PartialRepresentation& partial, std::uint32_
           const ObjectId id{ObjectId::Kind::picture, static_cast<std::uint32_t>(content->size()),
                             root.checksum().value, variant};
           loaded.pictures.insert(id);
-          sender_.enqueue(id, *content, later);
+          loaded.promised.insert(id);
+          sender_.enqueue(id, *content, later, blob_source_.sent_counter(root));
         };
       });
 }
@@ -180,10 +195,12 @@ void Responder::order_blobs(const PartialRepresentation& partial, const BlobSet&
     if (!is_held && !passing) continue;
     if (!sender_.is_on_its_way(id, now) && !loading_.contains(id) && !unread_.contains(id)) {
       if (!may_send(id, asker, now)) continue;
-      if (passing) sender_.enqueue(id, *passing, now);
+      if (passing) sender_.enqueue(id, *passing, now, blob_source_.sent_counter(partial.root));
       if (is_held) unread_.try_emplace(id, partial.root, index);
     }
-    order_for(partial.root).blobs.insert(index);
+    Order& order = order_for(partial.root);
+    order.blobs.insert(index);
+    order.promised.insert(id);
     offer_changed_ = true;
   }
 }
@@ -203,7 +220,8 @@ void Responder::load_next_blobs() {
                     loading_.erase(id);
                     loading_bytes_ -= id.size;
                     if (!blob) return blob_source_.on_unreadable(root, index, blob.error(), now);
-                    if (blob->size() == id.size) sender_.enqueue(id, *blob, now);
+                    if (blob->size() == id.size)
+                      sender_.enqueue(id, *blob, now, blob_source_.sent_counter(root));
                   };
                 });
   }

@@ -40,7 +40,7 @@ bool Sender::is_on_its_way(const ObjectId& id, Time now) const {
          (is_queued(id) || now - found->second.last_sent < crossing_time);
 }
 
-void Sender::enqueue(const ObjectId& id, Content content, Time now) {
+void Sender::enqueue(const ObjectId& id, Content content, Time now, OnSent on_sent) {
   if (is_on_its_way(id, now)) return;
   const Layout layout{content.size()};
   const std::size_t symbols_until_throttled =
@@ -51,6 +51,8 @@ void Sender::enqueue(const ObjectId& id, Content content, Time now) {
   // From the source symbols again, which cost nothing to make or to decode.
   object.blocks.assign(layout.blocks(), {});
   object.ready_blocks = 0;
+  object.unsent_bytes = layout.size();
+  object.on_sent = std::move(on_sent);
   const bool is_picture = id.kind == ObjectId::Kind::picture;
   ++(is_picture ? node_.traffic().pictures_sent : node_.traffic().blobs_sent);
   queue_new_blocks(id, object);
@@ -215,6 +217,11 @@ void Sender::send_next_symbol(Time now) {
              .bytes = *symbol},
       now);
   next_send_ += wire_time(bytes);
+  if (index < object.layout.symbols_in(block)) {
+    const std::size_t own = std::min(symbol->size(), object.unsent_bytes);
+    object.unsent_bytes -= own;
+    if (object.on_sent) object.on_sent(own);
+  }
 
   object.last_sent = now;
   object.in_flight.push_back({now, object.serial, block});
@@ -228,6 +235,10 @@ std::size_t Sender::bytes_ahead_of(const ObjectId& id) const {
     bytes += object.queued * object.layout.symbol_bytes();
   }
   return bytes;
+}
+
+std::size_t Sender::unsent_bytes(const ObjectId& id) const {
+  return is_queued(id) ? objects_.at(id).unsent_bytes : 0;
 }
 
 Duration Sender::wire_time(std::size_t bytes) const {

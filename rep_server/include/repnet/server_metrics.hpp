@@ -17,11 +17,16 @@ struct Metrics {
   Count lan_misses = 0;
   Count http_hits = 0;
   Count http_misses = 0;
-  Count saved_bytes = 0;  ///< Sent from the store, and so spared the hosts and upstream.
+  // Bytes of blobs and first pictures, counted as they leave.
+  Count lan_model_bytes = 0;
+  Count http_model_bytes = 0;
+  Count saved_bytes = 0;  ///< Those that were in the store, and so spared the hosts and upstream.
 
   Count http_connections = 0;             ///< Open now.
   std::array<Count, 6> http_responses{};  ///< By the first digit of the status.
   Count http_bytes_sent = 0;
+  Count http_downloads = 0;  ///< Blobs that are being pulled now.
+  Count http_uploads = 0;    ///< Blobs and manifests that are being pushed now.
   Count pushes_accepted = 0;
   Count pushes_refused = 0;
 

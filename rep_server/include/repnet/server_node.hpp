@@ -28,11 +28,11 @@ struct LiveEntity {
   Time last_heard{};
 };
 
-/// A representation that is on its way in.
+/// A representation that is on its way in, or out.
 struct Transfer {
   Checksum checksum;
-  std::string name;  ///< Empty, and the sizes 0, until its first picture comes.
-  std::uint64_t held_bytes = 0;
+  std::string name;              ///< Empty, and the sizes 0, until its first picture comes.
+  std::uint64_t held_bytes = 0;  ///< By whoever is receiving it.
   std::uint64_t total_bytes = 0;
 };
 
@@ -40,12 +40,19 @@ struct Transfer {
 struct Snapshot {
   Traffic traffic;
   std::vector<LiveEntity> entities;
-  std::map<EntityType, std::optional<lan::TypeMatch>> matches;  ///< For their types.
+  /// For the types of those that announce no checksum.
+  std::map<EntityType, std::optional<lan::TypeMatch>> matches;
   std::vector<Transfer> transfers;
   std::size_t unwritten = 0;  ///< Representations that the disk has refused some of.
   // From a node that does more than a server's. The server passes them on as they are.
   std::vector<MetricFamily> extra_metrics;
   std::string gateway_json = "null";
+
+  std::vector<Transfer> sending;       ///< On the LAN.
+  std::map<Checksum, Error> failures;  ///< Why what is wanted could not be had.
+  std::set<Checksum> in_memory;        ///< Whole, and refused by the disk.
+  std::optional<Error> outage;
+  bool follows_entities = true;  ///< False in the role of a host.
 };
 
 struct NodeInputs {
@@ -89,10 +96,17 @@ class ServerNode : public lan::Node,
 
   void find(Checksum checksum, Time now, Found found) override;
   Reader reader(const Root& root, BlobIndex index) override;
+  lan::Sender::OnSent sent_counter(const Root& root) override;
   void on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) override;
   /// What this server would now say of a type, from its own store and upstream. Nothing if it would
   /// leave that to another, or is waiting for upstream or for a model to be checked.
   [[nodiscard]] std::optional<lan::TypeAnswer> answer_for(const EntityType& type, Time now);
+
+  /// The best for a type in our own store and upstream. It may be unchecked.
+  [[nodiscard]] std::optional<lan::TypeMatch> own_match(const EntityType& type) const;
+  /// Has these held representations decoded, one at a time and while no request waits for a check.
+  /// It replaces the last such list.
+  void check_when_idle(std::vector<Checksum> checksums);
 
   [[nodiscard]] virtual Snapshot snapshot(Time now);
   /// What must not be evicted: what entities are drawn with now, and what is being collected.
@@ -122,6 +136,7 @@ class ServerNode : public lan::Node,
     Time until{};
     std::optional<lan::BlobSet> blobs;  ///< All, if absent.
     Time last_progress = long_ago;
+    std::optional<Error> failure;  ///< Since the last progress.
   };
 
   void on_state(const dis::EntityState& state);
@@ -130,13 +145,16 @@ class ServerNode : public lan::Node,
   void want(Checksum checksum, const Wanted& asked);
   void want_blobs(Checksum checksum);
   void make_room_for(const Endpoint& newcomer);
-  void count(Checksum checksum, const lan::Request& request);
+  void count(std::optional<Checksum> checksum, const lan::Request& request);
   void on_root_read(Checksum checksum, const Result<Root>& root, Time now);
-  [[nodiscard]] std::optional<lan::TypeMatch> own_match(const EntityType& type) const;
+  /// The catalogue's match, remembered because the console asks for every live type each second.
+  [[nodiscard]] std::optional<lan::TypeMatch> held_match(const EntityType& type) const;
   /// What upstream offers for a type, unless it is known not to decode.
   [[nodiscard]] std::optional<lan::TypeMatch> upstream_match(const EntityType& type) const;
   /// Starts to decode what we would answer with, if that has yet to be done.
   bool awaits_check(const EntityType& type);
+  void start_check(Checksum checksum);
+  void start_idle_check();
   void on_checked(Checksum checksum, Time now);
   void ask_upstream(const EntityType& type, Time now);
   [[nodiscard]] bool awaits_upstream(const EntityType& type, Time now) const;
@@ -161,7 +179,10 @@ class ServerNode : public lan::Node,
   std::map<Checksum, Wanted> wanted_;  ///< Each that the coordinator has in hand.
   lan::Shares shares_;
   std::multimap<Checksum, Found> awaiting_root_;
+  mutable std::map<EntityType, std::optional<lan::TypeMatch>> held_matches_;
+  mutable std::uint64_t matched_revision_ = 0;  ///< The catalogue's, when those were found.
   std::set<Checksum> checking_;
+  std::vector<Checksum> idle_checks_;
   /// The latest request for each type whose match is being checked.
   std::map<EntityType, std::pair<lan::Request, Endpoint>> awaiting_check_;
   std::unordered_map<dis::EntityId, LiveEntity> entities_;

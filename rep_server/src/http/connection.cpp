@@ -97,6 +97,7 @@ void Connection::on_header() {
 
 void Connection::on_body(ByteView piece) {
   if (!job_ || piece.empty()) return;
+  if (body_bytes_ == 0) transfer_.emplace(context_.metrics.http_uploads);
   body_bytes_ += piece.size();
   deadline_ =
       std::min(deadline_ + std::ssize(piece) * time_per_byte, context_.now + context_.timeout);
@@ -130,6 +131,8 @@ void Connection::respond(Response response) {
     head_.append(response.text);
   }
 
+  transfer_.reset();
+  if (response.pull != Response::Pull::none) transfer_.emplace(context_.metrics.http_downloads);
   ++context_.metrics.http_responses[response.status / 100];
   if (response.status >= 400 || !request.only_reads()) {
     context_.log(Severity::debug,
@@ -149,8 +152,11 @@ std::optional<Need> Connection::send() {
   context_.metrics.http_bytes_sent += step.bytes;
   const std::size_t of_head = std::min(step.bytes, head.size());
   head_sent_ += of_head;
-  response_.offset += step.bytes - of_head;
-  response_.length -= step.bytes - of_head;
+  const std::size_t of_content = step.bytes - of_head;
+  response_.offset += of_content;
+  response_.length -= of_content;
+  if (response_.pull != Response::Pull::none) context_.metrics.http_model_bytes += of_content;
+  if (response_.pull == Response::Pull::hit) context_.metrics.saved_bytes += of_content;
   deadline_ = context_.now + (is_interim_ ? context_.timeout : idle_timeout);
   if (head_sent_ < head_.size() || response_.length > 0) return std::nullopt;
 
@@ -158,6 +164,7 @@ std::optional<Need> Connection::send() {
   if (!response_.text.empty()) std::string{}.swap(head_);
   if (unread_.empty()) unread_.shrink_to_fit();
   std::exchange(response_, {});
+  transfer_.reset();
   phase_ = Phase::receiving;
   if (std::exchange(is_interim_, false)) return std::nullopt;
   if (closes_) {

@@ -41,6 +41,18 @@ class Connection {
  private:
   enum class Phase : std::uint8_t { receiving, working, sending, lingering };
 
+  /// Adds one to a gauge for as long as it lasts.
+  class Counted {
+   public:
+    explicit Counted(Metrics::Count& gauge) : gauge_{gauge} { ++gauge_; }
+    Counted(const Counted&) = delete;
+    Counted& operator=(const Counted&) = delete;
+    ~Counted() { --gauge_; }
+
+   private:
+    Metrics::Count& gauge_;
+  };
+
   // Each gives what to wait for, or nothing if it has got further.
   std::optional<Need> receive();
   std::optional<Need> send();
@@ -60,6 +72,7 @@ class Connection {
   std::string unread_;
   std::optional<Job> job_;
   std::uint64_t body_bytes_ = 0;
+  std::optional<Counted> transfer_;  ///< While a push is coming in or a blob is going out.
 
   std::string head_;  ///< What is left to send of the header and any text.
   std::size_t head_sent_ = 0;

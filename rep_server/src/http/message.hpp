@@ -21,7 +21,7 @@ struct Request {
   std::string range;
   std::string content_range;
   std::string if_none_match;
-  bool is_from_browser = false;  ///< It has an Origin or a Sec-Fetch-Router header.
+  bool is_from_browser = false;  ///< It has an Origin or a Sec-Fetch-Site header.
   std::optional<std::uint64_t> content_length;
   Address peer;
   std::string user;  ///< The name of its token, if the audit log needs that.
@@ -41,12 +41,16 @@ struct Content {
 };
 
 struct Response {
+  /// Whether the content is a blob that is being pulled, and if so whether the store had it.
+  enum class Pull : std::uint8_t { none, miss, hit };
+
   int status = 200;
   std::string headers;  ///< Whole lines.
   std::string text;     ///< The body, unless there is content.
   std::shared_ptr<const Content> content;
   std::uint64_t offset = 0;  ///< With `length`, the part of the content to send.
   std::uint64_t length = 0;
+  Pull pull = Pull::none;
 
   [[nodiscard]] static Response of_text(std::string_view media_type, std::string text);
   /// @pre The value has no line break in it.

@@ -15,6 +15,11 @@ using http::refusal;
 using http::Request;
 using http::Response;
 
+/// A HEAD takes nothing, and is mostly a pusher's question.
+void count_pull(ServerContext& context, const Request& request, bool is_hit) {
+  if (request.method == "GET") ++(is_hit ? context.metrics.http_hits : context.metrics.http_misses);
+}
+
 Response serve_digest(const ServerContext& context, const Request& request,
                       std::shared_ptr<const Content> content, const Digest& digest,
                       std::string_view media_type, bool is_immutable) {
@@ -35,10 +40,9 @@ Response serve_blob(ServerContext& context, const Request& request,
                     std::shared_ptr<const Content> content, const Digest& digest, bool is_hit) {
   Response response = serve_digest(context, request, std::move(content), digest,
                                    "application/octet-stream", /*is_immutable=*/true);
-  if (is_hit && request.method == "GET") {
-    ++context.metrics.http_hits;
-    context.metrics.saved_bytes += response.length;
-  }
+  if (is_hit && response.status < 400) count_pull(context, request, true);
+  if (response.content && request.method == "GET")
+    response.pull = is_hit ? Response::Pull::hit : Response::Pull::miss;
   if (context.models.audit().is_enabled())
     audit_pull(context, request, response, {.action = "pull-blob", .detail = to_string(digest)});
   return response;
@@ -110,7 +114,7 @@ Plan load_blob(ServerContext& context, const Request& request, const std::string
   }
   // Not from upstream: a pusher must not be told that we have what we only could get.
   if (only_asks) return unknown("BLOB_UNKNOWN");
-  ++context.metrics.http_misses;
+  count_pull(context, request, false);
   if (context.upstream == nullptr) return unknown("BLOB_UNKNOWN");
   return Job{Job::Queue::upstream,
              [=, &context] { return fetch_blob(context, request, repository, digest); }};
@@ -144,12 +148,12 @@ Response fetch_manifest(ServerContext& context, const Request& request, const Ta
   const Result<WrappedRoot> found = context.upstream->root(target.reference, target.repository);
   if (!found) {
     const Result<Blob> held = held_manifest(context, target, /*even_cached=*/true);
-    ++(held ? context.metrics.http_hits : context.metrics.http_misses);
+    count_pull(context, request, static_cast<bool>(held));
     return held ? serve_manifest(context, request, target, *held)
                 : upstream_refusal(context, found.error(), "MANIFEST_UNKNOWN");
   }
   const Checksum checksum = found->root.checksum();
-  ++(context.catalogue.holds(checksum) ? context.metrics.http_hits : context.metrics.http_misses);
+  count_pull(context, request, context.catalogue.holds(checksum));
   if (const Result<> stored = context.store().put_root(found->root); !stored) {
     if (stored.error().code == Errc::conflict) {
       return upstream_refusal(context, stored.error(), "MANIFEST_INVALID");
@@ -204,7 +208,7 @@ Plan get_manifest(ServerContext& context, const Request& request, Target target)
   return Job{.finish = [&context, request, target = std::move(target)]() -> Plan {
     const Result<Blob> held = held_manifest(context, target, context.upstream == nullptr);
     if (held) {
-      ++context.metrics.http_hits;
+      count_pull(context, request, true);
       return serve_manifest(context, request, target, *held);
     }
     if (held.error().code != Errc::not_found) context.warn(held.error());
@@ -212,7 +216,7 @@ Plan get_manifest(ServerContext& context, const Request& request, Target target)
       return Job{Job::Queue::upstream,
                  [=, &context] { return fetch_manifest(context, request, target); }};
     }
-    ++context.metrics.http_misses;
+    count_pull(context, request, false);
     return unknown("MANIFEST_UNKNOWN");
   }};
 }

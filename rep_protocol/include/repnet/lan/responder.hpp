@@ -27,6 +27,8 @@ class BlobSource {
   [[nodiscard]] virtual std::optional<Content> passing(const BlobEntry& /*entry*/) const {
     return std::nullopt;
   }
+  /// What is to count the bytes of a blob or a first picture of `root`, which is about to be sent.
+  [[nodiscard]] virtual Sender::OnSent sent_counter(const Root& /*root*/) { return {}; }
   /// A Reader failed: the blob should no longer be listed as held.
   virtual void on_unreadable(const Root& root, BlobIndex index, const Error& error, Time now) = 0;
   /// Whether the request is addressed to us, as the host of its entity or in that host's place.
@@ -48,6 +50,13 @@ class Responder {
  public:
   enum class Role : std::uint8_t { host, server };
 
+  /// How far the answers for one representation have got, since there was last a pause in them.
+  struct Progress {
+    Root root;
+    std::uint64_t sent_bytes = 0;
+    std::uint64_t total_bytes = 0;
+  };
+
   Responder(Node& node, BlobSource& blob_source, Role role, std::uint64_t bits_per_second);
 
   void on_request(const Request& request, const Endpoint& source, Time now);
@@ -61,6 +70,8 @@ class Responder {
   [[nodiscard]] bool knows_of_servers(Time now) const;
   /// Whether we are the server that answers.
   [[nodiscard]] bool leads(Time now) const;
+  /// What is being sent, or is waiting for its turn.
+  [[nodiscard]] std::vector<Progress> sending() const;
 
  private:
   /// What has been promised of one representation and is not yet sent.
@@ -70,6 +81,7 @@ class Responder {
     std::set<ObjectId> pictures;
     std::set<std::size_t> pictures_loading;  ///< By state.
     bool is_offered = false;                 ///< So the next offer must renew it or withdraw it.
+    std::set<ObjectId> promised;  ///< Blobs and pictures, including those that have gone.
   };
 
   [[nodiscard]] bool is_our_turn(const Request& request, Time now) const;

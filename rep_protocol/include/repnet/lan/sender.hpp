@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -19,13 +20,16 @@ namespace repnet::lan {
 /// sent as its blocks come.
 class Sender {
  public:
+  /// Is told how many of an object's own bytes have just gone. Parity and repairs do not count.
+  using OnSent = std::function<void(std::size_t bytes)>;
+
   Sender(Node& node, std::uint64_t bits_per_second);
 
   /// Whether asking again would add nothing: the object is queued, or has only just gone.
   [[nodiscard]] bool is_on_its_way(const ObjectId& id, Time now) const;
 
   /// Queues enough symbols for a receiver that has none.
-  void enqueue(const ObjectId& id, Content content, Time now);
+  void enqueue(const ObjectId& id, Content content, Time now, OnSent on_sent = {});
 
   /// One that lists no shortfall only keeps the object ready for repairs.
   void on_repair_request(const RepairRequest& request, Time now);
@@ -37,6 +41,8 @@ class Sender {
   }
   /// The bytes still to be sent before `id` would have its turn.
   [[nodiscard]] std::size_t bytes_ahead_of(const ObjectId& id) const;
+  /// How many of a queued object's own bytes have yet to go.
+  [[nodiscard]] std::size_t unsent_bytes(const ObjectId& id) const;
   [[nodiscard]] Duration wire_time(std::size_t bytes) const;
 
  private:
@@ -65,6 +71,8 @@ class Sender {
     std::deque<Sent> in_flight;
     Time last_sent = long_ago;
     Time last_asked = long_ago;
+    std::size_t unsent_bytes = 0;  ///< Of its own, since it was last enqueued.
+    OnSent on_sent;
 
     void start_run();
     /// Removes one queued symbol, and returns its block.
