@@ -14,12 +14,18 @@ target_compile_definitions(rep_server PRIVATE REPNET_THREE_FOLDER="${REPNET_THRE
 target_include_directories(rep_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The console's files, as string constants. Made while configuring, so that the linter finds them.
-set(constants "")
-foreach(name index.html console.css console.js page.js preview.js)
+set(rows "")
+file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/console
+     console/*.html console/*.css console/*.js)
+foreach(name ${names})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS console/${name})
   file(READ console/${name} text)
-  string(MAKE_C_IDENTIFIER ${name} constant)
-  string(APPEND constants "inline constexpr char ${constant}[] = R\"file(${text})file\";\n")
+  string(APPEND rows "{\"/${name}\", R\"file(${text})file\"},\n")
 endforeach()
-file(CONFIGURE OUTPUT console_files.hpp @ONLY
-     CONTENT "#pragma once\nnamespace console_files {\n@constants@}\n")
+file(CONFIGURE OUTPUT console_files.hpp @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+#include <utility>
+inline constexpr std::pair<std::string_view, std::string_view> console_files[] = {
+@rows@};
+]])

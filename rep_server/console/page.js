@@ -15,75 +15,123 @@ export function find(id, kind) {
 }
 
 /**
+ * @param {string} id
+ * @param {boolean} isShown
+ */
+export function reveal(id, isShown) {
+  find(id, HTMLElement).hidden = !isShown;
+}
+
+/**
+ * Brings a section to the top, and has the next Tab go on from there.
+ * @param {string} id
+ */
+export function jumpTo(id) {
+  const section = find(id, HTMLElement);
+  section.scrollIntoView();
+  section.focus({ preventScroll: true });
+}
+
+/**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Record<string, string | number>} attributes
  * @param {...Content} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-export function make(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
+export function make(tag, attributes, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children.filter((child) => child !== ""));
   return made;
 }
 
 /**
- * Leaves alone what has not changed, so that a selection or the focus outlasts a refresh.
- * @param {string} id
- * @param {Node[]} children
- */
-function fill(id, children) {
-  const parent = find(id, HTMLElement);
-  children.forEach((child, position) => {
-    const old = parent.childNodes.item(position);
-    if (!old) parent.append(child);
-    else if (!old.isEqualNode(child)) old.replaceWith(child);
-  });
-  while (parent.childNodes.length > children.length) parent.lastChild?.remove();
-}
-
-/**
- * @param {string} id
- * @param {Content[][]} rows
- * @param {string} ifEmpty
- */
-export function fillTable(id, rows, ifEmpty) {
-  const lines = rows.map((cells) => make("tr", {}, ...cells.map((cell) => make("td", {}, cell))));
-  const apology = make("tr", {}, make("td", { colSpan: 5, className: "empty" }, ifEmpty));
-  fill(id, lines.length > 0 ? lines : [apology]);
-}
-
-/**
- * @param {string} id
- * @param {[string, Content][]} terms
- */
-export function fillTerms(id, terms) {
-  const pairs = terms.map(([term, value]) => [make("dt", {}, term), make("dd", {}, value)]);
-  fill(id, pairs.map((pair) => make("div", {}, ...pair)));
-}
-
-/**
- * @param {string} id
+ * A stranger's text within a sentence, whose order it must not be able to reverse.
  * @param {string} text
  */
-export function say(id, text) {
-  find(id, HTMLElement).textContent = text;
-}
-
-/** @param {number} count */
-export function bytes(count) {
-  const units = ["B", "kB", "MB", "GB", "TB"];
-  const power = Math.min(Math.floor(Math.log10(Math.max(count, 1)) / 3), units.length - 1);
-  return `${(count / 1000 ** power).toFixed(power === 0 ? 0 : 1)} ${units[power]}`;
+export function isolated(text) {
+  return make("bdi", {}, text);
 }
 
 /**
- * Relative to the page, so that it works under a proxy's prefix.
- * @param {string} path
+ * A line under a cell's main text. Nothing if it would be empty.
+ * @param {...Content} parts
  */
-export async function get(path) {
-  // Not from document.baseURI: fetch() refuses an address that has a password in it.
-  const response = await fetch(new URL(path, location.origin + location.pathname));
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response;
+export function remark(...parts) {
+  return parts.some((part) => part !== "") ? make("small", {}, ...parts) : "";
+}
+
+/** @param {Node} node */
+function isInUse(node) {
+  const { anchorNode = null, focusNode = null } = getSelection() ?? {};
+  return [document.activeElement, anchorNode, focusNode].some((used) => node.contains(used));
+}
+
+/** @param {Iterable<Node>} nodes */
+function byKey(nodes) {
+  return new Map(
+    [...nodes].map((node, place) => {
+      const key = node instanceof HTMLElement ? node.dataset.key : undefined;
+      return [`${node.nodeName} ${key ?? `at ${place}`}`, node];
+    }),
+  );
+}
+
+/**
+ * @param {Node} old
+ * @param {Node} fresh
+ */
+function update(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (!(old instanceof Element && fresh instanceof Element)) {
+    old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  updateChildren(old, fresh.childNodes);
+}
+
+/**
+ * @param {Element} parent
+ * @param {Iterable<Node>} children
+ */
+function updateChildren(parent, children) {
+  const present = byKey(parent.childNodes);
+  const wanted = byKey(children);
+  for (const [key, node] of present) {
+    if (!wanted.has(key)) parent.removeChild(node);
+  }
+  let next = parent.firstChild;
+  for (const [key, fresh] of wanted) {
+    const node = present.get(key) ?? fresh;
+    if (node !== fresh) update(node, fresh);
+    // To move a node is to lose its focus and its selection, so the others move around that one.
+    if (node === next || (node !== fresh && isInUse(node))) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+/**
+ * Changes only what differs, so that the focus and a selection outlast a refresh. A node with a
+ * `data-key` is known by that, and any other by its place. Its listeners are not kept up to date.
+ * @param {string} id
+ * @param {...Content} children
+ */
+export function fill(id, ...children) {
+  updateChildren(find(id, HTMLElement), make("div", {}, ...children).childNodes);
+}
+
+/**
+ * @param {string} id
+ * @param {[string, ...Content[]][]} terms
+ */
+export function fillTerms(id, terms) {
+  const pairs = terms.map(([term, ...value]) => [make("dt", {}, term), make("dd", {}, ...value)]);
+  fill(id, ...pairs.map((pair) => make("div", {}, ...pair)));
 }

@@ -2,6 +2,35 @@
 
 const backdrops = { visual: 0xb9c8d6, infrared: 0x101010 };
 
+/**
+ * Debian's three.js drops the alpha of vertex colours, where a coarse level has its transparency.
+ * @param {import("three").Shader} shader
+ */
+function readVertexAlpha(shader) {
+  shader.vertexShader =
+    `attribute float alpha; varying float vAlpha;\n${shader.vertexShader}`.replace(
+      "#include <color_vertex>",
+      "$&\nvAlpha = alpha;",
+    );
+  shader.fragmentShader = `varying float vAlpha;\n${shader.fragmentShader}`.replace(
+    "#include <color_fragment>",
+    "$&\ndiffuseColor.a *= vAlpha;",
+  );
+}
+
+/** @param {import("three").Object3D} node */
+function honourAlpha(node) {
+  if (!(node instanceof THREE.Mesh && node.geometry instanceof THREE.BufferGeometry)) return;
+  const colours = node.geometry.getAttribute("color");
+  for (const material of [node.material].flat()) {
+    material.depthWrite = !material.transparent;
+    if (!colours || !(material.transparent || material.alphaTest > 0)) continue;
+    const alphas = Float32Array.from({ length: colours.count }, (_, at) => colours.getW(at));
+    node.geometry.setAttribute("alpha", new THREE.BufferAttribute(alphas, 1));
+    material.onBeforeCompile = readVertexAlpha;
+  }
+}
+
 export class Preview {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -20,6 +49,8 @@ export class Preview {
     /** @type {import("three").Object3D | null} */
     this.model = null;
     this.controls.addEventListener("change", () => this.draw());
+    this.controls.enableKeys = false;
+    canvas.addEventListener("keydown", (event) => this.moveByKey(event));
     new ResizeObserver(() => this.draw()).observe(canvas);
   }
 
@@ -41,6 +72,7 @@ export class Preview {
   show(model, isInfrared, reframes) {
     this.clear();
     this.model = model;
+    model.traverse(honourAlpha);
     this.scene.add(model);
     this.scene.background = new THREE.Color(isInfrared ? backdrops.infrared : backdrops.visual);
     if (reframes) this.frame(model);
@@ -74,6 +106,26 @@ export class Preview {
     this.camera.far = ball.radius * 100;
     this.camera.updateProjectionMatrix();
     this.controls.target.copy(ball.center);
+    this.controls.update();
+  }
+
+  /** @param {KeyboardEvent} event */
+  moveByKey(event) {
+    const step = Math.PI / 12;
+    if (event.ctrlKey || event.altKey || event.metaKey) return;
+    const view = new THREE.Spherical().setFromVector3(
+      this.camera.position.clone().sub(this.controls.target),
+    );
+    if (event.key === "ArrowLeft") view.theta += step;
+    else if (event.key === "ArrowRight") view.theta -= step;
+    else if (event.key === "ArrowUp") view.phi += step;
+    else if (event.key === "ArrowDown") view.phi -= step;
+    else if (event.key === "+" || event.key === "=") view.radius /= 1.2;
+    else if (event.key === "-") view.radius *= 1.2;
+    else return;
+    event.preventDefault();
+    view.makeSafe();
+    this.camera.position.setFromSpherical(view).add(this.controls.target);
     this.controls.update();
   }
 

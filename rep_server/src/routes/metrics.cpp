@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <sys/statvfs.h>
 
+#include "routes/exercise_summary.hpp"
 #include "routes/router.hpp"
 
 namespace repnet::server::routes {
@@ -42,41 +43,6 @@ class Exposition {
 
 }  // namespace
 
-ExerciseSummary ExerciseSummary::take(ServerContext& context) {
-  ExerciseSummary summary{
-      context.driver.call([&node = context.node](Time now) { return node.snapshot(now); })};
-  for (const LiveEntity& entity : summary.snapshot.entities) {
-    if (entity.checksum && context.catalogue.holds(*entity.checksum)) {
-      summary.held.insert(*entity.checksum);
-    }
-  }
-  for (const Transfer& transfer : summary.snapshot.transfers) {
-    if (transfer.total_bytes > 0) summary.held.insert(transfer.checksum);
-  }
-  return summary;
-}
-
-std::pair<ExerciseSummary::ModelOrigin, std::optional<Checksum>> ExerciseSummary::origin_of(
-    const LiveEntity& entity) const {
-  // A client draws an entity that announces a checksum with nothing else.
-  if (entity.checksum) {
-    return {held.contains(*entity.checksum) ? ModelOrigin::own : ModelOrigin::none,
-            entity.checksum};
-  }
-  const auto& match = snapshot.matches.at(entity.type);
-  if (!match) return {ModelOrigin::none, std::nullopt};
-  return {match->type == entity.type ? ModelOrigin::by_type : ModelOrigin::stand_in,
-          match->checksum};
-}
-
-std::map<EntityType, std::size_t> ExerciseSummary::unmodelled() const {
-  std::map<EntityType, std::size_t> counts;
-  for (const LiveEntity& entity : snapshot.entities) {
-    if (origin_of(entity).first >= ModelOrigin::stand_in) ++counts[entity.type];
-  }
-  return counts;
-}
-
 http::Response get_metrics(ServerContext& context) {
   const ExerciseSummary summary = ExerciseSummary::take(context);
   const Metrics& metrics = context.metrics;
@@ -97,6 +63,9 @@ http::Response get_metrics(ServerContext& context) {
               {{R"({via="lan"})", metrics.lan_misses}, {R"({via="http"})", metrics.http_misses}});
   out.counter("saved_bytes", "Blob bytes sent from the store, sparing hosts and upstream.",
               metrics.saved_bytes);
+  out.counter(
+      "model_sent_bytes", "Bytes of blobs and first pictures sent, without overheads.",
+      {{R"({via="lan"})", metrics.lan_model_bytes}, {R"({via="http"})", metrics.http_model_bytes}});
   out.counter("pushes", "Pushes of new representations, and refusals.",
               {{R"({outcome="accepted"})", metrics.pushes_accepted},
                {R"({outcome="refused"})", metrics.pushes_refused}});
@@ -127,24 +96,36 @@ http::Response get_metrics(ServerContext& context) {
   return out.response();
 }
 
+std::optional<Error> store_fault(const ServerContext& context, bool has_unwritten) {
+  struct statvfs disk{};
+  if (!Store::exists(context.store().folder()) ||
+      ::statvfs(context.store().folder().c_str(), &disk) != 0) {
+    return Error{.cause = "the store is gone",
+                 .remedy = "mount its disk again, or restore its folder from a backup"};
+  }
+  if ((disk.f_flag & ST_RDONLY) != 0) {
+    return Error{.cause = "the store is read-only",
+                 .remedy = "check its disk, and mount it for writing"};
+  }
+  if (disk.f_blocks > 0 && disk.f_bavail == 0) {
+    return Error{.cause = "the disk is full",
+                 .remedy = "make room with 'repnet rm' or 'repnet gc', and set a --quota"};
+  }
+  if (!has_unwritten) return std::nullopt;
+  return Error{.cause = "some models could not be written to the store",
+               .remedy = "the server's log says why, and meanwhile they are served from memory"};
+}
+
 http::Response get_health(ServerContext& context) {
   // If the LAN's thread is stuck, no answer is the right one.
   const auto [has_unwritten, outage] = context.driver.call([&node = context.node](Time) {
     return std::pair{!node.coordinator().unwritten().empty(), node.outage()};
   });
-  struct statvfs disk{};
   std::string fault;
   if (outage) {
     fault = outage->message() + "\n";
-  } else if (!Store::exists(context.store().folder()) ||
-             ::statvfs(context.store().folder().c_str(), &disk) != 0) {
-    fault = "the store is gone\n";
-  } else if ((disk.f_flag & ST_RDONLY) != 0) {
-    fault = "the store is read-only\n";
-  } else if (disk.f_blocks > 0 && disk.f_bavail == 0) {
-    fault = "the disk is full\n";
-  } else if (has_unwritten) {
-    fault = "some models could not be written to the store\n";
+  } else if (const std::optional<Error> failed = store_fault(context, has_unwritten)) {
+    fault = failed->cause + "\n";
   }
   auto response = http::Response::of_text("text/plain", fault.empty() ? "ok\n" : fault);
   if (!fault.empty()) response.status = 503;

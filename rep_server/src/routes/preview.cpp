@@ -12,37 +12,75 @@ namespace repnet::server::routes {
 namespace {
 
 /// White hot, for a vehicle under way. It shows where the heat is, and is no radiance.
-glm::vec4 grey_of(const Zone& zone) {
+glm::vec3 grey_of(const Zone& zone) {
   constexpr double half_white_k = 60;  // Above the air.
   constexpr infrared::Activity driving{.running = true, .load = 0.7, .speed = 8};
   constexpr infrared::Weather weather;
   const double rise_k =
       infrared::steady_temperature_k(zone.heating, driving, weather) - weather.air_k;
   const double share = std::max(rise_k, 0.0) / (std::max(rise_k, 0.0) + half_white_k);
-  return {glm::vec3{static_cast<float>(0.02 + share * share)}, 1};
+  return glm::vec3{static_cast<float>(0.02 + share * share)};
 }
 
 bool is_inside(const glm::vec3& point, const Zone& zone) {
   return zone.box && glm::clamp(point, zone.box->min, zone.box->max) == point;
 }
 
+/// White, and as transparent as `image`.
+std::shared_ptr<const Image> alpha_only(const Image& image) {
+  auto white = std::make_shared<Image>(Image{image.width, image.height, image.rgba});
+  for (std::size_t byte = 0; byte < white->rgba.size(); ++byte) {
+    if (byte % 4 != 3) white->rgba[byte] = 255;
+  }
+  return white;
+}
+
+/// Takes all colour out of the materials, and returns the images that they then need. What is cut
+/// away or blended stays so, but for glass, which is opaque to infrared.
+std::vector<std::shared_ptr<const Image>> whiten(std::vector<Material>& materials,
+                                                 const Model& model) {
+  std::vector<std::shared_ptr<const Image>> images;
+  std::map<std::uint32_t, std::uint32_t> new_slots;
+  for (Material& material : materials) {
+    const Material::Transmission cover = material.transmission.value_or(
+        Material::Transmission{.alpha = material.alpha, .opacity = material.colour.a});
+    Material white{.name = material.name,
+                   .colour = {1, 1, 1, cover.opacity},
+                   .roughness = 1,
+                   .wrap_u = material.wrap_u,
+                   .wrap_v = material.wrap_v,
+                   .alpha = cover.alpha,
+                   .two_sided = true,
+                   .alpha_cutoff = material.alpha_cutoff};
+    if (material.texture && cover.alpha != Material::Alpha::opaque) {
+      const auto [slot, is_new] =
+          new_slots.try_emplace(*material.texture, static_cast<std::uint32_t>(images.size()));
+      if (is_new) images.push_back(alpha_only(*model.textures[*material.texture]));
+      white.texture = slot->second;
+    }
+    material = std::move(white);
+  }
+  return images;
+}
+
 /// For a state to which the vendor gave no infrared skin.
 Model painted_by_zone(const Model& model, const Description& description) {
   const std::vector<Zone> zones = infrared::zones_of(description);
   Mesh mesh = *model.mesh;
-  mesh.materials = {{.name = "heat", .roughness = 1, .two_sided = true}};
+  std::vector<std::shared_ptr<const Image>> images = whiten(mesh.materials, model);
   for (Primitive& primitive : mesh.primitives) {
     const std::optional<ZoneIndex> own = infrared::zone_of(primitive, zones);
-    primitive.material = 0;
-    primitive.colours.assign(primitive.positions.size(),
-                             grey_of(own ? zones[at(*own)] : infrared::body_zone()));
-    for (std::size_t vertex = 0; !primitive.part && vertex < primitive.positions.size(); ++vertex) {
+    const glm::vec3 own_grey = grey_of(own ? zones[at(*own)] : infrared::body_zone());
+    primitive.colours.resize(primitive.positions.size(), glm::vec4{1});
+    for (std::size_t vertex = 0; vertex < primitive.positions.size(); ++vertex) {
+      glm::vec3 grey = own_grey;
       for (const Zone& zone : zones) {
-        if (is_inside(primitive.positions[vertex], zone)) primitive.colours[vertex] = grey_of(zone);
+        if (!primitive.part && is_inside(primitive.positions[vertex], zone)) grey = grey_of(zone);
       }
+      primitive.colours[vertex] = {grey, primitive.colours[vertex].a};
     }
   }
-  return {std::make_shared<const Mesh>(std::move(mesh))};
+  return {std::make_shared<const Mesh>(std::move(mesh)), std::move(images)};
 }
 
 /// Debian's three.js knows nothing of transmission, and would draw glass as opaque.

@@ -140,6 +140,7 @@ std::set<std::string> held_tags(ServerStore& models, const std::string& reposito
     tags.insert(tag_of(entry.checksum));
     if (models.catalogue().verdict(entry.checksum) == Catalogue::Verdict::broken) continue;
     for (const EntityType& type : entry.entity_types) tags.insert(tag_of(type));
+    for (const EntityType& type : entry.mapped_types) tags.insert(tag_of(type));
   }
   return tags;
 }

@@ -36,6 +36,14 @@ struct Target {
 // console.cpp
 [[nodiscard]] http::Plan get_console(ServerContext& context, const http::Request& request);
 
+// api_status.cpp
+[[nodiscard]] http::Response get_status(ServerContext& context, const http::Request& request);
+
+// api_models.cpp
+[[nodiscard]] http::Response list_models(ServerContext& context, const http::Request& request);
+[[nodiscard]] http::Response get_model(ServerContext& context, const CatalogueEntry& entry,
+                                       const Description& description);
+
 // preview.cpp
 [[nodiscard]] http::Response get_preview(ServerContext& context, const http::Request& request,
                                          const Root& root);
@@ -43,25 +51,12 @@ struct Target {
 // metrics.cpp
 [[nodiscard]] http::Response get_metrics(ServerContext& context);
 [[nodiscard]] http::Response get_health(ServerContext& context);
+/// Why the store cannot be relied on, if it cannot. It names no path.
+[[nodiscard]] std::optional<Error> store_fault(const ServerContext& context, bool has_unwritten);
 
 /// Records, if `response` gives anything away, who has been sent what `record` names.
 void audit_pull(const ServerContext& context, const http::Request& request,
                 const http::Response& response, AuditRecord record);
 [[nodiscard]] http::Response not_found();
-
-/// The exercise, with what each entity is drawn with worked out.
-struct ExerciseSummary {
-  enum class ModelOrigin : std::uint8_t { own, by_type, stand_in, none };
-
-  Snapshot snapshot;
-
-  [[nodiscard]] static ExerciseSummary take(ServerContext& context);
-  [[nodiscard]] std::pair<ModelOrigin, std::optional<Checksum>> origin_of(
-      const LiveEntity& entity) const;
-  /// How many entities of each type have neither a model of their own nor one for their type.
-  [[nodiscard]] std::map<EntityType, std::size_t> unmodelled() const;
-
-  std::set<Checksum> held;  ///< Of those that are announced.
-};
 
 }  // namespace repnet::server::routes
