@@ -27,7 +27,7 @@ heading() { printf '\n======== %s ' "$1"; }
 {
   echo "repnet.dll and repnet.exe contain these libraries, as Debian packages them."
   for package in xxhash fmtlib meshoptimizer libzstd libogg opus opusfile libwebp libisal \
-    geographiclib libarchive curl libpcap openssl; do
+    geographiclib libarchive curl libpcap openssl pugixml; do
     heading $package && cat "$REPNET_WINDOWS_PREFIX/share/notices/$package"
   done
   for package in "$(dpkg-query -S /usr/include/boost/version.hpp | cut -d : -f 1)" libcli11-dev \
