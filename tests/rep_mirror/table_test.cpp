@@ -1,5 +1,6 @@
 #include "repnet/mirror/table.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "repnet/csv.hpp"
