@@ -62,9 +62,11 @@ void ServerNode::on_pdu(const dis::Pdu& pdu, const Endpoint& source, Time now) {
   if (const auto tagged = tags_.find(pdu)) {
     if (const auto known = entities_.find(tagged->entity); known != entities_.end()) {
       known->second.checksum = tagged->checksum;
+      known->second.tag_lease.reset();
     }
     collect(tagged->checksum, {tagged->entity, tagged->appearance, source}, now);
   }
+  if (const auto* data = std::get_if<dis::Data>(&pdu.body)) on_data(*data, now);
   if (state != nullptr) on_update(state->id, state->appearance, now);
   if (const auto* update = std::get_if<dis::EntityStateUpdate>(&pdu.body)) {
     on_update(update->id, update->appearance, now);
@@ -79,6 +81,20 @@ void ServerNode::on_state(const dis::EntityState& state) {
   LiveEntity& entity = entities_.try_emplace(state.id, LiveEntity{state.id}).first->second;
   entity.type = state.type;
   entity.marking = state.marking;
+  if (entity.tag_lease) {
+    entity.tag_lease->on_entity_state();
+  } else {
+    entity.checksum.reset();  // Until its records give one again.
+  }
+}
+
+void ServerNode::on_data(const dis::Data& data, Time now) {
+  const auto known = entities_.find(data.addressing.sender);
+  const std::optional<ByteView> datum = data.datums.find(network().numbering.tag_datum);
+  const auto sent = datum ? dis::DataTag::decode(*datum) : std::nullopt;
+  // A withdrawal is a lease that has already lapsed.
+  if (sent && known != entities_.end() && known->second.checksum == sent->tag.checksum)
+    known->second.tag_lease.emplace(sent->lifetime, now);
 }
 
 void ServerNode::on_update(const dis::EntityId& entity, std::uint32_t appearance_bits, Time now) {
@@ -226,6 +242,11 @@ void ServerNode::sweep(Time now) {
   std::erase_if(entities_, [now](const auto& entry) {
     return now - entry.second.last_heard > longest_silence;
   });
+  for (auto& [id, entity] : entities_) {
+    if (!entity.tag_lease || !entity.tag_lease->has_lapsed(now)) continue;
+    entity.tag_lease.reset();
+    entity.checksum.reset();
+  }
   late_filter_.expire(now);
   id_clashes_.expire(now);
   const bool is_full = wanted_.size() >= max_collecting;

@@ -7,6 +7,7 @@
 #include "repnet/audit_log.hpp"
 #include "repnet/dis/late_filter.hpp"
 #include "repnet/dis/tag_finder.hpp"
+#include "repnet/dis/tag_lease.hpp"
 #include "repnet/lan/fetch_coordinator.hpp"
 #include "repnet/lan/id_clashes.hpp"
 #include "repnet/lan/responder.hpp"
@@ -26,6 +27,7 @@ struct LiveEntity {
   std::string marking;
   std::optional<Checksum> checksum;  ///< As announced.
   Time last_heard{};
+  std::optional<dis::TagLease> tag_lease;  ///< Set while its checksum comes in Data PDUs.
 };
 
 /// A representation that is on its way in, or out.
@@ -140,6 +142,7 @@ class ServerNode : public lan::Node,
   };
 
   void on_state(const dis::EntityState& state);
+  void on_data(const dis::Data& data, Time now);
   void on_update(const dis::EntityId& entity, std::uint32_t appearance_bits, Time now);
   void collect(Checksum checksum, lan::FetchHint hint, Time now);
   void want(Checksum checksum, const Wanted& asked);
