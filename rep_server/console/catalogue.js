@@ -9,9 +9,9 @@ const maxTypesInRow = 3;
 export const models = new PagedTable(
   "models",
   [
-    { title: "Name", share: 25, sort: "name", also: "Checksum" },
-    { title: "Entity type", share: 25, sort: "type" },
-    { title: "Tag", share: 16, sort: "tag" },
+    { title: "Name", share: 24, sort: "name", also: "Checksum" },
+    { title: "Entity type", share: 22, sort: "type" },
+    { title: "Tag", share: 20, sort: "tag" },
     { title: "Signer", share: 12, sort: "signer" },
     { title: "Size", share: 11, sort: "size" },
     { title: "Held as", share: 11, sort: "standing" },
@@ -44,6 +44,16 @@ export function standingOf({ standing, whole, verdict }) {
   return [standing, ...faults.map((fault) => fault && make("small", { class: "alarm" }, fault))];
 }
 
+/**
+ * They wrap after the repository.
+ * @param {CatalogueEntry} entry
+ */
+function tagsOf({ tags }) {
+  const title = tags.join(", ");
+  const pieces = title.split(/(?<=:)/).flatMap((piece) => [piece, make("wbr", {})]);
+  return title && make("span", { class: "name", title }, ...pieces);
+}
+
 /** @param {Catalogue} catalogue */
 export function showCatalogue(catalogue) {
   const rows = catalogue.models.map((entry) => {
@@ -51,7 +61,7 @@ export function showCatalogue(catalogue) {
     const cells = [
       [modelLink(entry.checksum, titleOf(entry)), remark(entry.checksum)],
       [...typesOf(entry).slice(0, maxTypesInRow), remark(more > 0 ? `and ${more} more` : "")],
-      clipped(entry.tags.join(", ")),
+      tagsOf(entry),
       clipped(signersOf(entry)),
       bytes(entry.bytes),
       standingOf(entry),

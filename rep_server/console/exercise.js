@@ -76,6 +76,7 @@ function describe({ origin, state, checksum, model, listed, cause }) {
   const notes = [
     { own: "", by_type: "by type", stand_in: "a stand-in" }[origin],
     { arriving: "arriving", unchecked: "not decoded yet" }[String(state)],
+    listed ? checksum : "",
   ];
   return [name, remark(notes.filter(Boolean).join(", "))];
 }

@@ -2,7 +2,7 @@
 import { standingOf, typesOf } from "./catalogue.js";
 import { fill, fillTerms, find, make, reveal } from "./page.js";
 import { Preview } from "./preview.js";
-import { Refusal, get, getJson, reason } from "./server.js";
+import { RequestFailure, get, getJson, reason } from "./server.js";
 import { bytes, clipped, signersOf, titleOf } from "./words.js";
 
 /** @import { Model } from "./api.d.ts" */
@@ -118,7 +118,7 @@ export async function refreshPanel() {
   if (!checksum) return;
   /** @type {Model | null} */
   const model = await getJson(`api/models/${checksum}`).catch((failure) => {
-    if (failure instanceof Refusal && failure.status === 404) return null;
+    if (failure instanceof RequestFailure && failure.status === 404) return null;
     throw failure;
   });
   if (checksum !== wantedModel()) return;

@@ -8,11 +8,12 @@ const patienceMs = 3000;
 /** A connection may be dead where a new one would work. */
 const requestTimeoutMs = 15_000;
 const longestPressMs = 1500;
+const silence = "the server is not answering";
 
-export class Refusal extends Error {
-  /** @param {number} status */
+export class RequestFailure extends Error {
+  /** @param {number} [status] Absent if there was no answer. */
   constructor(status) {
-    super(`the server answered ${status}`);
+    super(status ? `the server answered ${status}` : silence);
     this.status = status;
   }
 }
@@ -30,7 +31,7 @@ export function reason(failure) {
 export async function get(path, signal) {
   // Not from document.baseURI: fetch() refuses an address that has a password in it.
   const response = await fetch(new URL(path, location.origin + location.pathname), { signal });
-  if (!response.ok) throw new Refusal(response.status);
+  if (!response.ok) throw new RequestFailure(response.status);
   return response;
 }
 
@@ -50,7 +51,11 @@ addEventListener("pointerdown", () => {
  * @param {string} path
  */
 export async function getJson(path) {
-  const answer = await (await get(path, AbortSignal.timeout(requestTimeoutMs))).json();
+  const answer = await get(path, AbortSignal.timeout(requestTimeoutMs))
+    .then((response) => response.json())
+    .catch((failure) => {
+      throw failure instanceof RequestFailure ? failure : new RequestFailure();
+    });
   await released;
   return answer;
 }
@@ -62,7 +67,7 @@ export class Refresher {
   #isWantedAgain = false;
   #nextRefresh = 0;
   #nextWarning = 0;
-  #refusal = "";
+  #cause = silence;
   /** @type {number | null} */
   #answeredAt = null;
 
@@ -86,10 +91,11 @@ export class Refresher {
     try {
       await this.#refresh();
       this.#answeredAt = askedAt;
-      this.#refusal = "";
+      this.#cause = silence;
       this.#showTrouble("");
     } catch (failure) {
-      this.#refusal = failure instanceof Refusal ? failure.message : "";
+      const isOurs = !(failure instanceof RequestFailure);
+      this.#cause = isOurs ? `this page has failed (${failure}), so reload it` : reason(failure);
       this.#warn();
     }
     this.#isBusy = false;
@@ -99,9 +105,8 @@ export class Refresher {
 
   #warn() {
     const at = this.#answeredAt;
-    const cause = this.#refusal || "the server is not answering";
     this.#showTrouble(
-      `Not live: ${cause}.${at === null ? "" : ` These figures are from ${dated(at)}.`}`,
+      `Not live: ${this.#cause}.${at === null ? "" : ` These figures are from ${dated(at)}.`}`,
     );
     fill("age", at === null ? "" : `They are ${duration((Date.now() - at) / 1000)} old.`);
     this.#nextWarning = window.setTimeout(() => this.#warn(), refreshIntervalMs);

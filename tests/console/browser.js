@@ -31,6 +31,10 @@ function installClock() {
       timers.set(id, { due: Date.now() + delayMs, run });
       return id;
     },
+    /** @param {number} delayMs Timers that are due after this long will never run. */
+    dropTimersBeyond(delayMs) {
+      for (const [id, { due }] of timers) if (due > Date.now() + delayMs) cancel(id);
+    },
     /** @param {number} ms */
     skipTime(ms) {
       const end = Date.now() + ms;

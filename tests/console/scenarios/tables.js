@@ -1,6 +1,7 @@
 // Every entity and model can be reached, and a refresh does not disturb the user.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { announce, play, run, serve, url } from "../site.js";
 
 /** @import { Tab } from "../browser.js" */
@@ -106,12 +107,15 @@ async function checkPlaceIsKept(tab) {
   assert.equal(await page.evaluate(() => String(getSelection()).trim()), "9:9:9");
   assert.ok(await page.$(`${row} a:focus`));
 
-  // The rows change between the press and the release.
-  const model = await tab.text(`${row} a`);
+  // The rows change between the press and the release, however slow this machine is.
+  await page.evaluate(() => {
+    addEventListener("pointerdown", () => Reflect.get(window, "dropTimersBeyond")(1000));
+  });
   await page.hover(`${row} a`);
-  await page.mouse.down();
   await announce([{ number: 2, type: t72, leaves: true }]);
-  await page.waitForResponse((response) => response.url().includes("api/status"));
+  await page.mouse.down();
+  const model = await tab.text("#entities a:active");
+  await sleep(1500);
   await page.mouse.up();
   await tab.awaitText("#model-name", model);
 }
@@ -160,6 +164,7 @@ await play(async (tab) => {
   await tab.checkFit("tables");
 
   await checkEntities(tab, await checkCatalogue(tab));
+  await announce(vehicles);
   await checkTypeWithNoModel(tab);
   await checkPlaceIsKept(tab);
   await checkMapping(tab);

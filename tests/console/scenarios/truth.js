@@ -41,6 +41,28 @@ async function checkSending(tab) {
   await watcher.stop();
 }
 
+/**
+ * An entity goes back to the model for its type when its tag is withdrawn, or lapses.
+ * @param {Tab} tab
+ */
+async function checkTagsEnd(tab) {
+  const row = '#entities [data-key="9:9:3"]';
+  const heartbeat = setInterval(() => announce([{ number: 3, type: "1.1.222.1.2.1.0" }]), 300);
+  heartbeat.unref();
+  /** @type {[string, NodeJS.Signals][]} */
+  const endings = [
+    ["60", "SIGTERM"],
+    ["0.3", "SIGKILL"],
+  ];
+  for (const [seconds, signal] of endings) {
+    const announcer = start(`announce heavy.rep --entity 9:9:3 --heartbeat ${seconds}`);
+    await tab.awaitText(row, "Heavy");
+    await announcer.stop(signal);
+    await tab.awaitText(row, "T-72 oldby type");
+  }
+  clearInterval(heartbeat);
+}
+
 await play(async (tab) => {
   await run("keygen acme");
   await run("keygen range");
@@ -67,4 +89,5 @@ await play(async (tab) => {
     /refused.*T-72 olda stand-in.*goes for 1 entity.*repnet map/,
   );
   await tab.checkFit("truth");
+  await checkTagsEnd(tab);
 });
