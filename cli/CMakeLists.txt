@@ -23,12 +23,12 @@ endfunction()
 
 add_custom_target(programs)
 if(REPNET_BUILD_LITE)
-  repnet_program(repnet "lite;portable" scenario_files nlohmann_json::nlohmann_json)
+  repnet_program(repnet "lite;portable" client_tools scenario_files nlohmann_json::nlohmann_json)
   return()
 endif()
 
 add_dependencies(programs samples osgdb_rep)
-repnet_program(repnet "front;portable" lhn_gateway text_files scenario_files
+repnet_program(repnet "front;portable" client_tools lhn_gateway scenario_files
                nlohmann_json::nlohmann_json)
 repnet_program(repnet-view view image_generator)
 repnet_program(repnet-convert convert converters reflection osg_scene rep_mirror)

@@ -1,4 +1,5 @@
 repnet_library(rep_client_lib PUBLIC ir_acoustic_models rep_protocol)
+add_subdirectory(tools EXCLUDE_FROM_ALL)
 
 # The one name that vendors link, whatever libraries stand behind it.
 add_library(repnet_cpp INTERFACE)

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "publisher/proxy_node.hpp"
+#include "proxy/proxy_node.hpp"
 #include "support/ballast.hpp"
 #include "support/expect.hpp"
 #include "virtual_lan/programs.hpp"

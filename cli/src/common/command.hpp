@@ -42,6 +42,7 @@ struct Command {
   std::function<Result<>()> run;          ///< An error is printed and gives exit status 1.
   std::function<Result<>()> check_usage;  ///< If set, runs first. An error gives exit status 2.
   std::string program;  ///< If set, this program beside our own gets the arguments instead.
+  std::function<int()> exit_status;  ///< If set, it gives the status after a run with no error.
 
   Option& argument(std::string placeholder, Setter set, std::string help);
   Option& option(std::string names, std::string value_name, Setter set, std::string help);

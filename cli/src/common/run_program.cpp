@@ -99,7 +99,8 @@ int run_program(std::span<const Command> commands, int argc, char** argv) {
 
   try {
     const Result<> outcome = chosen->run();
-    return outcome ? 0 : fail(outcome.error());
+    if (!outcome) return fail(outcome.error());
+    return chosen->exit_status ? chosen->exit_status() : 0;
   } catch (const std::exception& error) {
     return fail({.cause = error.what(), .remedy = "check the free memory and the output's space"});
   }

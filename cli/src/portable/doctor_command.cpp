@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <memory>
 
 #include "common/network_options.hpp"
@@ -18,6 +17,7 @@ namespace repnet::cli {
 namespace {
 
 struct DoctorArguments {
+  doctor::Verdict verdict = doctor::Verdict::healthy;  ///< Once it has run.
   doctor::ObserveOptions observing{.is_cancelled = stop_requested};
   Replay unused_replay;
   std::filesystem::path type_names;
@@ -151,8 +151,7 @@ Result<> run_doctor(DoctorArguments& arguments) {
   } else {
     print_in_words(report);
   }
-  // A Command's result has only two statuses. Every socket and thread has been closed by now.
-  if (report.verdict != doctor::Verdict::healthy) std::exit(static_cast<int>(report.verdict));
+  arguments.verdict = report.verdict;
   return {};
 }
 
@@ -164,7 +163,8 @@ Command doctor_command() {
   Command command{.name = "doctor",
                   .summary = "Listen for a few seconds, and say why an image generator shows boxes",
                   .example = "repnet doctor --interface eth0 --trust vendors/",
-                  .run = [arguments] { return run_doctor(*arguments); }};
+                  .run = [arguments] { return run_doctor(*arguments); },
+                  .exit_status = [arguments] { return static_cast<int>(arguments->verdict); }};
   command.option("--seconds", "S", into_seconds(arguments->observing.listening_time),
                  "How long to listen for entities (default: 6)");
   command.flag("--no-search", arguments->skips_search,

@@ -1,4 +1,4 @@
-#include "publisher/heat_tracker.hpp"
+#include "proxy/heat_tracker.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "publisher/heat_tracker.hpp"
+#include "proxy/heat_tracker.hpp"
 #include "publisher/host_node.hpp"
 #include "repnet/detail/proxy_host.hpp"
 #include "repnet/dis/tag_finder.hpp"

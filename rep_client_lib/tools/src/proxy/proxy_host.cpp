@@ -1,6 +1,6 @@
 #include "repnet/detail/proxy_host.hpp"
 
-#include "publisher/proxy_node.hpp"
+#include "proxy/proxy_node.hpp"
 #include "publisher/upstream_pusher.hpp"
 #include "repnet/detail/catching.hpp"
 #include "repnet/detail/option_name.hpp"

@@ -1,4 +1,4 @@
-#include "publisher/proxy_node.hpp"
+#include "proxy/proxy_node.hpp"
 
 #include <fmt/format.h>
 
