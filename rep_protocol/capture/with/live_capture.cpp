@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <pcap/pcap.h>
 
-#include "repnet/byte_io.hpp"
+#include "frame_headers.hpp"
 #include "repnet/lan/tap.hpp"
 
 namespace repnet::lan {
@@ -15,42 +15,27 @@ constexpr const char* whole_udp_datagrams = "ip and udp and ip[6:2] & 0x3fff = 0
 
 class LiveCapture final : public Tap {
  public:
-  LiveCapture(LocalInterface interface, Handle handle, std::size_t link_header_bytes)
-      : interface_{std::move(interface)},
-        handle_{std::move(handle)},
-        link_header_bytes_{link_header_bytes} {}
+  LiveCapture(LocalInterface interface, Handle handle)
+      : interface_{std::move(interface)}, handle_{std::move(handle)} {}
 
   void drain(const Visitor& visit) override {
     pcap_pkthdr* header = nullptr;
     const std::uint8_t* frame = nullptr;
     for (int i = 0; i < max_frames_per_drain && pcap_next_ex(handle_.get(), &header, &frame) == 1;
          ++i) {
-      read({frame, header->caplen}, visit);
+      if (header->caplen == header->len) read({frame, header->caplen}, visit);
     }
   }
 
  private:
-  /// The filter has checked the protocols, but not the lengths.
   void read(ByteView frame, const Visitor& visit) const {
-    constexpr std::size_t least_ip_header = 20;
-    constexpr std::size_t udp_header = 8;
-    ByteReader in{frame};
-    in.skip(link_header_bytes_);
-    const std::size_t ip_header = 4 * (in.read<std::uint8_t>() & 15U);
-    in.skip(11);
-    Datagram datagram{interface_, {{in.read<std::uint32_t>()}}, {{in.read<std::uint32_t>()}}};
-    in.skip(std::max(ip_header, least_ip_header) - least_ip_header);
-    datagram.source.port = in.read<std::uint16_t>();
-    datagram.destination.port = in.read<std::uint16_t>();
-    const std::size_t length = in.read<std::uint16_t>();
-    in.skip(2);
-    datagram.payload = in.take(std::max(length, udp_header) - udp_header);
-    if (in.ok()) visit(datagram);
+    const auto whole = udp_fragment(*ip_packet(pcap_datalink(handle_.get()), frame));
+    if (const auto datagram = whole ? parse_udp(*whole, whole->bytes) : std::nullopt)
+      visit({interface_, datagram->source, datagram->destination, datagram->payload});
   }
 
   LocalInterface interface_;
   Handle handle_;
-  std::size_t link_header_bytes_;
 };
 
 bool set_filter(pcap_t* handle) {
@@ -83,12 +68,9 @@ Result<std::unique_ptr<Tap>> open_capture(const LocalInterface& interface, bool 
   if (status < 0 || !set_filter(handle.get())) return failure(pcap_geterr(handle.get()));
   if (pcap_setnonblock(handle.get(), 1, reason.data()) != 0) return failure(reason.data());
 
-  constexpr std::size_t ethernet_header = 14;
-  const int link_type = pcap_datalink(handle.get());
-  if (link_type != DLT_EN10MB && link_type != DLT_RAW)
+  if (!ip_packet(pcap_datalink(handle.get()), {}))
     return failure("it is neither Ethernet nor a tunnel");
-  return std::make_unique<LiveCapture>(interface, std::move(handle),
-                                       link_type == DLT_RAW ? 0 : ethernet_header);
+  return std::make_unique<LiveCapture>(interface, std::move(handle));
 }
 
 }  // namespace repnet::lan
