@@ -43,23 +43,31 @@ bytes() {
   stop "$host_pid"
 }
 
+# seconds_to FILTER: from the vehicle's first update to the first event that jq's filter selects.
+seconds_to() {
+  jq -s "map(select($1))[0].t - map(select(.event == \"entity\"))[0].t" "$run/events"
+}
+
 first_picture() {
-  local client times=()
+  local client textured picture
+  textured=$($repnet inspect "$model" --json | jq '.states[0].levels | map(.textures > 0) | rindex(true)')
   for _ in {1..5}; do
     restart_gateways cold
-    repnet_on far 1 watch --json --seconds 30 >"$run/events" &
+    watch >"$run/events" &
     client=$!
     sleep 0.5
     start_host "$model" --heartbeat 1
-    until grep -q drawable "$run/events"; do kill -0 "$client"; sleep 0.1; done
-    stop "$client" && stop "$host_pid"
-    times+=("$(jq -s 'map(select(.event == "drawable"))[0].t - map(select(.event == "entity"))[0].t' \
-      "$run/events")")
-  done
-  plain_download "$work/peer.bin"
-  echo "  First picture, seconds: $(printf '%.2f ' "${times[@]}"); gltfpack's file: $download_seconds"
-  target "Download time / the median first picture's" \
-    "$(calc "$download_seconds / $(printf '%s\n' "${times[@]}" | sort -g | sed -n 3p)")" '>=' "$1"
+    wait "$client" && stop "$host_pid"
+    plain_download "$work/peer.bin"
+    echo "$(seconds_to '.event == "drawable"') $(seconds_to ".event == \"drawable\" and .level <= $textured")" \
+      "$(seconds_to '.event == "drawable" and .level == 0') $(seconds_to '.event == "complete"') $download_seconds"
+  done >"$run/times"
+  median_of() { cut -d ' ' -f "$1" "$run/times" | median; }
+  picture=$(median_of 1)
+  printf '  Seconds to the first picture %.2f, a textured level %.1f, level 0 %.1f, the whole model %.1f\n' \
+    "$picture" "$(median_of 2)" "$(median_of 3)" "$(median_of 4)"
+  printf "  Seconds to download gltfpack's one level, with the same WebP images: %.1f\n" "$(median_of 5)"
+  target "That / the first picture's" "$(calc "$(median_of 5) / $picture")" '>=' "$1"
 
   restart_gateways cold
   watch >"$run/events" &
@@ -132,7 +140,7 @@ prepare_models() {
   local source=build/bench/lod/models/AI/Aircraft/f-14b/Models i
   mkdir -p "$work/paint"
   grep -qs '^f14 ' build/bench/lod/out/bytes.txt || bench/lod/run.sh bytes >&2 || true
-  head -c "$(awk '$1 == "f14" { print $5 }' build/bench/lod/out/bytes.txt)" /dev/urandom >"$work/peer.bin"
+  head -c "$(awk '$1 == "f14" { print $6 }' build/bench/lod/out/bytes.txt)" /dev/urandom >"$work/peer.bin"
   model=$work/f14.rep
   $repnet pack "$source"/F-14-low-poly.ac -o "$model" >/dev/null 2>&1
   model_bytes=$($repnet inspect "$model" --json | jq .bytes)

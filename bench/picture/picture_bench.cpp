@@ -1,5 +1,6 @@
-// From an unknown vehicle's first update to its first picture in the frame loop. The server is on
-// host 0 of a LAN, the client on host 1, and the vehicles' simulator on host 2.
+// From an unknown vehicle's first update to its first picture in the frame loop. The client is on
+// host 1 of a LAN, and whatever holds the models is on host 0. If that is a server, the vehicles'
+// simulator is on host 2.
 
 #include <fmt/format.h>
 
@@ -82,16 +83,33 @@ Result<std::vector<double>> time_pictures(Publisher& host, Client& client,
   return delays_ms;
 }
 
+enum class Holder : std::uint8_t { server, simulator };
+
+Result<> publish_all(Publisher& host, const std::filesystem::path& folder) {
+  REPNET_TRY(const Store store, Store::open(folder));
+  REPNET_TRY(const std::vector<Checksum> checksums, store.list());
+  for (const Checksum checksum : checksums) {
+    REPNET_TRY(const Representation model, store.get_representation(checksum));
+    host.publish(model);
+  }
+  std::this_thread::sleep_for(3s);  // A simulator loads its models before the exercise.
+  return {};
+}
+
 Result<bool> measure(const std::string& lan, const std::filesystem::path& store,
-                     const Models& models, bool behind_large) {
+                     const Models& models, Holder holder, bool behind_large) {
   REPNET_TRY(const ScratchFolder cache, ScratchFolder::create());
   REPNET_TRY(NetworkOptions network, enter_host(lan, 0));
-  REPNET_TRY(const Server server, Server::open({.network = network, .store = store}));
+  std::optional<Server> server;
+  if (holder == Holder::server) {
+    REPNET_TRY(server, Server::open({.network = network, .store = store}));
+  }
   REPNET_TRY(network, enter_host(lan, 1));
   REPNET_TRY(Client client,
              Client::open({.network = network, .cache = cache.path(), .fetch_everything = true}));
-  REPNET_TRY(network, enter_host(lan, 2));
+  REPNET_TRY(network, enter_host(lan, server ? 2 : 0));
   REPNET_TRY(Publisher host, Publisher::open({.network = network}));
+  if (!server) REPNET_CHECK(publish_all(host, store));
   for (int step = 0; behind_large && step < 10; ++step) {
     REPNET_CHECK(host.update({.id = host.id(vehicle_count + 1), .checksum = models.large}));
     std::this_thread::sleep_for(50ms);
@@ -103,8 +121,9 @@ Result<bool> measure(const std::string& lan, const std::filesystem::path& store,
   const double median = percentile(delays_ms, 50);
   const double slow = percentile(delays_ms, 99);
   const bool is_met = median <= frame_ms && slow <= 3 * frame_ms && is_in_flight == behind_large;
-  fmt::print("  {}: median {:.1f} ms, 99th percentile {:.1f} ms, worst {:.1f} ms; {}\n",
-             is_in_flight ? "With a large model in flight" : "Alone", median, slow,
+  fmt::print("  From {}, {}: median {:.1f} ms, 99th percentile {:.1f} ms, worst {:.1f} ms; {}\n",
+             server ? "a server" : "the simulator",
+             is_in_flight ? "with a large model in flight" : "alone", median, slow,
              percentile(delays_ms, 100), is_met ? "met" : "MISSED");
   return is_met;
 }
@@ -112,9 +131,15 @@ Result<bool> measure(const std::string& lan, const std::filesystem::path& store,
 Result<bool> meets_targets(Arguments arguments) {
   REPNET_TRY(const ScratchFolder store, ScratchFolder::create());
   REPNET_TRY(const Models models, stock(store.path()));
-  REPNET_TRY(const bool alone, measure(arguments[0], store.path(), models, false));
-  REPNET_TRY(const bool behind_large, measure(arguments[0], store.path(), models, true));
-  return alone && behind_large;
+  bool are_met = true;
+  for (const Holder holder : {Holder::server, Holder::simulator}) {
+    for (const bool behind_large : {false, true}) {
+      REPNET_TRY(const bool is_met,
+                 measure(arguments[0], store.path(), models, holder, behind_large));
+      are_met = are_met && is_met;
+    }
+  }
+  return are_met;
 }
 
 }  // namespace

@@ -47,6 +47,7 @@ start_nginx() {
 daemon off; master_process off; pid pid; events { worker_connections 2048; }
 http {
   access_log off; sendfile on; tcp_nopush on; keepalive_requests 100000000;
+  open_file_cache max=12000 inactive=600s; open_file_cache_valid 600s;
   client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t;
   scgi_temp_path t;
   server { listen ${nginx_url#http://}; root $1/blobs/sha256; }
@@ -65,26 +66,44 @@ add_blob() {
   echo "$hex"
 }
 
+# Puts $2 random blobs of $3 bytes in store $1, and writes a script that has wrk ask for any of them.
+add_many_blobs() {
+  mkdir "$work/many"
+  head -c $(($2 * $3)) /dev/urandom | split -b "$3" -a 4 - "$work/many/"
+  sha256sum "$work"/many/* >"$work/many.txt"
+  awk -v to="$1/blobs/sha256/" '{ print $2 "\n" to $1 }' "$work/many.txt" | xargs -d '\n' -n 2 mv
+  cat >"$work/many.lua" <<END
+local requests = {}
+function init()
+  for line in io.lines("$work/many.txt") do
+    requests[#requests + 1] = wrk.format(nil, wrk.path .. line:sub(1, 64))
+  end
+end
+function request() return requests[math.random(#requests)] end
+END
+}
+
 cpu_ticks() {
   awk '{ print $14 + $15 }' "/proc/$1/stat"
 }
 
-# load PID URL CONNECTIONS: prints requests a second, and requests for each tick of the server's CPU.
+# load PID URL CONNECTIONS [WRK OPTION]...
+# Prints requests a second, and requests for each tick of the server's CPU.
 load() {
   local before report
   before=$(cpu_ticks "$1")
-  report=$(taskset -c 1 wrk -t 1 -c "$3" -d "${seconds}s" --timeout 30s "$2")
+  report=$(taskset -c 1 wrk -t 1 -c "$3" -d "${seconds}s" --timeout 30s "${@:4}" "$2")
   if grep -E 'Non-2xx|Socket errors' <<<"$report" >&2; then return 1; fi
   awk -v ticks=$(($(cpu_ticks "$1") - before)) \
     '/requests in/ { count = $1 } /^Requests/ { print $2, count / ticks }' <<<"$report"
 }
 
-# compare LABEL HEX TARGET
+# compare LABEL HEX TARGET [WRK OPTION]...
 compare() {
   local round ours theirs ratio runs=$work/runs
   for ((round = 0; round < rounds; round++)); do
-    ours=$(load "$repnet_pid" "$repnet_url/v2/repnet/blobs/sha256:$2" 64)
-    theirs=$(load "$nginx_pid" "$nginx_url/$2" 64)
+    ours=$(load "$repnet_pid" "$repnet_url/v2/repnet/blobs/sha256:$2" 64 "${@:4}")
+    theirs=$(load "$nginx_pid" "$nginx_url/$2" 64 "${@:4}")
     echo "$ours $theirs"
   done >"$runs"
   ratio=$(awk '{ print $1 / $3 }' "$runs" | median)
@@ -117,12 +136,13 @@ scale() {
 
 rm -rf "$work"
 mkdir -p "$work"
-ulimit -n 4096
+ulimit -n 16384
 
 store=$work/store
 build/bench/server/server_stock "$store" 100 >/dev/null
 small=$(add_blob "$store" $((16 << 10)))
 large=$(add_blob "$store" $((1 << 20)))
+add_many_blobs "$store" 10000 $((16 << 10))
 start_nginx "$store"
 start_repnet "$store"
 compare '16 KiB' "$small" 1.0
@@ -134,6 +154,7 @@ done
 peak_mib=$(awk '/^VmHWM/ { printf "%.0f", $2 / 1024 }' "/proc/$repnet_pid/status")
 echo "1,000 connections: $peak_mib MiB resident at most"
 check "$peak_mib" '<' 100
+compare '10,000 blobs of 16 KiB' '' 0.9 --script "$work/many.lua"
 stop_repnet
 
 scale 1000
