@@ -1,6 +1,7 @@
 // What `types`, `pack` and `inspect` make of the names of entity types.
 
 #include "converters/workbench.hpp"
+#include "repnet/store.hpp"
 #include "support/siso_xml.hpp"
 
 namespace repnet::test {
@@ -49,6 +50,16 @@ TEST_F(NamedTypes, PackWarnsOfATypeThatIsNotListedAndInspectNamesOneThatIs) {
   EXPECT_TRUE(contains(right.out, "1.1.222.1.2.1.0 (B-72M)"));
   EXPECT_TRUE(contains(repnet({"inspect", output}).out, "1.1.222.1.2.1.0 (B-72M)"));
   EXPECT_TRUE(contains(run(program("repnet", {"inspect", output})).out, "(land platform)"));
+}
+
+TEST_F(NamedTypes, LsAddsThemToAScriptsRowsOnlyWhenItIsGivenTheFile) {
+  ASSERT_EQ(repnet({"pack", box, "-o", output, "--entity-type", "1.1.222.1.2.1.0"}).status, 0);
+  const std::string store = folder / "store";
+  must(Store::open(store));
+  ASSERT_EQ(run(program("repnet", {"load", "--store", store, output})).status, 0);
+
+  EXPECT_TRUE(repnet({"ls", "--store", store}).out.ends_with("  B-72M\n"));
+  EXPECT_TRUE(run(program("repnet", {"ls", "--store", store})).out.ends_with("  box\n"));
 }
 
 }  // namespace

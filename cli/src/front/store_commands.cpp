@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <memory>
@@ -58,6 +59,28 @@ Json to_json(const CatalogueEntry& entry, const TypeNames& names) {
           {"signers", signers}};
 }
 
+void print_table(const std::vector<CatalogueEntry>& held, const TypeNames& names,
+                 bool has_type_names) {
+  const auto last_columns = [&](const std::string& name, const std::string& type_name) {
+    return has_type_names ? fmt::format("{:24}  {}", name, type_name) : name;
+  };
+  constexpr const char* row = "{:16}  {:>9}  {:7}  {:16}  {:21}  {}\n";
+  fmt::print(row, "CHECKSUM", "SIZE", "HELD AS", "SIGNER", "ENTITY TYPE",
+             last_columns("NAME", "TYPE'S NAME"));
+  for (const CatalogueEntry& entry : held) {
+    const bool has_type = !entry.entity_types.empty();
+    std::string name = printable(trim(entry.name + " " + entry.version));
+    if (!entry.is_whole) name += " (in part)";
+    if (!entry.mapped_types.empty())
+      name += fmt::format(" (mapped to {})", counted(entry.mapped_types.size(), "type"));
+    fmt::print(
+        row, to_string(entry.checksum), format_bytes(entry.bytes), to_string(entry.retention),
+        entry.signers.empty() ? "-" : fingerprint(entry.signers.front()),
+        has_type ? to_string(entry.entity_types.front()) : "-",
+        last_columns(name, has_type ? printable(names.name_of(entry.entity_types.front())) : "-"));
+  }
+}
+
 Result<> run_ls(const Store& store, const UpkeepArguments& arguments) {
   REPNET_TRY(std::vector<CatalogueEntry> held, list_catalogue(store, console_log()));
   REPNET_TRY(const TypeNames names, TypeNames::read(arguments.type_names));
@@ -73,20 +96,8 @@ Result<> run_ls(const Store& store, const UpkeepArguments& arguments) {
     print_json(rows, 2);
     return {};
   }
-  constexpr const char* row = "{:16}  {:>9}  {:7}  {:16}  {:21}  {:24}  {}\n";
-  fmt::print(row, "CHECKSUM", "SIZE", "HELD AS", "SIGNER", "ENTITY TYPE", "NAME", "TYPE'S NAME");
-  for (const CatalogueEntry& entry : held) {
-    const bool has_type = !entry.entity_types.empty();
-    std::string known_as = has_type ? names.name_of(entry.entity_types.front()) : "-";
-    if (!entry.mapped_types.empty())
-      known_as += fmt::format(" (mapped to {})", counted(entry.mapped_types.size(), "type"));
-    fmt::print(
-        row, to_string(entry.checksum), format_bytes(entry.bytes), to_string(entry.retention),
-        entry.signers.empty() ? "-" : fingerprint(entry.signers.front()),
-        has_type ? to_string(entry.entity_types.front()) : "-",
-        printable(trim(entry.name + " " + entry.version)) + (entry.is_whole ? "" : " (in part)"),
-        printable(known_as));
-  }
+  // Scripts written for release 1 take the rest of a row to be the model's name.
+  print_table(held, names, !arguments.type_names.empty() || ::isatty(STDOUT_FILENO) != 0);
   return {};
 }
 
